@@ -1,0 +1,1 @@
+"""Bundled weights and small examples."""

@@ -1,0 +1,1 @@
+"""Suites and current results."""

@@ -1,0 +1,1 @@
+"""The scenario catalogue: one YAML file per domain."""

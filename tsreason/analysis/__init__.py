@@ -1,0 +1,1 @@
+"""Metrics, intervals and audits: pure functions of stored answers."""

@@ -1,0 +1,63 @@
+"""What a forecaster is, and the checks that every bundled one shares."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+
+from tsreason.errors import InputError
+from tsreason.records import DECILES, Floats, Forecast, History
+
+MAX_HORIZON = 100_000
+
+
+@runtime_checkable
+class Forecaster(Protocol):
+    """An extension point. Histories are arrays, or pandas Series with a time index."""
+
+    def predict(self, histories: Sequence[Any], horizon: int, captions: Sequence[str] | None = None) -> Forecast: ...
+
+
+class BaseForecaster(ABC):
+    """Checks the input and sorts the deciles, so that a subclass only forecasts. It also takes `History` records."""
+
+    def predict(self, histories: Sequence[Any], horizon: int, captions: Sequence[str] | None = None) -> Forecast:
+        if isinstance(horizon, bool) or not isinstance(horizon, int | np.integer) or not 1 <= horizon <= MAX_HORIZON:
+            raise InputError(f"The horizon must be a whole number from 1 to {MAX_HORIZON:,}, not {horizon!r}.")
+        checked = [as_history(history, position) for position, history in enumerate(histories)]
+        if captions is not None:
+            if isinstance(captions, str) or len(captions) != len(checked):
+                raise InputError(f"Give a list with one caption for each of the {len(checked)} series.")
+            checked = [replace(history, caption=text or "") for history, text in zip(checked, captions, strict=True)]
+        if not checked:
+            return Forecast(np.empty((0, horizon, len(DECILES))))
+        return Forecast(np.sort(np.asarray(self.forecast(checked, int(horizon)), dtype=np.float64), axis=-1))
+
+    @abstractmethod
+    def forecast(self, histories: Sequence[History], horizon: int) -> Floats:
+        """Deciles shaped (series, horizon, 9). Each history has at least one reading, and may have NaN gaps."""
+
+    def identity(self) -> dict[str, Any]:
+        """JSON for all that can change a forecast, such as a hash of the weights. "trained_on" lists scenarios."""
+        return {"forecaster": type(self).__name__}
+
+
+def as_history(source: Any, position: int) -> History:
+    """Check one array, pandas Series or `History`."""
+    if isinstance(source, History):
+        history = source
+    else:
+        try:
+            history = History(np.asarray(source, dtype=np.float64))
+        except (TypeError, ValueError) as error:
+            raise InputError(f"Series {position} is not a list of numbers: {error}.") from error
+    name = repr(history.id) if history.id else position
+    if history.values.ndim != 1:
+        raise InputError(f"Series {name} must be one-dimensional. Pass a list of series, even for one.")
+    if np.isinf(history.values).any():
+        raise InputError(f"Series {name} holds an infinite value. Use NaN for a missing reading.")
+    if np.isnan(history.values).all():
+        raise InputError(f"Series {name} has no readings: it is empty or all missing.")
+    return history

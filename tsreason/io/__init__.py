@@ -1,0 +1,1 @@
+"""Datasets on disk, users' tables and other benchmarks' files."""

@@ -1,0 +1,1 @@
+"""Language models, local and hosted, and the reading of their replies."""

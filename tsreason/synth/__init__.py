@@ -1,0 +1,1 @@
+"""Mechanisms, families, captions, the pretraining prior and the sandbox."""

@@ -1,0 +1,1 @@
+"""Items from families, and the solvers that check them."""
