@@ -13,8 +13,9 @@ class Request:
 
     prompt: Prompt
     labels: tuple[str, ...] = ()
-    max_tokens: int | None = None  # None leaves a hosted model's own default
-    temperature: float | None = None  # None is greedy for a local model, and a hosted model's own default
+    # A hosted model is sent only what its user set when it was loaded, since reasoning models reject these two.
+    max_tokens: int | None = None
+    temperature: float | None = None  # None is greedy
     sample: int = 0  # tells repeated draws apart, and seeds a local model's
     # For writing numbers. Hosted models ignore these three, so the prompt must ask for the same in words.
     raw: bool = False  # continue the text as it stands, with no chat template
@@ -31,11 +32,15 @@ class Reply:
     logprobs: tuple[float, ...] | None = None  # one for each label
     tokens_in: int = 0
     tokens_out: int = 0
+    cost: float = 0.0
 
 
 @runtime_checkable
 class LanguageModel(Protocol):
-    """An extension point. A plain function from prompt text to reply text is accepted too."""
+    """An extension point. A plain function from prompt text to reply text is accepted too.
+
+    A model with `scores_labels = True` is asked for log-probabilities by default. Any other generates.
+    """
 
     def identity(self) -> Mapping[str, Any]:
         """JSON for all that can change a reply (weights, revision, endpoint, dtype, parameters), and no secret."""

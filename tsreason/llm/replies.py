@@ -1,0 +1,240 @@
+"""Reading the chosen option out of a reply: what a person would accept, and never a guess."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from tsreason.records import LETTERS
+
+_TAGS = "think|thinking|thought|reasoning|scratchpad"
+_THINK_OPENS = re.compile(rf"[<\[◁](?:{_TAGS})[>\]▷]|<\|channel\|>analysis|<\|begin_of_thought\|>", re.I)
+_THINK_CLOSES = re.compile(rf"[<\[◁]/(?:{_TAGS})[>\]▷]|<\|channel\|>final<\|message\|>|<\|end_of_thought\|>", re.I)
+
+_MARKUP = re.compile(
+    r"\\(?:text(?:bf|it|rm)?|math(?:bf|it|rm|sf))\b|\\[()\[\]]|</?(?:b|i|u|em|strong|p|code)>|<\|\w{1,20}\|>|</s>"
+    r"|```\w{0,10}(?=\n)|[*`$]|(?<![^\W_])_|_(?![^\W_])|^#{1,6} |^> ",
+    re.M,
+)
+_SIGNS = str.maketrans({"\u2212": "-", "\u2019": "'", "\u2018": "'", "\u201c": '"', "\u201d": '"'})
+
+# Words that announce the answer. The weak ones also occur in mere discussion, so they count only without the others.
+_EXPLICIT = re.compile(
+    r"(?:\b(?:answer|final[_ ]?answer|(?:correct|right|best|final|my|likely) (?:option|choice|letter|guess|pick))"
+    r"(?: to (?:the|this|your) question| here)?[\"']?"
+    r"(?: ?[:=>\n]| [-\u2013\u2014] | (?:is|was|would be|should be|must be|will be|seems to be|appears to be)\b"
+    r"| (?=[(\[]?(?-i:[A-Z])\b))"
+    r"|\\boxed|^(?:choice|option|solution|conclusion|correction|result) ?:|[\"'](?:choice|option|letter)[\"'] ?:"
+    r"|\bI(?:'ll|'d| will| would)? (?:choose|pick|select|go with|go for|mean|meant)\b|\bchange my answer to\b"
+    r"|\b(?:actually|wait|no),? it(?:'s| is)\b|(?:答案|respuesta|réponse|antwort) ?(?:[:是为]|es\b|est\b|ist\b))",
+    re.I | re.M,
+)
+_WEAK = re.compile(
+    r"\b(?:it(?:'s| is| must be| has to be)|I(?:'d| would)? (?:say|think|believe|guess)|so|thus|therefore|hence"
+    r"|probably|likely|definitely|clearly)\b",
+    re.I,
+)
+_PRAISED = re.compile(
+    r"(?<![\w°])[(\[]?([A-Z])[)\]]? is (?:the |my )?(?:correct|right\b|best\b|answer\b|most likely|final answer)"
+)
+_FILLER = re.compile(
+    r"(?:[\s:,=\"'{(\[<\u2013\u2014]|-(?=\s)|\\boxed|\b(?:the (?=option|letter)|option|choice|letter|probably|most likely"
+    r"|likely|definitely|clearly|therefore|actually|thus|then|still|indeed)\b)*",
+    re.I,
+)
+_LABEL = re.compile(r"([A-Za-z])(?![\w]|['./-]\w)[)\]}>\"']*")
+_ALTERNATIVE = re.compile(
+    r" ?(?:,? ?(?:or|and|and/or|&|/)|,|;) ?(?:maybe |possibly |perhaps )?(?:[Oo]ption )?[(\[]?([A-Za-z])(?![\w'])( ?\w*)"
+)
+# "A", "a" and "I" are words too, but never before one of these.
+_AFTER_LABEL = re.compile(
+    r"(?:is|because|since|as|seems|looks|fits|matches|would be|with|which|given|or|and|but|for)\b"
+)
+_MENTION = re.compile(r"\b(?i:option|choice) \(?([A-Z])\b|\(([A-Z])\)|(?<![\w°(])([A-Z])\)")
+_LISTED = re.compile(r"^ ?(?:- )?(?:Option )?\(?([A-Z])[.):]", re.M)
+_DOUBT = re.compile(
+    r"\b(?:not|no|never|neither|none|cannot|unable|unsure|unclear|impossible|wrong|incorrect|unlikely|either|whether|if"
+    r"|rule[sd]? out|eliminat\w+|except)\b|n't\b",
+    re.I,
+)
+_DENIED = re.compile(r" ?(?:is|was|seems|would be|can)(?:n't|'t|not| not| wrong| incorrect| unlikely)\b")
+_REFUSAL = re.compile(r"(?:none|neither|unknown|unclear|n/a|cannot|can't|impossible|I (?:don't|do not|can))", re.I)
+_RETRACTED = re.compile(r"not (?:option )?\(?([A-Z])\b")
+_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])|\n")
+_AMBIGUOUS = -1
+_LOOKAHEAD = 80  # characters read after an announcement, beyond the longest option
+
+
+def visible(text: str) -> str | None:
+    """A reply without its think blocks, or None if one is never closed."""
+    shown = []
+    *closed, rest = _THINK_CLOSES.split(text)
+    for part in closed:  # with no opening tag, the chat template opened the block
+        shown += _THINK_OPENS.split(part, maxsplit=1)[:-1]
+    return None if _THINK_OPENS.search(rest) else "\n".join([*shown, rest])
+
+
+def _plain(text: str) -> str:
+    text = _MARKUP.sub("", unicodedata.normalize("NFKC", text).translate(_SIGNS))
+    return "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    """Whether a stretch is no part of a longer word or number: "4" is not in "-4", "4.5" or "14"."""
+    before, after = text[max(start - 2, 0) : start], text[end : end + 2]
+    return not (re.search(r"(?:[\w-]|\d[.,:])$", before) or re.match(r"\w|[.,:/-]\d", after))
+
+
+class _Reader:
+    """Each method returns an option's index, `_AMBIGUOUS`, or None where it finds nothing."""
+
+    def __init__(self, options: Sequence[str]) -> None:
+        self.letters = LETTERS[: len(options)]
+        self.texts = [_plain(option).replace("\n", " ").lower().rstrip(".") for option in options]
+        self.window = max(map(len, self.texts)) + _LOOKAHEAD
+
+    def own_text(self, text: str) -> int | None:
+        """The option whose own words begin `text`."""
+        text = text.lower()
+        found = [own for own in self.texts if own and text.startswith(own) and _stands_alone(text, 0, len(own))]
+        if not found:
+            return None
+        own = max(found, key=len)
+        other = re.match(r",? (?:or|and) (.*)", text[len(own) :])
+        if self.texts.count(own) > 1 or (other and self.own_text(other[1]) is not None):
+            return _AMBIGUOUS
+        return self.texts.index(own)
+
+    def label(self, text: str) -> int | None:
+        """The standalone letter that begins `text`."""
+        if re.match(rf"[{self.letters}]/[{self.letters}]\b", text):
+            return _AMBIGUOUS
+        match = _LABEL.match(text)
+        if not match:
+            return None
+        letter, rest = match[1], text[match.end() :].partition("\n")[0]
+        named = self.own_text(rest.lstrip(".:,-\u2013\u2014 (\"'"))
+        could_be_a_word = match[0] == letter and (letter in "AI" or letter.islower()) and re.match(r" [\w\"']", rest)
+        if could_be_a_word and not _AFTER_LABEL.match(rest, 1) and (letter != "A" or named != 0):
+            return None
+        if letter.upper() not in self.letters:
+            return _AMBIGUOUS if letter.isupper() and not rest.strip(". ") else None
+        index = self.letters.index(letter.upper())
+        if _DENIED.match(rest) or rest.startswith("?"):
+            return None
+        other = _ALTERNATIVE.match(rest)
+        if other and named != index and other[1].upper() in self.letters.replace(letter.upper(), ""):
+            is_word = other[1] in "AaI" and other[2].strip() and not _AFTER_LABEL.match(other[2].strip())
+            if not is_word and not _DENIED.match(rest, other.end(1)):
+                return _AMBIGUOUS
+        whole = rest.strip(".:,\u2013\u2014 ()\"'").lower()
+        if named is not None and whole in self.texts and whole != self.texts[index]:
+            return _AMBIGUOUS  # one option's letter with another's words
+        return index
+
+    def opening(self, text: str) -> int | None:
+        """The option that `text` begins with, by letter or in its own words."""
+        text = text[: self.window]
+        rest = text[_FILLER.match(text).end() :]  # type: ignore[union-attr]
+        for own in (self.own_text(text.lstrip(' :"')), self.own_text(rest)):
+            if own is not None and (own == _AMBIGUOUS or len(self.texts[own]) > 1):
+                return own
+        label = self.label(rest)
+        return self.own_text(rest) if label is None else label
+
+    def announced(self, text: str) -> int | None:
+        """The last explicit answer."""
+        praised = [(match.start(), match.start(1), True) for match in _PRAISED.finditer(text)]
+        marks = [(match.start(), match.end(), False) for match in _EXPLICIT.finditer(text)]
+        retracted = set()
+        for start, end, is_praise in sorted(praised + marks, reverse=True):
+            clause = re.split(r"[.!?:;,\n]|\bbut\b", text[max(start - 40, 0) : start])[-1]
+            if re.search(r"\b(?:if|whether|unless|wrong|incorrect|not|nor)\b|n't\b", clause, re.I):
+                continue
+            if is_praise and re.search(r"\b[A-Z]\)? (?:or|and) $", clause):
+                return _AMBIGUOUS
+            following = text[end : end + self.window]
+            found = self.opening(following)
+            if found is not None:
+                listing = following.startswith(("\n", ":\n")) and self.lists_options(text[end:])
+                if listing:
+                    continue
+                return _AMBIGUOUS if found in retracted else found
+            following = following.lstrip(" :\n\"'")
+            if _REFUSAL.match(following) or following.lower().startswith(("either ", "both ")):
+                return _AMBIGUOUS
+            if denial := _RETRACTED.match(following):
+                retracted.add(self.letters.find(denial[1]))
+        return None
+
+    def lists_options(self, text: str) -> bool:
+        return len(set(_LISTED.findall(text)) & set(self.letters)) > 1
+
+    def alone(self, line: str) -> int | None:
+        """A line that holds a letter, an option's words or both, and nothing more."""
+        found = self.opening(line)
+        if found is None or found == _AMBIGUOUS:
+            return found
+        rest = line.lower().replace(self.texts[found], "", 1)
+        spare = set(re.findall(r"\w+", rest)) - {self.letters[found].lower(), "option", "choice", "letter"}
+        return None if spare else found
+
+    def concluded(self, sentence: str) -> int | None:
+        """The one option that a last sentence puts forward, with no sign of doubt."""
+        lower = sentence.lower()
+        spans = [
+            (match.start(), match.end(), index)
+            for index, own in enumerate(self.texts)
+            if own and not re.fullmatch(r"[a-z]|no", own)
+            for match in re.finditer(re.escape(own), lower)
+            if _stands_alone(lower, match.start(), match.end())
+        ]
+        outer = [s for s in spans if not any(o[0] <= s[0] and s[1] <= o[1] and o[:2] != s[:2] for o in spans)]
+        for start, end, _ in outer:
+            lower = lower[:start] + " " * (end - start) + lower[end:]
+        if _DOUBT.search(lower) or sentence.endswith("?"):
+            return None
+        found = {index for _, _, index in outer}
+        found |= {self.letters.find("".join(groups)) for groups in _MENTION.findall(sentence)}
+        found |= {o for m in _WEAK.finditer(sentence) if (o := self.opening(sentence[m.end() :])) is not None}
+        if re.search(r"\b[A-Z]\)? (?:or|and) \(?[A-Z]\b", sentence):
+            return _AMBIGUOUS
+        return found.pop() if len(found) == 1 else None
+
+    def unannounced(self, text: str) -> int | None:
+        lines = text.split("\n")
+        listing = self.lists_options(text)
+        bare = {self.label(line) for line in lines if len(line) == 1}
+        if len(bare - {None}) > 1:
+            return _AMBIGUOUS
+        if not (listing and _LISTED.match(lines[-1])) and (last := self.alone(lines[-1])) is not None:
+            return last
+        sentence = _SENTENCE_END.split(lines[-1])[-1]
+        last = (
+            None
+            if len(sentence) > 4 * self.window or (listing and _LISTED.match(lines[-1]))
+            else self.concluded(sentence)
+        )
+        first = self.alone(lines[0]) if not (listing and _LISTED.match(lines[0])) else None
+        if first is None and not listing:
+            start = lines[0][: self.window]
+            first = self.label(start[_FILLER.match(start).end() :])  # type: ignore[union-attr]
+            if first is None:
+                first = self.alone(re.split(r"[.,;!] | because ", start)[0])
+        if first is not None and last is not None and first != last:
+            return _AMBIGUOUS
+        return last if first is None else first
+
+
+def read_choice(reply: str, options: Sequence[str]) -> int | None:
+    """The index of the option that a reply chooses, or None for a refusal or an ambiguous reply."""
+    if len(reply) == 1 and reply in LETTERS[: len(options)]:
+        return LETTERS.index(reply)
+    shown = visible(reply)
+    text = _plain(shown or "")
+    if not text:
+        return None
+    reader = _Reader(options)
+    found = reader.announced(text)
+    if found is None:
+        found = reader.unannounced(text)
+    return None if found == _AMBIGUOUS else found
