@@ -1,0 +1,72 @@
+"""A checkpoint: a folder with config.json and model.safetensors, for every kind of trained model."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Mapping
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from tsreason.errors import InputError
+from tsreason.io.files import replacing, require_format
+
+if TYPE_CHECKING:
+    from torch import Tensor, nn
+
+FORMAT = 1
+CONFIG = "config.json"
+WEIGHTS = "model.safetensors"
+
+
+def bundled(kind: str) -> Path:
+    """The folder of the weights that ship with the package."""
+    return Path(str(files("tsreason_data") / kind))
+
+
+def save(folder: Path, kind: str, config: Mapping[str, Any], weights: Mapping[str, Tensor]) -> None:
+    """Write both files in full before either takes the place of an older one."""
+    from safetensors.torch import save as to_bytes
+
+    text = json.dumps({"format": FORMAT, "kind": kind, **config}, indent=2) + "\n"
+    with replacing(folder / CONFIG) as config_draft, replacing(folder / WEIGHTS) as weights_draft:
+        weights_draft.write_bytes(to_bytes({name: value.cpu().contiguous() for name, value in weights.items()}))
+        config_draft.write_text(text, encoding="utf-8")
+
+
+def read_config(folder: Path, kind: str | None = None) -> dict[str, Any]:
+    """The checked contents of config.json. With `kind`, a checkpoint of another kind is refused."""
+    for name in (CONFIG, WEIGHTS):
+        if not (folder / name).is_file():
+            raise InputError(f"{folder} is not a tsreason checkpoint: it has no {name}.")
+    try:
+        config = json.loads((folder / CONFIG).read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{folder / CONFIG} is not valid JSON: {error}.") from error
+    require_format("checkpoint", folder, config.get("format") if isinstance(config, dict) else None, FORMAT)
+    if kind is not None and config.get("kind") != kind:
+        raise InputError(f"{folder} holds a {config.get('kind')} model, not a {kind} model.")
+    return config
+
+
+def load_weights(folder: Path, model: nn.Module) -> None:
+    """Fill `model` from the checkpoint."""
+    from safetensors import SafetensorError
+    from safetensors.torch import load_file
+
+    try:
+        model.load_state_dict(load_file(folder / WEIGHTS))
+    except SafetensorError as error:
+        raise InputError(f"{folder / WEIGHTS} is damaged: {error}.") from error
+    except RuntimeError as error:
+        raise InputError(f"The weights in {folder} do not fit the model that its {CONFIG} describes.") from error
+
+
+def digest(folder: Path) -> str:
+    """A hash of the weights and their configuration."""
+    whole = hashlib.sha256()
+    for name in (CONFIG, WEIGHTS):
+        with (folder / name).open("rb") as file:
+            whole.update(hashlib.file_digest(file, "sha256").digest())
+    return whole.hexdigest()[:16]
