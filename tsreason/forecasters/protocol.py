@@ -1,5 +1,6 @@
 """What a forecaster is, and the checks that every bundled one shares."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,9 +24,12 @@ class Forecaster(Protocol):
 class BaseForecaster(ABC):
     """Checks the input and sorts the deciles, so that a subclass only forecasts. It also takes `History` records."""
 
+    reads_captions = False
+
     def predict(self, histories: Sequence[Any], horizon: int, captions: Sequence[str] | None = None) -> Forecast:
-        if isinstance(horizon, bool) or not isinstance(horizon, int | np.integer) or not 1 <= horizon <= MAX_HORIZON:
-            raise InputError(f"The horizon must be a whole number from 1 to {MAX_HORIZON:,}, not {horizon!r}.")
+        require_horizon(horizon)
+        if hasattr(histories, "columns"):
+            raise InputError("Pass a list of series. For a DataFrame, use tsreason.forecast.")
         checked = [as_history(history, position) for position, history in enumerate(histories)]
         if captions is not None:
             if isinstance(captions, str) or len(captions) != len(checked):
@@ -44,15 +48,56 @@ class BaseForecaster(ABC):
         return {"forecaster": type(self).__name__}
 
 
+def require_horizon(horizon: Any) -> None:
+    if isinstance(horizon, bool) or not isinstance(horizon, int | np.integer) or not 1 <= horizon <= MAX_HORIZON:
+        raise InputError(f"The horizon must be a whole number from 1 to {MAX_HORIZON:,}, not {horizon!r}.")
+
+
+def _from_pandas(source: Any, values: Floats, position: int) -> History:
+    """A Series with a time index is sorted and made regular, with NaN in its gaps. Any other keeps its order."""
+    import pandas as pd
+
+    from tsreason.io.frequency import place, spell, step_of
+
+    name, times = "" if source.name is None else str(source.name), source.index
+    if isinstance(times, pd.PeriodIndex):
+        times = times.to_timestamp()
+    elif times.inferred_type in ("date", "datetime"):
+        times = pd.DatetimeIndex(times)
+    if not isinstance(times, pd.DatetimeIndex):
+        return History(values, name)
+    if times.freq is not None and times.is_monotonic_increasing:
+        step = step_of(times.freq)
+        return History(values, name, times, step.season if step else None)
+    label = repr(name) if name else str(position)
+    if times.hasnans:
+        raise InputError(f"Series {label} has a reading with no timestamp.")
+    if times.has_duplicates:
+        raise InputError(f"Series {label} has a duplicate timestamp, {spell(times[times.duplicated()][0])}.")
+    if len(times) < 2:
+        return History(values, name)
+    order = times.argsort()
+    try:
+        (placed,) = place(times[order], np.array([0, len(times)]), [label])
+    except InputError as error:  # its remedy is an option of the table reader
+        raise InputError(f"{str(error).partition(' Correct ')[0]} Resample it, or pass its bare values.") from error
+    regular = np.full(len(placed.index), np.nan)
+    regular[placed.positions] = values[order]
+    return History(regular, name, placed.index, placed.step.season)
+
+
 def as_history(source: Any, position: int) -> History:
     """Check one array, pandas Series or `History`."""
     if isinstance(source, History):
         history = source
     else:
+        pandas = sys.modules.get("pandas")  # whoever passes a Series has imported it
+        labelled = pandas is not None and isinstance(source, pandas.Series)
         try:
-            history = History(np.asarray(source, dtype=np.float64))
+            values = source.to_numpy(np.float64, na_value=np.nan) if labelled else np.asarray(source, dtype=np.float64)
         except (TypeError, ValueError) as error:
             raise InputError(f"Series {position} is not a list of numbers: {error}.") from error
+        history = _from_pandas(source, values, position) if labelled else History(values)
     name = repr(history.id) if history.id else position
     if history.values.ndim != 1:
         raise InputError(f"Series {name} must be one-dimensional. Pass a list of series, even for one.")

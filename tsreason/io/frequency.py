@@ -1,0 +1,308 @@
+"""From timestamps to a regular index: the step between them, where each falls, and the season that it implies."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.tseries.frequencies import to_offset
+
+from tsreason.errors import InputError
+
+Ints = NDArray[np.int64]  # clock readings are microseconds since 1970
+
+MAX_LENGTH = 10_000_000
+SECOND, MINUTE, HOUR, DAY, WEEK = (10**6 * seconds for seconds in (1, 60, 3600, 86400, 7 * 86400))
+_MONDAY = np.datetime64("1970-01-05")
+_MONTHLY = ("MS", "ME", "BMS", "BME", "M")  # "M" keeps the day of the month
+_MONTH_NAMES = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
+_FIXED = {"D": DAY, "h": HOUR, "min": MINUTE, "s": SECOND, "ms": 1000, "us": 1}
+_WORDS = {
+    "yearly": "YS",
+    "annual": "YS",
+    "quarterly": "QS",
+    "monthly": "MS",
+    "weekly": "W",
+    "business": "B",
+    "daily": "D",
+    "hourly": "h",
+    "half_hourly": "30min",
+    "minutely": "min",
+}
+_OLD_ALIASES = {"H": "h", "T": "min", "S": "s", "M": "ME", "Q": "QE", "Y": "YE", "A": "YE", "d": "D", "w": "W"}
+
+
+@dataclass(frozen=True)
+class Step:
+    """`count` microseconds ("us"), business days ("B"), half months ("SMS", "SME") or months (`_MONTHLY`)."""
+
+    unit: str
+    count: int = 1
+
+    @property
+    def season(self) -> int:
+        """Steps in the shortest calendar cycle that is longer than a step, or 1 if they do not divide it."""
+        if self.unit != "us":
+            cycle = {"B": 5, "SMS": 24, "SME": 24}.get(self.unit, 12)
+        elif self.count < MINUTE:
+            cycle = MINUTE if self.count <= SECOND else HOUR
+        else:
+            cycle = DAY if self.count < DAY else WEEK if self.count < WEEK else 52 * WEEK
+        return cycle // self.count if cycle % self.count == 0 else 1
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """Where the rows of one series fall."""
+
+    index: pd.DatetimeIndex
+    positions: Ints
+    step: Step
+    moved: int  # rows whose timestamp is not exactly that of their step
+
+
+def step_of(offset: Any) -> Step | None:
+    """The step of a pandas offset, if it is one of ours."""
+    name = offset.rule_code.split("-")[0] if type(offset) is not pd.DateOffset else "M"
+    if name == "M":
+        return Step("M", offset.n * offset.kwds["months"]) if list(offset.kwds) == ["months"] else None
+    if name in _FIXED or name == "W":
+        return Step("us", offset.n * _FIXED.get(name, WEEK))
+    months = 3 if "Q" in name else 12 if "Y" in name else 1
+    unit = name.replace("Q", "M").replace("Y", "M")
+    return Step(unit, offset.n * months) if unit in (*_MONTHLY, "B", "SMS", "SME") else None
+
+
+def parse_step(freq: str) -> Step:
+    """A step from a pandas alias such as "15min", or from a word such as "weekly"."""
+    count = freq[: len(freq) - len(freq.lstrip("0123456789"))]
+    name = freq[len(count) :].strip(" _")
+    name = _WORDS.get(name.lower()) or {"seconds": "s", "minutes": "min", "hours": "h"}.get(name, name)
+    try:
+        step = step_of(to_offset(count + _OLD_ALIASES.get(name, name)))
+    except (ValueError, OverflowError):
+        step = None
+    if step is None or not 0 < step.count <= 366 * DAY:
+        raise InputError(f"{freq!r} is not a frequency. Use one such as 15min, h, D, B, W, MS, ME, QS or YS.")
+    return step
+
+
+def _days(clock: Ints) -> NDArray[np.datetime64]:
+    return (clock // DAY).astype("datetime64[D]")
+
+
+def _periods(unit: str, days: NDArray[np.datetime64]) -> Ints:
+    """The number of the business day, half month or month that holds each day."""
+    if unit == "B":
+        return np.busday_count(_MONDAY, np.busday_offset(days, 0, roll="backward"))
+    months = days.astype("datetime64[M]")
+    if unit in _MONTHLY:
+        return months.astype(np.int64)
+    return 2 * months.astype(np.int64) + ((days - months).astype(np.int64) >= (14 if unit == "SMS" else 15))
+
+
+def _anchors(unit: str, periods: Ints, day: int) -> NDArray[np.datetime64]:
+    """The day that stands for each period. `day` counts from 0, and serves "M"."""
+    if unit == "B":
+        return np.busday_offset(_MONDAY, periods)
+    months = (periods if unit in _MONTHLY else periods // 2).astype("datetime64[M]")
+    first, last = months.astype("datetime64[D]"), (months + 1).astype("datetime64[D]") - 1
+    if unit in ("BMS", "BME"):
+        return np.busday_offset(first, 0, "forward") if unit == "BMS" else np.busday_offset(last, 0, "backward")
+    if unit in ("SMS", "SME"):
+        return np.where(periods % 2, first + 14, first) if unit == "SMS" else np.where(periods % 2, last, first + 14)
+    return {"MS": first, "ME": last, "M": np.minimum(first + day, last)}[unit]
+
+
+def _usual_day(days: NDArray[np.datetime64]) -> int:
+    return int(np.bincount((days - days.astype("datetime64[M]")).astype(np.int64)).argmax())
+
+
+def _calendar_step(clock: Ints, least_share: float) -> Step | None:
+    """The step in months or half months whose anchor days the most readings, and enough of them, are on."""
+    days = _days(clock)
+    day, best, found = _usual_day(days), 0.0, None
+    for unit in (*_MONTHLY, "SMS", "SME"):
+        periods = _periods(unit, days)
+        gaps = np.diff(periods)
+        share = float((_anchors(unit, periods, day) == days).mean())
+        if gaps.all() and share >= least_share and share > best and (unit in _MONTHLY or gaps.min() == 1):
+            best, found = share, Step(unit, int(np.gcd.reduce(gaps)))
+        if best == 1:
+            break
+    return found
+
+
+def _nearly_even(clock: Ints, size: int) -> tuple[int, Ints] | None:
+    """The first step and the positions, if every reading is near a step of its own, as a logger's are."""
+    positions = np.concatenate([[0], np.rint(np.diff(clock) / size).astype(np.int64).cumsum()])
+    starts = clock - positions * size
+    if not np.diff(positions).all() or np.ptp(starts) > 0.45 * size:
+        return None
+    start = int(np.sort(starts[-9:])[len(starts[-9:]) // 2])  # the latest readings set the phase of the forecast
+    unit = min(size, DAY)
+    rounded = (start + unit // 2) // unit * unit
+    return (rounded if abs(rounded - start) <= unit // 30 else start), positions
+
+
+def find_step(clock: Ints) -> Step | None:
+    """The step between sorted, distinct readings, some of which may be absent."""
+    if len(clock) < 2:
+        return None
+    sizes, counts = np.unique(np.diff(clock), return_counts=True)
+    shortest = int(sizes[0])
+    if shortest >= 12 * DAY and (step := _calendar_step(clock, 1.0)):
+        return step
+    # The shortest gap must be common: one stray reading does not halve the step.
+    if not (sizes % shortest).any() and counts[0] >= min(counts.max(), max(3, counts.max() / 4)):
+        weekdays = shortest == DAY and len(sizes) > 1 and np.is_busday(_days(clock)).all()
+        crosses_weekend = weekdays and np.ptp((_days(clock) - _MONDAY).astype(np.int64) // 7) > 0
+        return Step("B") if crosses_weekend else Step("us", shortest)
+    if shortest >= 12 * DAY and (step := _calendar_step(clock, 0.5)):
+        return step
+    usual = float(np.median(np.diff(clock)))
+    unit = next(size for size in _FIXED.values() if size <= 1.1 * usual)
+    size = round(usual / unit) * unit
+    if len(clock) < 4 or not _nearly_even(clock, size):
+        return None
+    weekdays = size == DAY and clock[-1] - clock[0] > WEEK and np.is_busday(_days(clock)).all()
+    return Step("B") if weekdays else Step("us", size)
+
+
+def _locate(clock: Ints, step: Step) -> tuple[int, Ints, int]:
+    """The first step's clock reading, the step that holds each reading, and how many are not exactly on theirs."""
+    if step.unit == "us":
+        start, (positions, rest) = int(clock[0]), np.divmod(clock - clock[0], step.count)
+        if rest.any():
+            zero = 0 if step.count % WEEK else 4 * DAY  # weeks begin on Monday
+            start = int(clock[0] - (clock[0] - zero) % step.count)
+            start, positions = _nearly_even(clock, step.count) or (start, (clock - start) // step.count)
+        return start, positions, int((start + positions * step.count != clock).sum())
+    days = _days(clock)
+    periods = _periods(step.unit, days)
+    first = periods[0]
+    if ((periods - first) % step.count).any():
+        first -= first % step.count
+    positions = (periods - first) // step.count
+    if step.unit in ("ME", "BME") and ((periods - first) % step.count).any():
+        first += step.count - 1
+    anchors = _anchors(step.unit, first + positions * step.count, _usual_day(days)).astype(np.int64) * DAY
+    anchors += 0 if np.ptp(clock % DAY) else clock[0] % DAY
+    return int(anchors[0]), positions, int((anchors != clock).sum())
+
+
+def _offset(first: pd.Timestamp, step: Step) -> Any:
+    if step.unit == "us":
+        if step.count % WEEK == 0:
+            return pd.offsets.Week(step.count // WEEK, weekday=first.weekday())
+        name, size = next((name, size) for name, size in _FIXED.items() if step.count % size == 0)
+        return to_offset(f"{step.count // size}{name}")
+    if step.unit == "M":
+        return pd.DateOffset(months=step.count)
+    for letter, months in (("Y", 12), ("Q", 3)):
+        if step.unit in _MONTHLY and step.count % months == 0:
+            month = _MONTH_NAMES[(first.month - 1) % months + (12 - months) * step.unit.endswith("E")]
+            return to_offset(f"{step.count // months}{step.unit.replace('M', letter)}-{month}")
+    return to_offset(f"{step.count}{step.unit}")
+
+
+def _range(first: pd.Timestamp, offset: Any, length: int) -> pd.DatetimeIndex:
+    try:
+        index = pd.date_range(first, periods=length, freq=offset, unit="us")
+        if len(index) == length and index[-1].year <= 9999:
+            return index
+    except (ValueError, OverflowError):
+        pass
+    raise InputError(f"{length:,} steps from {spell(first)} run past the year 9999.")
+
+
+@lru_cache(maxsize=4096)
+def make_index(start: int, step: Step, length: int, zone: Any = None) -> pd.DatetimeIndex:
+    """`length` steps from a clock reading, which is in UTC for steps under a day and local time otherwise."""
+    first = pd.Timestamp(np.datetime64(start, "us"))
+    offset = _offset(first, step)
+    if zone is not None and step.unit == "us" and step.count < DAY:
+        return _range(first.tz_localize("UTC").tz_convert(zone), offset, length)
+    return _range(first.tz_localize(zone, ambiguous=True, nonexistent="shift_forward"), offset, length)
+
+
+def future_index(index: pd.DatetimeIndex, horizon: int) -> pd.DatetimeIndex:
+    """The timestamps that follow a regular index."""
+    return _range(index[-1], index.freq, horizon + 1)[1:]
+
+
+def spell(stamp: Any) -> str:
+    """A timestamp for a message."""
+    return str(pd.Timestamp(stamp)).removesuffix(" 00:00:00")
+
+
+def _irregular(times: pd.DatetimeIndex, name: str) -> InputError:
+    times = times.unique()
+    if len(times) == 1:
+        return InputError(f"Series {name} has only one timestamp, so its frequency is unknown. Give --freq, such as D.")
+    gaps = pd.Series(times[1:] - times[:-1])
+    usual = gaps.mode().iloc[0]
+    odd = int((gaps % usual != pd.Timedelta(0)).to_numpy().argmax())
+    return InputError(
+        f"Series {name} is not evenly spaced: its usual step is {usual}, but {spell(times[odd])} is followed by "
+        f"{spell(times[odd + 1])}. Correct that, or give --freq (such as h, D or MS), with --combine sum, mean or "
+        "last if several rows fall in one step."
+    )
+
+
+def place(times: pd.DatetimeIndex, bounds: Ints, names: Sequence[str], step: Step | None = None) -> list[Placed]:
+    """Lay each series on a regular index. Series `i` is `times[bounds[i]:bounds[i + 1]]`, which is sorted.
+
+    Each series finds its own step. One that is too short or sparse to be sure takes the step that most others have.
+    """
+    times = times.as_unit("us")
+    instants, local = times.asi8, times.tz_localize(None).asi8
+    # Series with the same timestamps, the usual case, share the work and the result.
+    patterns: dict[bytes, int] = {}
+    twins = [patterns.setdefault(instants[bounds[i] : bounds[i + 1]].tobytes(), i) for i in range(len(names))]
+    spans = {i: slice(bounds[i], bounds[i + 1]) for i in patterns.values()}
+
+    def clock(i: int, chosen: Step | None) -> Ints:
+        """A day is not 24 hours when the clocks change, so steps of a day or more count local time."""
+        return (instants if chosen and chosen.unit == "us" and chosen.count < DAY else local)[spans[i]]
+
+    def own_step(i: int) -> Step | None:
+        stamps = instants[spans[i]]
+        hourly = times.tz is not None and len(stamps) > 1 and np.median(np.diff(stamps)) < 22 * HOUR
+        readings = stamps if hourly else local[spans[i]]
+        return find_step(readings[np.concatenate([[True], readings[1:] > readings[:-1]])])
+
+    steps = {i: step or own_step(i) for i in spans}
+    votes: Counter[Step | None] = Counter()
+    for i in twins:
+        votes[steps[i]] += int(bounds[i + 1] - bounds[i]) if steps[i] else 0
+    common = votes.most_common(1)[0][0]
+
+    placed = {}
+    for i, span in spans.items():
+        chosen = steps[i]
+        if common and chosen != common:
+            count = span.stop - span.start
+            sure = chosen and count >= 6 and _locate(clock(i, chosen), chosen)[1][-1] < 1.25 * count
+            if not sure and not _locate(clock(i, common), common)[2]:
+                chosen = common
+        if chosen is None:
+            raise _irregular(times[span], names[i])
+        start, positions, moved = _locate(clock(i, chosen), chosen)
+        length = int(positions[-1]) + 1
+        if length > MAX_LENGTH:
+            raise InputError(f"Series {names[i]} spans {length:,} steps, and the limit is {MAX_LENGTH:,}.")
+        if step is None and length > 1000 + 50 * len(positions):
+            at = span.start + int(np.diff(positions).argmax())
+            raise InputError(
+                f"Series {names[i]} jumps from {spell(times[at])} to {spell(times[at + 1])}, which leaves it nearly "
+                "empty. Correct the date or, if the gap is real, give --freq."
+            )
+        placed[i] = Placed(make_index(start, chosen, length, times.tz), positions, chosen, moved)
+    return [placed[i] for i in twins]
