@@ -1,0 +1,180 @@
+"""The scenario catalogue: its schema, and reading and checking its YAML files."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, field_validator, model_validator
+
+from tsreason import timeline
+from tsreason.errors import InputError, require_known
+from tsreason.io.text import read_yaml
+from tsreason.synth.marks import MARKS, Shape
+from tsreason.synth.mechanism import COMMON_LEVERS, mechanisms
+
+MIN_LENGTH, MAX_LENGTH = 32, 4096
+MIN_CYCLES = 7  # with fewer, an event cannot be told from the cycle
+PERIOD_RANGE = 2.0  # the longest of a family's four periods over the shortest, at least
+_LONGEST = {"YS": 128, "QS": 256, "MS": 512, "W": 1024}
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=400)]
+Word = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1, max_length=80)]
+Factor = Annotated[float, Field(gt=0, le=1000)]
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _any_case(cls, entry: Any) -> Any:
+        return {str(key).strip().lower(): value for key, value in entry.items()} if isinstance(entry, dict) else entry
+
+    @field_validator("split", "shape", mode="before", check_fields=False)
+    @classmethod
+    def _lower(cls, word: Any) -> Any:
+        return word.strip().lower() if isinstance(word, str) else word
+
+
+class Cause(_Entry):
+    title: Text  # up to three words
+    text: Text  # a clause in the present tense: "a window is left open for a while, then shut"
+    mark: Word
+    why: Text  # why a reader would expect that mark
+    lever: Word = "sensor"
+    change: Factor = 1.0  # what the lever is multiplied by, at a middling size
+    shape: Shape | None = None  # of the lever over time, where the dynamics turn it into another
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        require_known("mark", self.mark, MARKS)
+        if len(self.title.split()) > 3:
+            raise ValueError("a title has at most three words")
+        if MARKS[self.mark].aspect != "fault" and self.change == 1:
+            raise ValueError(f"the mark {self.mark!r} needs a change other than 1")
+        return self
+
+
+class Input(_Entry):
+    """The lever that what-if twins and slow trends move."""
+
+    name: Text  # "the thermostat setting"
+    lever: Word
+    change: Annotated[float, Field(gt=1, le=1000)]  # a factor with a plain effect; it is used both ways
+
+
+class Notices(_Entry):
+    """Passing events that can be announced in advance, as singular noun phrases, for forecast captions."""
+
+    up: Text
+    down: Text
+    stop: Text | None = None  # one that takes the readings to zero
+
+
+class Scenario(_Entry):
+    name: Word
+    domain: Word
+    split: Literal["train", "validation", "test"] = "train"
+    setting: Text  # a noun phrase: "the air temperature in a heated classroom"
+    unit: Text
+    freq: Text
+    mechanism: Word
+    params: dict[str, float] = {}
+    period: Annotated[int, Field(ge=4)] | tuple[Annotated[int, Field(ge=4)], int] | None = None  # fixed, or a range
+    level: float  # the typical mean
+    spread: Annotated[float, Field(gt=0)] | None = None  # the typical deviation; without it, zero is a true zero
+    decimals: Annotated[int, Field(ge=0, le=6)] = 1
+    bounds: tuple[float | None, float | None] = (None, None)
+    noise: Factor = 1.0
+    months: Annotated[tuple[Annotated[int, Field(ge=1, le=12)], ...], Field(min_length=1)] | None = None  # of the start
+    hours: Annotated[tuple[Annotated[int, Field(ge=0, le=23)], ...], Field(min_length=1)] = (0,)  # of the start
+    min_length: Annotated[int, Field(ge=MIN_LENGTH)] = MIN_LENGTH
+    max_length: Annotated[int, Field(ge=MIN_LENGTH, le=MAX_LENGTH)] | None = None
+    input: Input
+    notices: Notices
+    causes: Annotated[tuple[Cause, ...], Field(min_length=4)]
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        require_known("mechanism", self.mechanism, mechanisms())
+        mechanism = mechanisms()[self.mechanism]
+        if not timeline.is_plain(self.freq):
+            raise ValueError(f"freq {self.freq!r} must be s, min, h, D, W, MS, QS or YS, with an optional count")
+        for name in self.params:
+            require_known("parameter", name, mechanism.params)
+        for lever in (self.input.lever, *(cause.lever for cause in self.causes)):
+            require_known("lever", lever, (*mechanism.levers, *COMMON_LEVERS))
+        if len({cause.mark for cause in self.causes}) < len(self.causes):
+            raise ValueError("each cause must leave a different mark")
+        if self.period is None and (mechanism.cycle == "always" or "cycle" in self.aspects):
+            raise ValueError("this mechanism or one of these marks needs a period")
+        if self.period is not None and mechanism.cycle == "never":
+            raise ValueError(f"{self.mechanism} takes no period")
+        if isinstance(self.period, tuple) and self.period[1] < PERIOD_RANGE * self.period[0]:
+            raise ValueError("the top of a range of periods must be at least twice the bottom")
+        if self.spread is None and self.level <= 0:
+            raise ValueError("a level of zero or less needs a spread")
+        low, high = self.limits
+        if not low < self.level < high:
+            raise ValueError("the level must lie between the bounds")
+        if not self.lengths:
+            raise ValueError(f"no length up to the maximum holds {MIN_CYCLES} cycles and the minimum length")
+        return self
+
+    @property
+    def aspects(self) -> set[str]:
+        return {MARKS[cause.mark].aspect for cause in self.causes}
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        low, high = self.bounds
+        floor = 0.0 if self.spread is None else -float("inf")
+        return floor if low is None else low, float("inf") if high is None else high
+
+    @property
+    def lengths(self) -> range:
+        """The numbers of readings that this scenario can be drawn at."""
+        longest_period = PERIOD_RANGE * self.period[0] if isinstance(self.period, tuple) else self.period or 0
+        longest = self.max_length or _LONGEST.get(self.freq, MAX_LENGTH)
+        return range(max(self.min_length, int(MIN_CYCLES * longest_period)), longest + 1)
+
+
+def _read_file(path: Path) -> Iterable[Scenario]:
+    content = read_yaml(path)
+    content = {str(key).lower(): value for key, value in content.items()} if isinstance(content, dict) else {}
+    if not isinstance(content.get("scenarios"), list):
+        raise InputError(f"{path} must hold a list under 'scenarios'.")
+    for position, entry in enumerate(content["scenarios"], 1):
+        try:
+            yield Scenario.model_validate(
+                {"domain": content.get("domain", path.stem), **entry} if isinstance(entry, dict) else entry
+            )
+        except ValidationError as error:
+            first = error.errors()[0]
+            name = entry.get("name", position) if isinstance(entry, dict) else position
+            place = ", ".join([f"scenario {name}", *map(str, first["loc"])])
+            raise InputError(f"{path}, {place}: {first['msg'].removeprefix('Value error, ')}") from error
+
+
+def read_catalogue(source: Path) -> tuple[Scenario, ...]:
+    """The scenarios of one YAML file, or of all those in a folder."""
+    if not source.exists():
+        raise InputError(f"There is no scenario file or folder at {source}.")
+    paths = (
+        [source] if source.is_file() else sorted(p for p in source.iterdir() if p.suffix.lower() in (".yaml", ".yml"))
+    )
+    scenarios = tuple(scenario for path in paths for scenario in _read_file(path))
+    if not scenarios:
+        raise InputError(f"{source} holds no scenarios.")
+    name, count = Counter(scenario.name for scenario in scenarios).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"{source} has {count} scenarios named {name!r}.")
+    return scenarios
+
+
+@cache
+def bundled_catalogue() -> tuple[Scenario, ...]:
+    return read_catalogue(Path(str(files("tsreason_generators"))))

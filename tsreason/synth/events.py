@@ -1,0 +1,61 @@
+"""What happens to the siblings of a plan: levers before the simulation, sensor faults after it."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from tsreason.records import Floats
+from tsreason.synth.marks import MARKS, profile
+from tsreason.synth.plans import SIBLINGS, Plan
+
+TREND = 0.3  # the steepest trend, from start to end, as a share of the input's plain change
+NOISY_QUARTER = 3.5
+
+
+def trend_levers(plan: Plan) -> defaultdict[str, Floats]:
+    """Logarithms of the levers, each (4, length), with the slow trend and nothing else."""
+    length, moved = plan.key.length, plan.key.scenario.input
+    levers: defaultdict[str, Floats] = defaultdict(lambda: np.zeros((SIBLINGS, length)))
+    if plan.trend.any():
+        levers[moved.lever] += TREND * np.log(moved.change) * plan.trend[:, None] * (np.arange(length) / length - 0.5)
+    return levers
+
+
+def event_levers(plan: Plan) -> dict[str, Floats]:
+    """The same, with each sibling's cause and noisy quarter."""
+    length, levers = plan.key.length, trend_levers(plan)
+    steps = np.arange(length, dtype=np.float64)
+    for row, cause in enumerate(plan.causes):
+        if MARKS[cause.mark].aspect != "fault":
+            onset = plan.onset[row]
+            strength = profile(
+                cause.shape or MARKS[cause.mark].shape, steps - onset, plan.duration[row], length - onset
+            )
+            levers[cause.lever][row] += np.log(cause.change) * plan.size[row] * strength
+    if plan.noisy_quarter is not None:
+        levers["noise"] += np.log(NOISY_QUARTER) * (steps * 4 // length == plan.noisy_quarter[:, None])
+    return dict(levers)
+
+
+def with_faults(plan: Plan, raw: Floats, reference: Floats) -> Floats:
+    """Raw output, (4, length), as a faulty sensor reports it. `reference` sets the size of strays and ceilings."""
+    seen = raw.copy()
+    for row, cause in enumerate(plan.causes):
+        onset, end = plan.onset[row], plan.onset[row] + plan.duration[row]
+        if cause.mark == "stuck":
+            seen[row, onset:end] = seen[row, onset]
+        elif cause.mark == "gap":
+            seen[row, onset:end] = np.nan
+        elif cause.mark == "clipped":
+            seen[row, onset:] = np.minimum(seen[row, onset:], np.quantile(reference[row, onset:], 0.6))
+        if plan.outliers[row]:
+            steps = np.array(plan.outliers[row])
+            height = max(1.5 * reference[row].std(), 2 * np.abs(peakedness(reference[row])).max())
+            seen[row, steps] = np.maximum(seen[row, steps - 1], seen[row, steps + 1]) + height
+    return seen
+
+
+def peakedness(values: Floats) -> Floats:
+    """How far each reading lies above both of its neighbours (positive) or below both (negative)."""
+    inner = values[1:-1] - np.clip(values[1:-1], np.fmin(values[:-2], values[2:]), np.fmax(values[:-2], values[2:]))
+    return np.concatenate([[0.0], inner, [0.0]])

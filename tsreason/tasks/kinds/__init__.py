@@ -1,0 +1,1 @@
+"""Question kinds. Every module here adds its own to `tasks.kind.KINDS`."""
