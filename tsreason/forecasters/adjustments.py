@@ -1,0 +1,57 @@
+"""Typed adjustments, which an LLM or `patch-text` reads out of a caption, and the effect that they add up to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from tsreason.forecasters.effects import no_effect
+from tsreason.records import Effect, Floats
+
+Change = Literal["multiply", "add", "set", "at_most", "at_least", "ignore"]
+Shape = Literal["step", "ramp", "fade", "cycle"]
+
+
+@dataclass(frozen=True, eq=False)
+class Adjustment:
+    """One change over one window. Step `i` of the history and horizon runs from position `i` to `i + 1`."""
+
+    change: Change
+    size: float = 0.0
+    begin: float = -np.inf
+    end: float = np.inf
+    shape: Shape = "step"  # a ramp reaches the size at the end, a fade starts at it, and a cycle peaks at `begin`
+    period: float = 0.0  # of a cycle, in steps
+    share: Floats | float = 1.0  # of each step, for a change that recurs within the window
+    doubt: float = 0.0  # the standard deviation of a size that is a guess, in the series' unit
+
+    def weights(self, steps: int) -> Floats:
+        """How much of the size each step gets."""
+        at = np.arange(steps, dtype=np.float64)
+        if self.shape == "cycle":
+            return np.cos(2 * np.pi * (at - self.begin) / self.period)
+        covered = np.clip(np.minimum(at + 1, self.end) - np.maximum(at, self.begin), 0, 1) * self.share
+        begin, end = (self.begin if np.isfinite(self.begin) else 0), (self.end if np.isfinite(self.end) else steps)
+        if self.shape == "step" or end <= begin:
+            return covered
+        return covered * np.clip((at + 1 - begin if self.shape == "ramp" else end - at) / (end - begin), 0, 1)
+
+
+def effect_of(adjustments: Sequence[Adjustment], origin: int, horizon: int) -> Effect | None:
+    """The adjustments, applied in order. None if there are none."""
+    if not adjustments:
+        return None
+    scale, shift, lower, upper = vars(no_effect(origin + horizon)).values()
+    for one in adjustments:
+        weights = one.weights(origin + horizon)
+        if one.change == "at_most":
+            upper = np.where(weights >= 0.5, np.minimum(upper, one.size), upper)
+        elif one.change == "at_least":
+            lower = np.where(weights >= 0.5, np.maximum(lower, one.size), lower)
+        elif one.change == "ignore":  # a scale of zero hides the readings
+            scale[:origin][weights[:origin] > 0] = 0.0
+        else:
+            factor = {"multiply": 1 + weights * (one.size - 1), "add": 1.0, "set": 1 - weights}[one.change]
+            scale, shift = scale * factor, shift * factor + (one.change != "multiply") * weights * one.size
+    return Effect(scale, shift, np.minimum(lower, upper), upper)

@@ -1,0 +1,61 @@
+"""Where a moment falls among the steps of a history and its horizon."""
+
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from tsreason.records import History
+
+EPOCH = datetime(1970, 1, 1)
+DAY = 86_400.0
+
+
+def seconds(moment: datetime) -> float:
+    return (moment - EPOCH).total_seconds()
+
+
+class Calendar:
+    """The wall-clock stretch that each step stands for. Steps with no timestamps are laid out as days."""
+
+    def __init__(self, history: History, horizon: int) -> None:
+        self.origin, self.steps = len(history.values), len(history.values) + horizon
+        self.dated = history.index is not None
+        if history.index is None:
+            self.stamps = DAY * np.arange(self.steps + 1)
+            edges = self.stamps
+        else:
+            import pandas as pd
+
+            index = pd.date_range(history.index[0], periods=self.steps + 1, freq=history.index.freq, unit="us")
+            self.stamps = np.maximum.accumulate(index.tz_localize(None).asi8 / 1e6)  # clocks go back in autumn
+            edges = self.stamps
+            if np.diff(edges).min() >= DAY:  # a daily reading taken at 09:00 still stands for its day
+                edges = edges // DAY * DAY
+            if "End" in type(index.freq).__name__:  # 31 March stands for March
+                edges = np.append(seconds((index[0] - index.freq).tz_localize(None)) // DAY * DAY, edges[:-1]) + DAY
+        gaps = np.diff(edges)
+        self.step = float(np.median(gaps))
+        self.starts = edges[:-1]
+        # A Friday in a series of working days does not stand for its weekend.
+        self.ends = np.where(gaps > 1.5 * self.step, self.starts + self.step, edges[1:])
+        self.first, self.now = self.start(0), self.start(self.origin)
+
+    def start(self, step: int) -> datetime:
+        """When a step begins. Steps outside the history and horizon are taken to be equally long."""
+        inside = min(max(step, 0), self.steps - 1)
+        return EPOCH + timedelta(seconds=self.starts[inside] + (step - inside) * self.step)
+
+    def position(self, moment: datetime) -> float:
+        """In steps, such that step `i` runs from `i` to `i + 1`."""
+        at = seconds(moment)
+        step = max(int(np.searchsorted(self.starts, at, side="right")) - 1, 0)
+        part = (at - self.starts[step]) / max(self.ends[step] - self.starts[step], 1e-6)
+        return float(step + (part if step == self.steps - 1 else min(part, 1.0)))
+
+    def window(self, begin: datetime, end: datetime) -> tuple[float, float]:
+        """The positions of a named time. The timestamp of a step names the whole of it."""
+        low, high = self.position(begin), self.position(end)
+        step = int(np.searchsorted(self.stamps, seconds(begin)))
+        if step < self.steps and self.stamps[step] == seconds(begin):
+            return float(step), max(high, step + 1.0)
+        return low, high
