@@ -1,0 +1,190 @@
+"""Paths that leave attention to the model: for sliding windows, recurrent layers, images and encoder-decoders."""
+
+import inspect
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+
+from tsreason.llm.local.hardware import PASS_TOKENS
+from tsreason.llm.local.jobs import Group, Images, Job, Tokens, grouped, step_with_all
+
+
+class _Rows:
+    """A batch of sequences, with the model's own cache."""
+
+    def __init__(self, model: Any, tokens_name: str = "input_ids") -> None:
+        self.model, self.tokens_name = model, tokens_name
+        self.accepted = inspect.signature(model.forward).parameters
+        self.cache_name = next((n for n in ("cache", "cache_params") if n in self.accepted), "past_key_values")
+        self.cache: Any = None
+
+    def feed(self, tokens: torch.Tensor, wanted: Sequence[int], **inputs: Any) -> torch.Tensor:
+        """Take (rows, tokens), and return the logits at the `wanted` columns: (rows, wanted, vocabulary)."""
+        trims = "logits_to_keep" in self.accepted
+        inputs |= {self.tokens_name: tokens.to(self.model.device), self.cache_name: self.cache}
+        if trims:
+            inputs["logits_to_keep"] = torch.tensor(wanted)
+        output = self.model(**inputs, use_cache=True)
+        self.cache = output[self.cache_name]
+        return output.logits if trims else output.logits[:, wanted]
+
+    def select(self, rows: Sequence[int]) -> None:
+        """Keep these rows. One that is named twice is copied."""
+        self.cache.reorder_cache(torch.tensor(rows, device=self.model.device))
+
+
+def image_inputs(images: Images | None, length: int, model: Any) -> dict[str, Any]:
+    """What a model needs beside the first `length` tokens of a prompt."""
+    if images is None:
+        return {}
+    inputs = {
+        **images.inputs,
+        **{name: functional.pad(m, (0, length - images.end)) for name, m in images.marks.items()},
+    }
+    return {
+        name: value.to(model.device, model.dtype if value.is_floating_point() else None)
+        if isinstance(value, torch.Tensor)
+        else value
+        for name, value in inputs.items()
+    }
+
+
+class Forked:
+    """Reads what a group shares once, then copies the model's cache for each member.
+
+    Padding only ever follows the last token that is read, so no architecture has to mask it.
+    """
+
+    name = "forked"
+
+    def __init__(self, model: Any) -> None:
+        self.model = model
+
+    @torch.inference_mode()
+    def run(self, jobs: Sequence[Job], batch_tokens: int) -> Iterator[Job]:
+        def fits(group: Group) -> bool:
+            images = group.jobs[0].images
+            room = len(group.jobs) * (group.shared + group.own) <= batch_tokens
+            return room and group.shared > (images.end if images else 1)
+
+        for group in grouped(jobs, fits):
+            first, rows = group.jobs[0], _Rows(self.model)
+            whole = all(len(job.tokens) == group.shared for job in group.jobs)
+            shared = group.shared if whole else min(group.shared, *(len(job.tokens) - 1 for job in group.jobs))
+            prefix = torch.from_numpy(first.tokens[:shared])[None]
+            logits = rows.feed(prefix, [shared - 1], **image_inputs(first.images, shared, self.model))[:, 0]
+            if len(group.jobs) > 1:
+                rows.select([0] * len(group.jobs))
+            rests = [job.tokens[shared:] for job in group.jobs]
+            if whole:
+                yield from _in_step(rows, group.jobs, rests, logits.expand(len(rests), -1))
+            elif all(job.steps == 1 for job in group.jobs):
+                lasts = sorted({len(rest) - 1 for rest in rests})
+                logits = rows.feed(pad_sequence([torch.from_numpy(rest) for rest in rests], batch_first=True), lasts)
+                for job, rest, row in zip(group.jobs, rests, logits, strict=True):
+                    step_with_all(job, row[lasts.index(len(rest) - 1)])
+                    yield job
+            else:
+                even = min(map(len, rests))
+                logits = rows.feed(torch.from_numpy(np.stack([rest[:even] for rest in rests])), [even - 1])[:, 0]
+                yield from _in_step(rows, group.jobs, [rest[even:] for rest in rests], logits)
+
+
+def _in_step(
+    rows: _Rows, jobs: Sequence[Job], rests: Sequence[Tokens], logits: torch.Tensor, **inputs: Any
+) -> Iterator[Job]:
+    """Advance all rows a token at a time. A row reads the rest of its prompt while the others already write."""
+    unread = {job: rest.tolist() for job, rest in zip(jobs, rests, strict=True)}
+    while True:
+        kept, tokens = [], []
+        for place, (job, row) in enumerate(zip(list(unread), logits, strict=True)):
+            if (token := unread[job].pop(0) if unread[job] else step_with_all(job, row)) is None:
+                del unread[job]
+                yield job
+            else:
+                kept.append(place)
+                tokens.append(token)
+        if not kept:
+            return
+        if len(kept) < len(logits):
+            rows.select(kept)
+            inputs = {name: _select(value, kept) for name, value in inputs.items()}
+        logits = rows.feed(torch.tensor(tokens)[:, None], [0], **inputs)[:, 0]
+
+
+def _select(value: Any, rows: list[int]) -> Any:
+    return value[rows] if isinstance(value, torch.Tensor) else type(value)(value.last_hidden_state[rows])
+
+
+class Alone:
+    """One prompt at a time, as plainly as the model can be called. The other paths are checked against this one."""
+
+    name = "alone"
+
+    def __init__(self, model: Any, cached: bool = True) -> None:
+        self.model, self.cached = model, cached
+
+    @torch.inference_mode()
+    def run(self, jobs: Sequence[Job], batch_tokens: int) -> Iterator[Job]:
+        for job in jobs:
+            tokens, rows = torch.from_numpy(job.tokens)[None], _Rows(self.model)
+            if self.cached and job.steps > 1:
+                length = len(job.tokens)
+                logits = rows.feed(tokens, [length - 1], **image_inputs(job.images, length, self.model))[:, 0]
+                yield from _in_step(rows, [job], [job.tokens[:0]], logits)
+                continue
+            last = {"logits_to_keep": 1} if "logits_to_keep" in rows.accepted else {}
+            while True:
+                inputs = image_inputs(job.images, tokens.shape[1], self.model) | last
+                logits = self.model(input_ids=tokens.to(self.model.device), use_cache=False, **inputs).logits
+                if (token := step_with_all(job, logits[0, -1])) is None:
+                    break
+                tokens = functional.pad(tokens, (0, 1), value=token)
+            yield job
+
+
+class EncoderDecoder:
+    """An encoder reads both ways, so the question changes how the series is read and only equal prompts share work."""
+
+    name = "encoder-decoder"
+
+    def __init__(self, model: Any) -> None:
+        self.model = model
+
+    @torch.inference_mode()
+    def run(self, jobs: Sequence[Job], batch_tokens: int) -> Iterator[Job]:
+        waiting = sorted(jobs, key=lambda job: (-len(job.tokens), job.tokens.tobytes()))
+        most_steps = max((job.steps for job in jobs), default=0)
+        while waiting:
+            count = max(batch_tokens // (len(waiting[0].tokens) + most_steps), 1)
+            yield from self._run(waiting[:count], batch_tokens)
+            del waiting[:count]
+
+    def _run(self, jobs: Sequence[Job], batch_tokens: int) -> Iterator[Job]:
+        from transformers.modeling_outputs import BaseModelOutput
+
+        device = self.model.device
+        tokens = pad_sequence([torch.from_numpy(job.tokens) for job in jobs], batch_first=True, padding_value=-1)
+        distinct, rows = tokens.unique(dim=0, return_inverse=True)
+        size = max(min(PASS_TOKENS[device.type], batch_tokens) // tokens.shape[1], 1)
+        states = [
+            self.model.get_encoder()(input_ids=part.clamp(min=0), attention_mask=(part >= 0).long()).last_hidden_state
+            for part in distinct.to(device).split(size)
+        ]
+        inputs = {
+            "encoder_outputs": BaseModelOutput(torch.cat(states)[rows]),  # type: ignore[arg-type]
+            "attention_mask": (tokens >= 0).long().to(device),
+        }
+        # BART and its kin begin every text with a fixed token after the decoder's own start.
+        settings = self.model.generation_config
+        start = [
+            token for token in (settings.decoder_start_token_id, settings.forced_bos_token_id) if token is not None
+        ]
+        start = start or [settings.bos_token_id]
+        decoder = _Rows(self.model, "decoder_input_ids")
+        logits = decoder.feed(torch.tensor([start] * len(jobs)), [len(start) - 1], **inputs)[:, 0]
+        yield from _in_step(decoder, jobs, [job.tokens[:0] for job in jobs], logits, **inputs)

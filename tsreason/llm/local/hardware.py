@@ -1,0 +1,70 @@
+"""Choosing the device, the number type and the size of a batch."""
+
+import os
+from typing import Any
+
+import psutil
+import torch
+
+from tsreason.errors import InputError
+
+# Tokens in one forward pass. A CPU is fastest when the activations stay in its cache; a GPU needs more to be busy.
+PASS_TOKENS = {"cpu": 512, "mps": 2048, "cuda": 8192}
+CPU_CACHE_BYTES = 2**31  # more keys and values than this make a CPU no faster
+
+
+def choose_device(wanted: str | None) -> str:
+    """A torch device, or "auto" for every GPU. Under `accelerate launch`, each process takes a GPU of its own."""
+    gpus = torch.cuda.device_count()
+    launched = int(os.environ.get("WORLD_SIZE", "1")) > 1
+    if wanted in (None, "auto", "cuda") and gpus and os.environ.get("ACCELERATE_USE_CPU", "").lower() != "true":
+        if launched:
+            return f"cuda:{int(os.environ.get('LOCAL_RANK', '0')) % gpus}"
+        return "auto" if gpus > 1 and wanted != "cuda" else "cuda:0"
+    if wanted is None or wanted == "auto":
+        return "mps" if torch.backends.mps.is_available() and not launched else "cpu"
+    present = ["cpu", *(["mps"] if torch.backends.mps.is_available() else []), *(f"cuda:{n}" for n in range(gpus))]
+    if wanted not in present:
+        raise InputError(f"This machine has no device {wanted!r}. Choose from: auto, {', '.join(present)}.")
+    return wanted
+
+
+def kind_of(device: str) -> str:
+    return "cuda" if device == "auto" else device.partition(":")[0]
+
+
+def choose_dtype(device: str) -> str:
+    """float16 is never a default: models that were trained in bfloat16 can overflow it."""
+    if kind_of(device) == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False):
+        return "bfloat16"
+    return "bfloat16" if device == "mps" and torch.backends.mps.is_macos_or_newer(14, 0) else "float32"
+
+
+def affordable_tokens(model: Any) -> int:
+    """How many tokens' keys and values fit in about a third of the memory that the weights left free."""
+    devices = {weight.device for weight in model.parameters()}
+    if gpus := [device for device in devices if device.type == "cuda"]:
+        room = len(gpus) * min(torch.cuda.mem_get_info(gpu)[0] for gpu in gpus) // 3
+    elif model.device.type == "mps":
+        room = (torch.mps.recommended_max_memory() - torch.mps.driver_allocated_memory()) // 3
+    else:
+        room = min(psutil.virtual_memory().available // 3, CPU_CACHE_BYTES)
+    config = model.config.get_text_config(decoder=True)
+    heads = getattr(config, "num_attention_heads", None) or 1
+    head_size = getattr(config, "head_dim", None) or config.hidden_size // heads
+    width = (getattr(config, "num_key_value_heads", None) or heads) * head_size
+    return max(room // (2 * config.num_hidden_layers * width * model.dtype.itemsize), 1024)
+
+
+def is_out_of_memory(error: Exception) -> bool:
+    """Only CUDA has an exception of its own for this."""
+    return isinstance(error, torch.OutOfMemoryError | MemoryError) or any(
+        words in str(error) for words in ("out of memory", "can't allocate memory", "not enough memory")
+    )
+
+
+def release_memory() -> None:
+    if torch.cuda.is_available():
+        torch.cuda.empty_cache()
+    elif torch.backends.mps.is_available():
+        torch.mps.empty_cache()

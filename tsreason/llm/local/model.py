@@ -1,0 +1,286 @@
+"""A transformers model as a `LanguageModel`: requests become jobs, and finished jobs become replies."""
+
+import gc
+import hashlib
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+
+from tsreason.errors import InputError, RunError
+from tsreason.llm.local import hardware, onednn
+from tsreason.llm.local.jobs import Engine, Images, Job, Scoring, Tokens, Writing
+from tsreason.llm.local.paths import choose_engine
+from tsreason.llm.local.source import Source
+from tsreason.llm.local.text import Codec
+from tsreason.llm.protocol import Reply, Request
+from tsreason.records import Prompt
+
+DEFAULT_MAX_TOKENS = 4096
+WINDOW = 1024  # requests tokenised at a time, so that a long run starts at once and holds little
+SMALLEST_BATCH = 64
+_TRIAL = Request(Prompt("The level rose from 12 to 47 in May, and then it fell to 30 in June", ""), raw=True)
+
+
+@dataclass(frozen=True, eq=False)
+class _Work:
+    """A request's jobs, and how to read its reply off them."""
+
+    jobs: Sequence[Job]
+    reply: Callable[[], Reply]
+
+
+class LocalModel:
+    scores_labels = True
+
+    def __init__(
+        self,
+        source: Source,
+        device: str | None,
+        dtype: str | None,
+        batch_tokens: int | None,
+        context: int | None,
+        thinking: bool | None,
+    ) -> None:
+        self.source, self.batch_tokens = source, batch_tokens
+        self.device = hardware.choose_device(device)
+        self.dtype = dtype or hardware.choose_dtype(self.device)
+        with source.reading():
+            self.config = transformers.AutoConfig.from_pretrained(source.name, **source.options)
+            self.loader = _loader(self.config, source.name)
+            processor = None
+            if self.loader is transformers.AutoModelForImageTextToText:
+                processor = transformers.AutoProcessor.from_pretrained(source.name, **source.options)
+            tokenizer = getattr(processor, "tokenizer", None)
+            if tokenizer is None:
+                processor, tokenizer = None, transformers.AutoTokenizer.from_pretrained(source.name, **source.options)
+        if not tokenizer("a", add_special_tokens=False)["input_ids"]:
+            raise InputError(f"Cannot load hf:{source.name}: it has no tokenizer files.")
+        self.codec = Codec(tokenizer, processor, self.config.is_encoder_decoder, thinking)
+        self.context = context or _stated_context(self.config)
+        self._image_engine: Engine | None = None
+        self._vocabularies: dict[tuple[str, bool], torch.Tensor] = {}
+
+    def identity(self) -> Mapping[str, Any]:
+        return {
+            "weights": self.source.name,
+            "revision": self.source.version,
+            "device": hardware.kind_of(self.device),
+            "dtype": self.dtype,
+            "context": self.context,
+            "chat_template": bool(self.codec.template),
+            "thinking": self.codec.thinking,
+        }
+
+    @cached_property
+    def network(self) -> Any:
+        with self.source.reading():
+            try:
+                network, found = self.loader.from_pretrained(
+                    self.source.name,
+                    dtype=getattr(torch, self.dtype),
+                    device_map=self.device,
+                    output_loading_info=True,
+                    **self.source.options,
+                )
+            except RuntimeError as error:
+                if not hardware.is_out_of_memory(error):
+                    raise
+                raise RunError(
+                    f"hf:{self.source.name} does not fit on {self.device} in {self.dtype}. Try --dtype bfloat16, or "
+                    "--device auto to spread it over several GPUs."
+                ) from error
+        if missing := sorted(found["missing_keys"]):  # transformers would fill them with random numbers
+            raise InputError(f"Cannot load hf:{self.source.name}: its files lack weights such as {missing[0]}.")
+        if self.device == "cpu":
+            onednn.speed_up(network)
+        return network.eval()
+
+    @cached_property
+    def engine(self) -> Engine:
+        return choose_engine(self.network, self.codec.encode([_TRIAL])[0][0])
+
+    @cached_property
+    def _end_tokens(self) -> frozenset[int]:
+        stated = self.network.generation_config.eos_token_id
+        ends = [*(stated if isinstance(stated, list) else [stated]), self.codec.tokenizer.eos_token_id]
+        return frozenset(token for token in ends if token is not None)
+
+    def ask(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
+        for window in _windows(requests):
+            prompts = self._encode([requests[place] for place in window])
+            makers = {}
+            for place, (tokens, labels, thought, images) in zip(window, prompts, strict=True):
+                request = requests[place]
+                needed = len(tokens) + (
+                    max(map(len, labels)) - 1 if labels and not self.config.is_encoder_decoder else 0
+                )
+                if self.context and needed > self.context:
+                    yield place, self._too_long(f"The prompt has {needed:,} tokens")
+                elif request.labels:
+                    makers[place] = partial(self._scoring, tokens, images, labels)
+                else:
+                    makers[place] = partial(self._writing, tokens, images, request, thought)
+            yield from self._complete(makers)
+
+    def _encode(self, requests: Sequence[Request]) -> list[tuple[Tokens, list[Tokens], str, Images | None]]:
+        """The requests of a window have the same images, which are processed once."""
+        encoded = self.codec.encode(requests)
+        if not requests[0].prompt.images:
+            return [(*prompt, None) for prompt in encoded]
+        results: list[tuple[Tokens, list[Tokens], str, Images | None]] = []
+        seen = None
+        for request, (tokens, labels, thought) in zip(requests, encoded, strict=True):
+            if seen is None or not np.array_equal(tokens[: len(seen[0])], seen[0]):
+                seen = self.codec.see(request)
+            placeholder, expanded, images = seen
+            results.append((np.concatenate([expanded, tokens[len(placeholder) :]]), labels, thought, images))
+        return results
+
+    def _engine_for(self, job: Job) -> Engine:
+        if job.images is None:
+            return self.engine
+        if self._image_engine is None:
+            sample = np.concatenate([job.tokens[: job.images.end], self.codec.encode([_TRIAL])[0][0][1:]])
+            self._image_engine = choose_engine(self.network, sample, job.images)
+        return self._image_engine
+
+    def _complete(self, makers: dict[int, Callable[[], _Work]]) -> Iterator[tuple[int, Reply]]:
+        """Run the work, and after running out of memory, start what is left again in batches of half the size."""
+        while makers:
+            self.batch_tokens = self.batch_tokens or hardware.affordable_tokens(self.network)
+            works = {place: make() for place, make in makers.items()}
+            places = {job: place for place, work in works.items() for job in work.jobs}
+            left = {place: len(work.jobs) for place, work in works.items()}
+            try:
+                for job in self._engine_for(next(iter(places))).run(list(places), self.batch_tokens):
+                    left[place := places[job]] -= 1
+                    if not left[place]:
+                        del makers[place]
+                        yield place, works[place].reply()
+            except (RuntimeError, MemoryError) as error:
+                if not hardware.is_out_of_memory(error):
+                    raise
+            if makers:  # outside the handler, whose traceback holds on to the tensors
+                gc.collect()
+                hardware.release_memory()
+                if self.batch_tokens > SMALLEST_BATCH:
+                    self.batch_tokens = (
+                        min(self.batch_tokens, sum(len(job.tokens) + job.steps for job in places)) // 2 or 1
+                    )
+                    continue
+                longest = max(makers, key=lambda place: max(len(job.tokens) + job.steps for job in works[place].jobs))
+                del makers[longest]
+                yield longest, Reply("failed", f"Out of memory on {self.device}, even for this prompt alone.")
+
+    def _too_long(self, what: str) -> Reply:
+        return Reply("too_long", f"{what}, and the model's context is {self.context:,}.")
+
+    def _not_numbers(self) -> Reply:
+        return Reply("failed", f"The model's output was not finite in {self.dtype}. Try --dtype float32.")
+
+    def _scoring(self, tokens: Tokens, images: Images | None, labels: Sequence[Tokens]) -> _Work:
+        """Labels that differ only in their last token, as letters do, are one job."""
+        jobs: dict[tuple[int, ...], Scoring] = {}
+        places = []
+        for *stem, end in (label.tolist() for label in labels):
+            job = jobs.setdefault(tuple(stem), Scoring(tokens, len(stem) + 1, images, stem=tuple(stem), ends=[]))
+            places.append((job, len(job.ends)))
+            job.ends.append(end)
+
+        def reply() -> Reply:
+            logprobs = tuple(job.logprobs[place] for job, place in places)
+            if not all(map(math.isfinite, logprobs)):
+                return self._not_numbers()
+            return Reply("ok", logprobs=logprobs, tokens_in=len(tokens))
+
+        return _Work(list(jobs.values()), reply)
+
+    def _writing(self, tokens: Tokens, images: Images | None, request: Request, thought: str) -> _Work:
+        wanted = request.max_tokens or DEFAULT_MAX_TOKENS
+        room = self.context - len(tokens) + 1 if self.context and not self.config.is_encoder_decoder else wanted
+        separator, count = request.stop_after or ("", 0)
+        so_far = ""
+
+        def is_last(token: int) -> bool:
+            nonlocal so_far
+            if separator and token < len(self.codec.pieces):
+                so_far += self.codec.pieces[token]
+            return token in self._end_tokens or bool(separator and so_far.count(separator) >= count)
+
+        digest = hashlib.sha256(b"".join([tokens.tobytes(), *request.prompt.images, str(request.sample).encode()]))
+        job = Writing(
+            tokens,
+            min(wanted, room),
+            images,
+            self._vocabulary(request.alphabet, may_end=not separator) if request.alphabet else None,
+            temperature=request.temperature or 0.0,
+            seed=int.from_bytes(digest.digest()[:7]),
+            is_last=is_last,
+        )
+
+        def reply() -> Reply:
+            if job.broken:
+                return self._not_numbers()
+            if not job.ended and room < wanted:
+                return self._too_long(f"The prompt has {len(tokens):,} tokens, its reply needs over {room:,} more")
+            text = self.codec.decode([token for token in job.written if token not in self._end_tokens])
+            if separator and len(parts := text.split(separator, count)) > count:
+                text = text.removesuffix(parts[-1])
+            if not request.raw or request.prompt.text.endswith(" ") or self.config.is_encoder_decoder:
+                text = text.removeprefix(" ")
+            return Reply("ok" if job.ended else "cut", thought + text, None, len(tokens), len(job.written))
+
+        return _Work([job], reply)
+
+    def _vocabulary(self, alphabet: str, may_end: bool) -> torch.Tensor:
+        if (alphabet, may_end) not in self._vocabularies:
+            if not (allowed := self.codec.spelling(alphabet)):
+                raise InputError(f"hf:{self.source.name} has no tokens that are made of {alphabet!r} alone.")
+            self._vocabularies[alphabet, may_end] = torch.tensor(
+                sorted({*allowed, *(self._end_tokens if may_end else ())})
+            )
+        return self._vocabularies[alphabet, may_end]
+
+
+def _loader(config: Any, name: str) -> Any:
+    own_code = getattr(config, "auto_map", None) or {}
+    for loader in (
+        transformers.AutoModelForImageTextToText,
+        transformers.AutoModelForSeq2SeqLM if config.is_encoder_decoder else transformers.AutoModelForCausalLM,
+    ):
+        known = type(config) in loader._model_mapping or loader.__name__ in own_code
+        # BERT and its kin have a causal head too, but their published weights read both ways.
+        masked = type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING and not config.is_encoder_decoder
+        if known and (not masked or getattr(config, "is_decoder", False)):
+            return loader
+    raise InputError(f"hf:{name} is a {config.model_type} model, which does not write text.")
+
+
+def _stated_context(config: Any) -> int | None:
+    """None for a model with no limit, such as a recurrent one."""
+    text = config.get_text_config()
+    names = ("max_position_embeddings", "n_positions", "max_seq_len", "seq_length")
+    return next((length for name in names if (length := getattr(text, name, None)) and length > 0), None)
+
+
+def _windows(requests: Sequence[Request]) -> Iterator[list[int]]:
+    """Places of requests that are worth running together. One prefix's requests are never parted."""
+
+    def shared(place: int) -> tuple[tuple[bytes, ...], str]:
+        return requests[place].prompt.images, requests[place].prompt.prefix
+
+    window: list[int] = []
+    for (images, _), places in groupby(sorted(range(len(requests)), key=shared), key=shared):
+        if window and (len(window) >= WINDOW or images != shared(window[0])[0]):
+            yield window
+            window = []
+        window.extend(places)
+    if window:
+        yield window

@@ -1,0 +1,52 @@
+"""Matrix products through oneDNN. PyTorch sends float32 to MKL, which leaves AVX-512 unused on AMD processors."""
+
+from functools import cache, partial
+from typing import Any
+
+import torch
+from transformers.pytorch_utils import Conv1D
+
+# Weights laid out for the kernel are a second copy, since a model's code may read the first. Large models go without.
+REPACK_BYTES = 2**31
+TYPICAL_ROWS = 512
+
+
+@cache
+def _dtypes() -> tuple[torch.dtype, ...]:
+    if not torch.backends.mkldnn.is_available() or torch.backends.cpu.get_cpu_capability() != "AVX512":
+        return ()
+    return (torch.float32, torch.bfloat16) if torch.ops.mkldnn._is_mkldnn_bf16_supported() else (torch.float32,)
+
+
+def suits(tensor: torch.Tensor) -> bool:
+    return tensor.device.type == "cpu" and tensor.dtype in _dtypes()
+
+
+def linear(inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = None) -> torch.Tensor:
+    if not inputs.numel():
+        return inputs.new_empty(*inputs.shape[:-1], weight.shape[0])
+    return torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
+
+
+def speed_up(model: Any) -> None:
+    """Route the model's plain linear layers through `linear`."""
+    repack = model.get_memory_footprint() <= REPACK_BYTES
+    for module in model.modules():
+        if type(module) in (torch.nn.Linear, Conv1D) and suits(module.weight):
+            weight = module.weight.detach().T if isinstance(module, Conv1D) else module.weight.detach()
+            if repack:
+                weight = torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), TYPICAL_ROWS)
+            module.forward = partial(linear, weight=weight, bias=module.bias)
+
+
+def attend(
+    query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, mask: torch.Tensor, scale: float
+) -> torch.Tensor:
+    """Attention on (heads, tokens, size). `mask` is added to the scores of the last keys, as many as it has columns."""
+    heads, tokens, size = query.shape
+    outputs = []
+    for rows, keys, values in zip((query * scale).reshape(len(key), -1, size), key, value, strict=True):
+        scores = linear(rows, keys)
+        scores.view(-1, tokens, len(keys))[..., -mask.shape[1] :] += mask
+        outputs.append(linear(torch.softmax(scores, -1, out=scores), values.T))
+    return torch.stack(outputs).view(heads, tokens, -1)
