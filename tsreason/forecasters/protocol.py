@@ -25,6 +25,7 @@ class BaseForecaster(ABC):
     """Checks the input and sorts the deciles, so that a subclass only forecasts. It also takes `History` records."""
 
     reads_captions = False
+    shows_progress = False  # a slow forecaster draws its own bar
 
     def predict(self, histories: Sequence[Any], horizon: int, captions: Sequence[str] | None = None) -> Forecast:
         require_horizon(horizon)
@@ -46,6 +47,25 @@ class BaseForecaster(ABC):
     def identity(self) -> dict[str, Any]:
         """JSON for all that can change a forecast, such as a hash of the weights. "trained_on" lists scenarios."""
         return {"forecaster": type(self).__name__}
+
+
+def predict_records(model: Forecaster, histories: Sequence[History], horizon: int) -> Floats:
+    """Any forecaster's deciles for `History` records. A user's own gets arrays or pandas Series, and is checked."""
+    if isinstance(model, BaseForecaster):
+        return model.predict(histories, horizon).quantiles
+    import pandas as pd
+
+    # Copies, since a view of the history would let a model reach, or change, the values after it.
+    plain = [
+        one.values.copy() if one.index is None else pd.Series(one.values, one.index, name=one.id, copy=True)
+        for one in histories
+    ]
+    captions = [one.caption for one in histories]
+    found = model.predict(plain, horizon, captions=captions) if any(captions) else model.predict(plain, horizon)
+    quantiles = np.asarray(getattr(found, "quantiles", found), dtype=np.float64)
+    if quantiles.shape != (shape := (len(histories), horizon, len(DECILES))):
+        raise InputError(f"{type(model).__name__}.predict must return deciles shaped {shape}, not {quantiles.shape}.")
+    return np.sort(quantiles, axis=-1)
 
 
 def require_horizon(horizon: Any) -> None:
