@@ -1,4 +1,4 @@
-"""From a CSV, Excel or Parquet file, or a DataFrame, to named columns: finding the table among its titles and totals."""
+"""From a CSV, Excel or Parquet file, or a DataFrame, to named columns, leaving out titles and totals."""
 
 import csv
 import io
@@ -107,12 +107,18 @@ def _find_header(head: list[list[str]], hints: Collection[str]) -> tuple[int | N
         return sum(wanted == one for wanted, one in seen(at))
 
     def labels(at: int) -> bool:
-        return ("date", "text") in seen(at) or (not fits(at) and any(one != "missing" for _, one in seen(at)))
+        if ("date", "text") in seen(at) or seen(at).count(("number", "date")) > fits(at):
+            return True
+        return not fits(at) and any(one != "missing" for _, one in seen(at))
+
+    def figures(at: int) -> int:
+        """Cells that may be readings with a fault, such as "about 12"."""
+        return sum(re.search(r"(^|\s)\d", cell) is not None for cell in head[at])
 
     def merit(at: int) -> tuple[int, ...]:
         names = {key(cell) for cell in head[at] if cell}
         units = sum(_UNIT.fullmatch(cell) is not None for cell in head[at])
-        return len(names), len(names.intersection(hints)), -fits(at), -units, at
+        return len(names), len(names.intersection(hints)), -figures(at), -units, at
 
     first = next((at for at in filled if not labels(at) and fits(at) >= min(2, len(expected))), filled[-1] + 1)
     above = [at for at in filled if at < first and labels(at)]
@@ -123,7 +129,7 @@ def _find_header(head: list[list[str]], hints: Collection[str]) -> tuple[int | N
     if header is None:
         return None, next((at for at in filled if fits(at)), filled[0])
     start = header + 1
-    while start in block and not fits(start):  # a row of units
+    while start in block and not figures(start):  # a row of units
         start += 1
     return header, start
 
@@ -242,6 +248,8 @@ def _read_csv(path: Path, hints: Collection[str]) -> Cells:
     text = text.replace("\0", "").rstrip().removesuffix("```").rstrip("\n") + "\n"
     declared = re.match(r'"?sep=(.)"?[,;\t]*\n', text)
     text = re.sub(r"\A(```.*|\"?sep=.*)", "", text, count=1)
+    if '\n""\n' in text:  # how a table of one column spells an empty cell, as against a blank row
+        text = re.sub(r'(?m)^""$', "NA", text)
     if not text.strip():
         raise InputError(f"{path} is empty.")
     if any(text.find("\n", at, at + MAX_ROW_CHARACTERS) < 0 for at in range(0, len(text), MAX_ROW_CHARACTERS // 8)):

@@ -32,6 +32,7 @@ class Table:
     notes: tuple[str, ...] = ()  # what was skipped, moved or assumed
     # By series id, where a column numbers the steps: the first number and the distance between two. Else (1, 1).
     numbering: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    id_columns: Sequence[str] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,6 +151,8 @@ def _lay_out(
     numbering = [(1.0, 1.0)] * len(names)
     if times is None:
         positions = np.arange(len(rows)) - bounds[series]
+        if len(names) == 1 and (blank := int(np.ptp(cells.rows)) + 1 - len(rows)) > 0:
+            cells.notes.append(f"Blank rows were skipped: {blank:,}. Write NA in one that is a missing reading.")
     elif not stamped:
         positions, size = _numbered(cells, time[0], when, series, bounds)
         numbering = [(first, size) for first in when[bounds[:-1]].tolist()]
@@ -307,7 +310,7 @@ def _from_cells(cells: Cells, options: TableOptions) -> Table:
             facts = layout.indexes[at], layout.seasons[at], settings[target], numbers[target][1]
             whole.append(History(values[span], label, *facts, covariates=Covariates(known, observed, statics[at])))
     numbering = [numbered for numbered in layout.numbering for _ in targets]
-    return _finish(cells.name, whole, numbering, cells.notes, options)
+    return replace(_finish(cells.name, whole, numbering, cells.notes, options), id_columns=ids)
 
 
 def read_table(source: Any, **given: Any) -> Table:
@@ -318,4 +321,6 @@ def read_table(source: Any, **given: Any) -> Table:
     if options.target or options.known or options.observed:
         raise InputError(f"{source} has no columns, so it takes no --target, --known or --observed.")
     whole = read_tsf(Path(source), options.freq)
+    if options.time == []:
+        whole = [replace(history, index=None) for history in whole]
     return _finish(str(source), whole, [(1.0, 1.0)] * len(whole), [], options)
