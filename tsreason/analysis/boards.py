@@ -1,0 +1,187 @@
+"""Runs sorted by their data, with every answer marked: the arrays that all scores are taken from."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tsreason.analysis.intervals import Groups
+from tsreason.analysis.marking import mark, rcrps_weights
+from tsreason.records import CHOICE_CONDITIONS, FORECAST_CONDITIONS, TASKS, Answer, Dataset, Floats, Run
+
+Positions = NDArray[np.intp]  # of items in their dataset
+
+ALL = "all"  # stands for the multiple-choice tasks together
+LOST = {"failed": "failed", "too_long": "too long", "missing": "not asked yet"}  # these take their set out
+
+
+def codes(labels: Iterable[object]) -> Groups:
+    """A whole number for each label, in order of first appearance."""
+    seen: dict[object, int] = {}
+    return np.array([seen.setdefault(label, len(seen)) for label in labels], dtype=np.intp)
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One model's answers to one dataset. Arrays have a place for every item."""
+
+    name: str  # unique in its report
+    model: str  # as typed
+    run: str
+    settings: Mapping[str, Any]
+    answers: Mapping[str, Mapping[int, Answer]]  # by condition, then by the item's position
+    marks: Mapping[tuple[str, str], Floats]  # by condition and metric; NaN where the item is not scored
+    asked: NDArray[np.bool_]
+    left_out: NDArray[np.bool_]  # asked, but its set has a lost answer
+
+    def values(self, condition: str, metric: str) -> Floats:
+        found = self.marks.get((condition, metric))
+        return np.full(len(self.asked), np.nan) if found is None else found
+
+    def has(self, condition: str, metric: str, items: Positions) -> bool:
+        return not np.isnan(self.values(condition, metric)[items]).all()
+
+    @property
+    def partial(self) -> bool:
+        return bool(self.left_out.any())
+
+    @cached_property
+    def lost(self) -> Counter[str]:
+        return Counter(one.status for each in self.answers.values() for one in each.values() if one.status in LOST)
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    """The entries that share one dataset, and so can be compared."""
+
+    data: Dataset
+    entries: tuple[Entry, ...] = ()
+
+    @cached_property
+    def groups(self) -> Groups:
+        return codes(item.group or item.scenario or item.series_ids[0] for item in self.data.items)
+
+    @cached_property
+    def sets(self) -> Groups:
+        return codes(item.set_id or item.id for item in self.data.items)
+
+    @cached_property
+    def chance(self) -> Floats:
+        return np.array([1 / len(item.options) if item.options else np.nan for item in self.data.items])
+
+    @cached_property
+    def tasks(self) -> dict[str, Positions]:
+        """The items of each task, in the usual order of tasks."""
+        found = self.split([item.task for item in self.data.items], np.arange(len(self.data.items)))
+        return {task: found[task] for task in (*TASKS, *found) if task in found}
+
+    @cached_property
+    def choices(self) -> Positions:
+        return np.flatnonzero([item.context is None for item in self.data.items])
+
+    @cached_property
+    def forecasts(self) -> Positions:
+        return np.flatnonzero([item.context is not None for item in self.data.items])
+
+    @cached_property
+    def choice_tasks(self) -> dict[str, Positions]:
+        """The multiple-choice tasks, led by all of them together if there are several."""
+        tasks = {task: items for task, items in self.tasks.items() if task != "forecast"}
+        return {ALL: self.choices, **tasks} if len(tasks) > 1 else tasks
+
+    @cached_property
+    def _rcrps_weights(self) -> Floats:
+        return rcrps_weights(self.data)
+
+    def weights(self, metric: str) -> Floats:
+        """How much each item counts in a metric's mean."""
+        return self._rcrps_weights if metric == "rcrps" else np.ones(len(self.data.items))
+
+    @staticmethod
+    def split(labels: Sequence[str], items: Positions) -> dict[str, Positions]:
+        """Sort some items by their labels, one for each. A blank label leaves its item out."""
+        parts = defaultdict(list)
+        for label, position in zip(labels, items.tolist(), strict=True):
+            if label:
+                parts[label].append(position)
+        return {label: np.array(part, dtype=np.intp) for label, part in parts.items()}
+
+    def conditions(self, entry: Entry, items: Positions) -> list[str]:
+        """The conditions under which an entry was asked any of these items, which are all of one sort."""
+        usual = CHOICE_CONDITIONS if self.data.items[items[0]].context is None else FORECAST_CONDITIONS
+        listed = items.tolist()
+        return [name for name in usual if not entry.answers.get(name, {}).keys().isdisjoint(listed)]
+
+    def first_of(self, *models: str) -> Entry | None:
+        """The entry of the first of these models that is on the board."""
+        return next((entry for model in models for entry in self.entries if entry.model == model), None)
+
+    def with_answers(self, name: str, run: str, settings: Mapping[str, Any], answers: Iterable[Answer]) -> "Board":
+        """This board with one more entry."""
+        positions = {item.id: position for position, item in enumerate(self.data.items)}
+        sorted_answers: dict[str, dict[int, Answer]] = defaultdict(dict)
+        asked, lost = np.zeros((2, len(positions)), dtype=bool)
+        for answer in answers:
+            position = positions[answer.item_id]
+            if answer.status not in LOST and self.data.items[position].context is not None:
+                answer = _checked_forecast(answer)
+            sorted_answers[answer.condition][position] = answer
+            asked[position] = True
+            if answer.status in LOST:
+                lost[position] = True
+        left_out = asked & np.isin(self.sets, self.sets[lost])
+        marks = {
+            (condition, metric): values
+            for condition, given in sorted_answers.items()
+            for metric, values in mark(self.data, {at: one for at, one in given.items() if not left_out[at]}).items()
+        }
+        entry = Entry(name, name, run, settings, dict(sorted_answers), marks, asked, left_out)
+        return replace(self, entries=(*self.entries, entry))
+
+
+def _checked_forecast(answer: Answer) -> Answer:
+    """A forecast with holes would have no error, and so would leave the scores unnoticed."""
+    if answer.quantiles is not None and np.isfinite(answer.quantiles).all():
+        return answer
+    return replace(answer, status="failed", quantiles=None, reply="The forecast is not made of finite numbers.")
+
+
+def _same(first: Entry, second: Entry) -> bool:
+    return (
+        (first.name, first.settings, first.lost) == (second.name, second.settings, second.lost)
+        and first.marks.keys() == second.marks.keys()
+        and all(np.array_equal(values, second.marks[key], equal_nan=True) for key, values in first.marks.items())
+    )
+
+
+def boards_of(runs: Sequence[Run]) -> list[Board]:
+    """One board for each distinct dataset. An entry that several runs repeat, such as a baseline, appears once."""
+    boards: dict[str, Board] = {}
+    for run in runs:
+        by_model = defaultdict(list)
+        for answer in run.answers:
+            by_model[answer.model].append(answer)
+        board = boards.get(run.data.fingerprint, Board(run.data))
+        for model, answers in by_model.items():
+            longer = board.with_answers(model, run.name, run.models.get(model, {}), answers)
+            if not any(_same(entry, longer.entries[-1]) for entry in board.entries):
+                board = longer
+        boards[run.data.fingerprint] = board
+    return list(boards.values())
+
+
+def named_apart(boards: Sequence[Board]) -> list[Board]:
+    """Entries keep their names as typed, with the run's name added where two would be alike."""
+    uses = Counter(entry.name for board in boards for entry in board.entries)
+    taken: Counter[str] = Counter()
+
+    def renamed(entry: Entry) -> Entry:
+        name = entry.name if uses[entry.name] == 1 else f"{entry.name} ({entry.run})"
+        taken[name] += 1
+        return replace(entry, name=name if taken[name] == 1 else f"{name} #{taken[name]}")
+
+    return [replace(board, entries=tuple(map(renamed, board.entries))) for board in boards]

@@ -1,0 +1,185 @@
+"""Plain findings that follow from the intervals, and the cautions that a reader needs beside them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tsreason.analysis import benefit, intervals
+from tsreason.analysis.boards import LOST, Board, Entry, Positions
+from tsreason.analysis.intervals import Estimate
+from tsreason.analysis.ranking import lead
+from tsreason.analysis.scores import Score, accuracy, estimate
+from tsreason.analysis.wording import bounds, counted, number
+
+# "No better" is said only where the interval rules out a lead of this size.
+ACCURACY_MARGIN = 0.10
+GAIN_MARGIN = 0.05
+NOTABLE_UNPARSED = 0.02
+REFERENCES = (benefit.CORE, "seasonal-naive", "naive")
+
+USES_SERIES = "uses the series"
+BEATS_CHANCE = "beats chance"
+NO_BETTER = "no better than chance"
+TOO_FEW = "too few items to tell"
+HELPS, HURTS = "the caption helps", "the caption hurts"
+IGNORES, NO_GAIN = "ignores the caption", "no better with the caption"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    model: str
+    task: str
+    question: str  # "series", "caption" or "reference"
+    finding: str
+    reason: str
+
+
+def _percent(found: Estimate) -> str:
+    interval = bounds(found, "percent")
+    return f"{number(found.value, 'percent')}%" + (f" ({interval})" if interval else "")
+
+
+def _beats_blind(board: Board, entry: Entry, items: Positions) -> Estimate:
+    """A refusal under `blind` says nothing of what the words give away, so only real answers are compared."""
+    blind = np.where(entry.values("blind", "unparsed") == 1, np.nan, entry.values("blind", "accuracy"))
+    return intervals.rate_difference(entry.values("series", "accuracy")[items], blind[items], board.groups[items])
+
+
+def _judge_series(board: Board, entry: Entry, task: str, items: Positions) -> tuple[str, str]:
+    score = accuracy(board, entry, "series", task, items)
+    found, chance = score.estimate, score.chance
+    if not found.n:
+        return TOO_FEW, "No set has all its answers."
+    facts = f"Accuracy is {_percent(found)} on {counted(found.n, 'item')}, and chance is {number(chance, 'percent')}%."
+    if found.low <= chance:
+        margin = f"a lead of {100 * ACCURACY_MARGIN:.0f} points"
+        if found.high < chance + ACCURACY_MARGIN:
+            return NO_BETTER, f"{facts} That rules out {margin}."
+        return TOO_FEW, f"{facts} The interval allows both chance and {margin}."
+    if all(board.data.items[at].matched for at in items.tolist()):
+        return USES_SERIES, f"{facts} In matched sets, words alone cannot beat chance."
+    over_blind = _beats_blind(board, entry, items)
+    if not over_blind.n:
+        return BEATS_CHANCE, f"{facts} With no matched sets and no blind answers, the words alone may explain that."
+    facts += f" It is {number(over_blind.value, 'change')} points ({bounds(over_blind, 'change')}) from its blind score"
+    if over_blind.low > 0:
+        return USES_SERIES, f"{facts}."
+    return BEATS_CHANCE, f"{facts}, so the words alone may explain the lead over chance."
+
+
+def _unparsed(board: Board, entry: Entry, condition: str, items: Positions, fate: str) -> str:
+    share = estimate(board, entry, condition, "unparsed", items).value
+    return (
+        f" {number(share, 'percent')}% of its replies could not be read, and {fate}."
+        if share >= NOTABLE_UNPARSED
+        else ""
+    )
+
+
+def _series_verdict(board: Board, entry: Entry, task: str, items: Positions) -> Verdict:
+    finding, reason = _judge_series(board, entry, task, items)
+    plain = items[[not board.data.items[at].tags for at in items.tolist()]]
+    if finding == USES_SERIES and len(plain) < len(items):
+        if (apart := accuracy(board, entry, "series", task, plain).estimate).n:
+            reason += f" On kinds with no shortcut: {_percent(apart)}, {_judge_series(board, entry, task, plain)[0]}."
+        else:
+            reason += " A shortcut solves every one of these kinds."
+    return Verdict(
+        entry.name, task, "series", finding, reason + _unparsed(board, entry, "series", items, "count as wrong")
+    )
+
+
+def _change(found: Estimate) -> str:
+    """Such as "lowers ... by 12.0% (3.1 to 20.2)", with a place for the metric's name."""
+    if found.value >= 0:
+        return f"lowers {{}} by {_percent(found)}"
+    return f"raises {{}} by {_percent(Estimate(-found.value, -found.high, -found.low))}"
+
+
+def _judge_gain(found: Estimate, better: str, worse: str, same: str) -> tuple[str, str]:
+    margin = f"a gain of {GAIN_MARGIN:.0%}"
+    if found.low > 0 or found.high < 0:
+        return better if found.low > 0 else worse, ""
+    if found.high < GAIN_MARGIN:
+        return same, f" That rules out {margin}."
+    if np.isnan(found.high):
+        return TOO_FEW, " These items give no interval."
+    return TOO_FEW, f" The interval allows both no gain and {margin}."
+
+
+def _caption_verdict(board: Board, entry: Entry, benefits: Sequence[Score]) -> Iterator[Verdict]:
+    metric = benefit.main_metric(board)
+    own = {
+        (score.metric.removeprefix(metric), score.against, score.stretch): score.estimate
+        for score in benefits
+        if (score.model, score.condition, score.by) == (entry.name, "caption", "")
+    }
+    if (whole := own.get(("_gain", "history", "whole"))) is None:
+        return
+    forecasts = counted(whole.n, "forecast")
+    if whole.low == whole.high == 0:
+        finding, reason = IGNORES, f"Its error is the same with and without the caption in all {forecasts}."
+    else:
+        finding, why = _judge_gain(whole, HELPS, HURTS, NO_GAIN)
+        reason = f"Over {forecasts}, the caption {_change(whole).format(metric.upper())}.{why}"
+        if affected := own.get(("_gain", "history", "affected")):
+            reason += f" In the affected stretch it {_change(affected).format('the error')}."
+        if finding == HELPS and (share := own.get(("_oracle_share", benefit.CORE, "whole"))):
+            reason += f" Its share of the oracle's gain is {_percent(share)}."
+        if finding == HELPS and (placebo := own.get(("_gain", "placebo", "whole"))) and not placebo.low > 0:
+            reason += " It cannot be told from a placebo, though, so any text might do as well."
+    reason += _unparsed(board, entry, "caption", board.forecasts, "were scored by the fallback")
+    yield Verdict(entry.name, "forecast", "caption", finding, reason)
+
+
+def _reference_verdict(board: Board, entry: Entry) -> Iterator[Verdict]:
+    reference = board.first_of(*REFERENCES)
+    if reference is None or entry is reference or entry.model == benefit.ORACLE:
+        return
+    if (found := lead(board, entry, reference, "forecast", "history", board.forecasts).estimate).n:
+        name, metric = reference.name, benefit.main_metric(board).upper()
+        finding, why = _judge_gain(found, f"better than {name}", f"worse than {name}", f"no better than {name}")
+        reason = f"From the history alone, over {counted(found.n, 'forecast')}, it {_change(found).format(metric)}"
+        reason += (
+            f" against {name}.{why}{_unparsed(board, entry, 'history', board.forecasts, 'were scored by the fallback')}"
+        )
+        yield Verdict(entry.name, "forecast", "reference", finding, reason)
+
+
+def verdicts(board: Board, benefits: Sequence[Score]) -> Iterator[Verdict]:
+    for entry in board.entries:
+        for task, items in board.choice_tasks.items():
+            if "series" in board.conditions(entry, items):
+                yield _series_verdict(board, entry, task, items)
+        if len(board.forecasts):
+            yield from _reference_verdict(board, entry)
+            yield from _caption_verdict(board, entry, benefits)
+
+
+def trained_on(board: Board, entry: Entry) -> set[str]:
+    """The scenarios that an entry was both trained and scored on."""
+    scored = {board.data.items[at].scenario for at in np.flatnonzero(entry.asked).tolist()}
+    return scored.intersection(entry.settings.get("trained_on") or ()) - {""}
+
+
+def cautions(board: Board) -> Iterator[str]:
+    for entry in board.entries:
+        if entry.partial:
+            causes = ", ".join(
+                f"{entry.lost[status]:,} {words}" for status, words in LOST.items() if entry.lost[status]
+            )
+            yield (
+                f"Partial: the scores of {entry.name} leave out {entry.left_out.sum():,} of {entry.asked.sum():,} items. "
+                f"Answers lost: {causes}. A lost answer takes its whole set out of every condition."
+            )
+        if seen := trained_on(board, entry):
+            yield f"{entry.name} was trained on {counted(len(seen), 'scenario')} of this data, so its scores are not zero-shot."
+        if len(board.forecasts):
+            scaled, all_scored = (~np.isnan(entry.values("history", metric)) for metric in ("mase", "mae"))
+            if flat := int((all_scored & ~scaled).sum()):
+                yield f"MASE and CRPS leave out {counted(flat, 'forecast')} whose history is constant, and so has no scale."
+    choices = [board.data.items[at] for at in board.choices.tolist()]
+    if unchecked := sum(not item.checked for item in choices):
+        yield f"{unchecked:,} of {counted(len(choices), 'answer')} are unchecked: no solver found them from the numbers."
+    yield from board.data.notes

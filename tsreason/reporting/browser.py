@@ -1,0 +1,158 @@
+"""The data behind a page's item browser: an index, and packs that the page unzips only when an item is opened."""
+
+import base64
+import gzip
+import json
+import math
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from tsreason import timeline
+from tsreason.analysis.boards import Board, Entry
+from tsreason.analysis.marking import parts
+from tsreason.analysis.results import Results
+from tsreason.records import Answer, Floats, Item, Series
+from tsreason.reporting.tables import label
+
+PACK = 128  # items, or series
+LEVELS = 2000  # a forecast is drawn to this fraction of its truth's range
+EXAMPLE_FORECASTS = 6
+_OUTCOMES = {"unparsed": "u", "failed": "f", "too_long": "l", "missing": "m"}
+
+
+def packed(content: Any) -> str:
+    """JSON, gzipped, in base64: small, and with no character that could end a script element."""
+    text = json.dumps(content, separators=(",", ":"), allow_nan=False)
+    return base64.b64encode(gzip.compress(text.encode(), compresslevel=3, mtime=0)).decode()
+
+
+class Pool(dict[Hashable, int]):
+    """Stores each distinct value once, and gives its place."""
+
+    def __missing__(self, value: Hashable) -> int:
+        return self.setdefault(value, len(self))
+
+
+def _finite(values: Floats) -> list[float | None]:
+    return np.where(np.isfinite(values), values, None).tolist()  # type: ignore[call-overload]
+
+
+def drawn(series: Series, bare: bool = False) -> dict[str, Any]:
+    """What a page needs to plot a series."""
+    if bare or not (series.start and series.freq):
+        return {"values": _finite(series.values), "unit": "" if bare else series.unit, "times": None}
+    times = timeline.labels(series.start, series.freq, len(series.values))
+    return {"values": _finite(series.values), "unit": series.unit, "times": times}
+
+
+def _outcome(item: Item, answer: Answer | None) -> str:
+    if answer is None:
+        return " "
+    return _OUTCOMES.get(answer.status) or ("s" if item.context else "r" if answer.choice == item.answer else "w")
+
+
+def _examples(board: Board) -> Iterator[int]:
+    """The first item of each task, from different groups where possible, and the first of each kind of forecast."""
+    seen: set[int] = set()
+    for task, items in board.tasks.items():
+        if task != "forecast":
+            yield (chosen := next((at for at in items.tolist() if board.groups[at] not in seen), int(items[0])))
+            seen.add(board.groups[chosen])
+    kinds = {board.data.items[at].kind: at for at in reversed(board.forecasts.tolist())}
+    yield from sorted(kinds.values())[:EXAMPLE_FORECASTS]
+
+
+def _featured(results: Results) -> int:
+    """The entry whose forecasts are drawn first: the one with the least error, given captions if there are any."""
+    names = [entry.name for entry in results.board.entries]
+    forecasts = [one.score for one in results.standings if one.score.task == "forecast"]
+    best = min(forecasts, key=lambda score: score.condition != "caption", default=None)
+    return names.index(best.model) if best else 0
+
+
+def _index(results: Results, columns: Sequence[tuple[int, Entry, str]]) -> dict[str, Any]:
+    board, texts = results.board, Pool()
+    items = board.data.items
+    fields = {
+        name: [texts[getattr(item, name)] for item in items]
+        for name in ("task", "kind", "domain", "skill", "difficulty")
+    }
+    fields["question"] = [texts[item.question or _forecast_caption(item)] for item in items]
+    fields["options"] = [texts["\n".join(item.options)] for item in items]
+    fields["setting"] = [texts[board.data.series[item.series_ids[0]].setting] for item in items]
+    outcomes = [
+        [place, condition, "".join(_outcome(item, entry.answers[condition].get(at)) for at, item in enumerate(items))]
+        for place, entry, condition in columns
+    ]
+    return {
+        "pack": PACK,
+        "models": [label(results, entry.name) for entry in board.entries],
+        "featured": _featured(results),
+        "ids": [item.id for item in items],
+        "sets": board.sets.tolist(),
+        "fields": fields,
+        "texts": list(texts),
+        "outcomes": outcomes,
+        "examples": list(_examples(board)),
+    }
+
+
+def _forecast_caption(item: Item) -> str:
+    return item.context.captions.get("numbers", "") if item.context else ""
+
+
+def _answer(entry: Entry, position: int, answer: Answer, texts: Pool, grid: tuple[float, float]) -> dict[str, Any]:
+    # Prompts about one series share every paragraph but the last.
+    shown: dict[str, Any] = {"status": answer.status, "prompt": [texts[part] for part in answer.prompt.split("\n\n")]}
+    shown |= {"reply": texts[answer.reply], "choice": None if answer.choice is None else int(answer.choice)}
+    if answer.probabilities:
+        shown["odds"] = [round(float(odds), 3) for odds in answer.probabilities]
+    if answer.quantiles is not None:
+        steps = (answer.quantiles[:, ::4].T - grid[0]) / grid[1]
+        shown["deciles"] = np.clip(steps, -1e9, 1e9).round().astype(int).tolist()
+        error = float(entry.values(answer.condition, "crps")[position])
+        shown["crps"] = float(f"{error:.3g}") if math.isfinite(error) else None
+    return shown
+
+
+def _grid(board: Board, item: Item) -> tuple[float, float]:
+    """The zero and the step with which a forecast is stored as small whole numbers."""
+    _, history, truth = parts(board.data, item)
+    values = np.concatenate([history[-len(truth) :], truth])
+    values = values[np.isfinite(values)]
+    return (float(values.min()), float(np.ptp(values) or abs(values[0]) or 1) / LEVELS) if len(values) else (0.0, 1.0)
+
+
+def _item_pack(board: Board, positions: Iterable[int], columns: Sequence[tuple[int, Entry, str]], series: Pool) -> Any:
+    texts, items = Pool(), []
+    for position in positions:
+        item, grid = board.data.items[position], (0.0, 1.0)
+        shown = {name: getattr(item, name) for name in ("options", "answer", "evidence", "tags", "checked", "bare")}
+        if context := item.context:
+            grid = _grid(board, item)
+            shown["forecast"] = {
+                "origin": context.origin,
+                "horizon": context.horizon,
+                "affected": context.affected,
+                "grid": grid,
+            }
+        shown["series"] = [series[name] for name in item.series_ids]
+        given = ((entry, entry.answers[condition].get(position)) for _, entry, condition in columns)
+        shown["answers"] = [answer and _answer(entry, position, answer, texts, grid) for entry, answer in given]
+        items.append(shown)
+    return {"items": items, "texts": list(texts)}
+
+
+def packs(results: Results) -> Iterator[tuple[str, str]]:
+    """Each pack's name and content."""
+    board, series = results.board, Pool()
+    columns = [(place, entry, condition) for place, entry in enumerate(board.entries) for condition in entry.answers]
+    yield "index", packed(_index(results, columns))
+    positions = range(len(board.data.items))
+    for number, first in enumerate(positions[::PACK]):
+        yield f"items-{number}", packed(_item_pack(board, positions[first : first + PACK], columns, series))
+    used = [board.data.series[str(name)] for name in series]
+    for number, first in enumerate(range(0, len(used), PACK)):
+        yield f"series-{number}", packed([drawn(one) | {"caption": one.caption} for one in used[first : first + PACK]])

@@ -1,0 +1,88 @@
+"""The report as one HTML file that needs no network."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import quote
+
+from tsreason import __version__
+from tsreason.analysis import verdicts
+from tsreason.analysis.boards import ALL
+from tsreason.analysis.results import Results
+from tsreason.analysis.wording import counted
+from tsreason.reporting import browser
+from tsreason.reporting.formats import FORMATS
+from tsreason.reporting.sections import Section
+from tsreason.reporting.tables import Number, label
+from tsreason.reporting.templates import fill
+
+REFUSAL = "These runs were made on different data, so they are not ranked or tested against each other. Each dataset has its own tables."
+_TONES = {verdicts.USES_SERIES: "good", verdicts.HELPS: "good", verdicts.TOO_FEW: "open", verdicts.BEATS_CHANCE: "open"}
+
+
+def _tone(finding: str) -> str:
+    if finding == verdicts.HURTS or finding.startswith("worse than"):
+        return "bad"
+    return "good" if finding.startswith("better than") else _TONES.get(finding, "flat")
+
+
+def summary(results: Results) -> str:
+    """One line on a board's data."""
+    board = results.board
+    sizes = [
+        counted(len(items), noun)
+        for noun, items in (("question", board.choices), ("forecast", board.forecasts))
+        if len(items)
+    ]
+    if len(board.choices) and all(board.data.items[at].checked for at in board.choices.tolist()):
+        sizes[0] = counted(len(board.choices), "checked question")
+    groups = counted(len(set(board.groups.tolist())), "independent group")
+    return f"{board.data.name}: {' and '.join(sizes) or 'no items'} in {groups}"
+
+
+def cards(results: Results) -> list[dict[str, Any]]:
+    """Each model's verdicts. One for the tasks together leads, with those of the single tasks beside it."""
+    found = []
+    for entry in results.board.entries:
+        own = [verdict for verdict in results.verdicts if verdict.model == entry.name]
+        minor = (
+            [one for one in own if one.question == "series" and one.task != ALL] if own and own[0].task == ALL else []
+        )
+        if own:
+            main = [verdict for verdict in own if verdict not in minor]
+            found.append({"name": label(results, entry.name), "main": main, "tasks": minor, "entry": entry})
+    return found
+
+
+def _link(text: str) -> str:
+    return "data:text/plain;charset=utf-8," + quote(text, safe=" ,:=/()", errors="replace")
+
+
+def page(boards: Sequence[tuple[Results, Sequence[Section]]], title: str) -> str:
+    shown = [
+        {
+            "summary": summary(results),
+            "data": results.board.data,
+            "cautions": results.cautions,
+            "cards": cards(results),
+            "sections": sections,
+            "settings": {
+                entry.name: json.dumps(dict(entry.settings), indent=1, default=str, ensure_ascii=False)
+                for entry in results.board.entries
+            },
+            "packs": browser.packs(results),
+        }
+        for results, sections in boards
+    ]
+    return fill(
+        "report.html",
+        title=title,
+        boards=shown,
+        refusal=REFUSAL if len(boards) > 1 else "",
+        version=__version__,
+        margins=(verdicts.ACCURACY_MARGIN, verdicts.GAIN_MARGIN),
+        formats=FORMATS,
+        link=_link,
+        tone=_tone,
+        is_number=lambda cell: isinstance(cell, Number),
+    )

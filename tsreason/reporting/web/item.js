@@ -1,0 +1,133 @@
+// One item in full: its plot and siblings, the right answer, and each model's exact prompt and raw reply.
+
+const OUTCOMES = {
+  r: ["right", "good"], w: ["wrong", "bad"], s: ["forecast", "flat"], u: ["unparsed", "open"],
+  f: ["failed", "open"], l: ["too long", "open"], m: ["not asked", "open"],
+};
+const chip = (text, tone = "flat") => html("span", { class: `chip ${tone}` }, text);
+
+function saveable(figure, name) {
+  const button = html("button", { type: "button", class: "save" }, "Save SVG");
+  button.onclick = () => download(`${name}.svg`, new XMLSerializer().serializeToString(figure.querySelector("svg")), "image/svg+xml");
+  figure.append(button);
+  return figure;
+}
+
+function folded(summary, content) {
+  const details = html("details", {}, html("summary", {}, summary));
+  details.addEventListener("toggle", async () => details.append(...[await content()].flat().filter(Boolean)), { once: true });
+  return details;
+}
+
+// A board's data. Packs are unzipped when first needed, and the latest few are kept.
+async function openStore(board) {
+  const kept = new Map();
+  const pack = (name) => {
+    if (!kept.has(name)) kept.set(name, unpack(board.querySelector(`[data-pack="${name}"]`)));
+    if (kept.size > 16) kept.delete(kept.keys().next().value);
+    return kept.get(name);
+  };
+  const index = await pack("index");
+  const packOf = (kind, at) => pack(`${kind}-${Math.floor(at / index.pack)}`);
+  return {
+    ...index,
+    field: (name, at) => index.texts[index.fields[name][at]],
+    itemPack: (at) => packOf("items", at),
+    async item(at) {
+      const { items, texts } = await packOf("items", at);
+      const item = items[at % index.pack];
+      const series = await Promise.all(item.series.map(async (place) => (await packOf("series", place))[place % index.pack]));
+      const answers = item.answers.flatMap((answer, column) => {
+        const [model, condition, outcomes] = index.outcomes[column];
+        return answer ? [{ ...answer, model, condition, outcome: outcomes[at] }] : [];
+      });
+      return { ...item, series, answers, texts };
+    },
+  };
+}
+
+function answerView(store, item, answer) {
+  const picked = answer.choice === null ? "" : ` ${letter(answer.choice)}`;
+  const odds = answer.odds?.map((share, at) => `${letter(at)} ${(100 * share).toFixed(1)}%`).join(", ");
+  const [words, tone] = OUTCOMES[answer.outcome];
+  const prompt = answer.prompt.map((part) => item.texts[part]).join("\n\n"), reply = item.texts[answer.reply];
+  const summary = [chip(words + picked, tone), ` ${store.models[answer.model]}, ${answer.condition}`, answer.crps != null && `: CRPS ${answer.crps}`];
+  return folded(summary, () => [
+    prompt && [html("h4", {}, "Prompt"), html("pre", { class: "prompt" }, prompt)],
+    reply && [html("h4", {}, "Reply"), html("pre", { class: "reply" }, reply)],
+    odds && html("p", { class: "note" }, `Probabilities: ${odds}`),
+    !prompt && !reply && html("p", { class: "note" }, "There is no prompt or reply for this answer."),
+  ].flat());
+}
+
+async function siblingsView(store, members) {
+  const items = await Promise.all(members.map((at) => store.item(at)));
+  return html("div", { class: "siblings" }, items.map((item) =>
+    seriesPlot(item.series, item.bare, { title: `Answer ${letter(item.answer)}`, width: 270, height: 160 })));
+}
+
+function choiceView(store, item, at) {
+  const members = store.sets.flatMap((set, other) => (set === store.sets[at] && other !== at ? [other] : []));
+  const options = item.options.map((text, place) =>
+    html("li", place === item.answer ? { class: "good" } : {}, `${letter(place)}. ${text}`, place === item.answer && " ✓"));
+  return [
+    html("div", { class: "pair" },
+      saveable(seriesPlot(item.series, item.bare, { width: plotWidth(540) }), "series"),
+      html("div", {},
+        html("p", { class: "question" }, store.field("question", at)),
+        html("ul", { class: "options" }, options),
+        item.evidence && html("p", { class: "note" }, item.evidence))),
+    members.length > 0 && folded("Its siblings: the same question and options, with other series", () => siblingsView(store, members)),
+    item.series[0].caption && folded("Caption", () => item.series.map((one) => html("p", { class: "note" }, one.caption))),
+  ];
+}
+
+function forecastPlots(item, model) {
+  const { origin, horizon, affected, grid: [zero, step] } = item.forecast, [{ values, times, unit }] = item.series;
+  const first = Math.max(0, origin - Math.max(3 * horizon, 48));
+  const truth = { name: "truth", values: values.slice(first, origin + horizon), first, colour: INK, width: 1 };
+  const drawn = item.answers.filter((answer) => answer.model === model && answer.deciles).map((answer) => {
+    const [low, median, high] = answer.deciles.map((row) => row.map((count) => +(zero + count * step).toPrecision(12)));
+    return { ...answer, low, high, median: median.map((value) => +value.toFixed(Math.min(Math.max(-Math.floor(Math.log10(step)) - 1, 0), 20))) };
+  });
+  // The panels share one scale, which a wild forecast may stretch only so far.
+  const [least, most] = extent([truth.values]), [low, high] = extent([truth.values, ...drawn.flatMap((one) => [one.low, one.high])]);
+  const range = [Math.max(low, 2 * least - most), Math.min(high, 2 * most - least)];
+  const titles = { history: "Without the caption", caption: "With the caption" };
+  return drawn.map((one) => {
+    const colour = one.condition === "caption" ? "#0b7d6b" : LINE_COLOURS[0];
+    const title = (titles[one.condition] ?? `Under ${one.condition}`) + (one.crps == null ? "" : `, CRPS ${one.crps}`);
+    return saveable(plot({
+      lines: [truth, { name: "median and 80% interval", values: one.median, first: origin, colour, width: 1.8 }],
+      band: { low: one.low, high: one.high, first: origin, colour },
+      shaded: affected.map((at) => origin + at), times, unit, title, range, width: plotWidth(540),
+    }), `forecast-${one.condition}`);
+  });
+}
+
+function forecastView(store, item, at, model) {
+  const models = [...new Set(item.answers.filter((answer) => answer.deciles).map((answer) => answer.model))];
+  const chooser = html("select", { "aria-label": "Model" }, models.map((place) => html("option", { value: place }, store.models[place])));
+  const panels = html("div", { class: "pair" });
+  if (models.includes(model)) chooser.value = model;
+  chooser.onchange = () => panels.replaceChildren(...forecastPlots(item, +chooser.value));
+  chooser.onchange();
+  return [
+    html("p", { class: "question" }, store.field("question", at)),
+    models.length > 0 && html("p", { class: "note" }, chooser, item.forecast.affected.length > 0 && " The shaded stretch is the one that the caption bears on."),
+    panels,
+  ];
+}
+
+async function itemView(store, at, model) {
+  const item = await store.item(at);
+  const labels = ["task", "kind", "skill", "difficulty"].map((name) => store.field(name, at)).filter(Boolean);
+  const answers = () => item.answers.map((answer) => answerView(store, item, answer));
+  return html("div", { class: "item" },
+    html("p", {},
+      [...new Set(labels)].map((text) => chip(text)), item.tags.map((tag) => chip(`shortcut: ${tag}`, "open")),
+      !item.forecast && chip(item.checked ? "checked" : "unchecked", item.checked ? "flat" : "open"),
+      html("span", { class: "note" }, ` ${item.bare ? "" : store.field("setting", at)} `, html("code", {}, store.ids[at]))),
+    item.forecast ? forecastView(store, item, at, model) : choiceView(store, item, at),
+    item.answers.length > 4 ? folded(`All ${item.answers.length} answers`, answers) : answers());
+}
