@@ -260,6 +260,16 @@ def test_long_wide_and_row_layouts_hold_the_same_series(read):
     assert contents(read("V1,V2,V3,V4,V5,V6,V7\nH1,1,2,3,4,5,6\nH2,7,8,,,,\n")) == {"H1": wanted["007"], "H2": [7, 8]}
 
 
+def test_one_name_in_two_spellings_is_one_series():
+    frame = pd.DataFrame({"unique_id": ["Caf\u00e9 Nord", "Cafe\u0301\u00a0Nord "], "ds": [1, 2], "y": [5, 6]})
+    assert contents(read_table(frame)) == {"Caf\u00e9 Nord": [5, 6]}
+
+
+def test_sensors_that_report_in_turn_are_not_merged(read):
+    lines = "".join(f"{'ab'[n % 2]},2024-01-01 0{n}:00,{n}\n" for n in range(6))
+    assert contents(read("Sensor,time,level\n" + lines)) == {"a": [0, 2, 4], "b": [1, 3, 5]}
+
+
 def test_one_column_is_one_series(read):
     assert contents(read("Wert\n12,5\n13\n14,25\n")) == {"Wert": [12.5, 13, 14.25]}
     assert contents(read("1.125\n2.250\n")) == {"column 1": [1.125, 2.25]}

@@ -72,11 +72,11 @@ class _Classical(BaseForecaster):
         started = time.monotonic()
         for done in range(1, len(jobs)):
             yield _fit(*jobs[done])
-            left = jobs[done + 1 :] if (spent := time.monotonic() - started) > 1 else []
-            if spent / done * len(left) > PARALLEL_AFTER_SECONDS:
+            spent = time.monotonic() - started
+            if min(10 * spent, spent / done * (len(jobs) - done - 1)) > PARALLEL_AFTER_SECONDS:
                 from joblib import Parallel, delayed
 
-                yield from Parallel(n_jobs=-1, return_as="generator")(delayed(_fit)(*job) for job in left)
+                yield from Parallel(n_jobs=-1, return_as="generator")(delayed(_fit)(*job) for job in jobs[done + 1 :])
                 return
 
     def forecast(self, histories: Sequence[History], horizon: int) -> Floats:

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -66,8 +67,13 @@ class Cells:
         return "missing"
 
     def texts(self, name: str) -> pa.Array:
-        """A column as text, such as identifiers."""
-        return self.columns[name].cast(pa.string()).fill_null("")
+        """A column as text, such as identifiers, with one spelling of each accent and kind of space."""
+        column = self.columns[name].cast(pa.string()).fill_null("")
+        if pc.all(pc.string_is_ascii(column)).as_py():
+            return column
+        coded = column.dictionary_encode()
+        tidy = [re.sub(r"[^\S\t\n]", " ", unicodedata.normalize("NFC", text)) for text in coded.dictionary.to_pylist()]
+        return pa.array(tidy).take(coded.indices)
 
 
 def _require_size(name: str, rows: int, columns: int) -> None:
@@ -268,7 +274,8 @@ def _read_workbook(path: Path, sheet: str | None, hints: Collection[str]) -> Cel
         with CalamineWorkbook.from_path(path) as book:
             if sheet is not None:
                 require_known(f"sheet in {path}:", sheet, book.sheet_names)
-            sheets = [book.get_sheet_by_name(name) for name in ([sheet] if sheet else book.sheet_names)]
+            names = [sheet] if sheet else book.sheet_names
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
     except CalamineError as error:
         raise InputError(f"{path} cannot be read as a workbook: {error}.") from error
     sheets = [one for one in sheets if one.height]

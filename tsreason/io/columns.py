@@ -23,10 +23,13 @@ COMBINES = ("sum", "mean", "last")
 TARGET_NAMES = ("y", "target", "value", "values")
 ID_NAMES = ("uniqueid", "itemid", "seriesid", "seriesname", "series", "id")
 DATE_NAMES = ("ds", "date", "datetime", "timestamp", "datum", "fecha", "dt")
-STEP_NAMES = ("t", "time", "timeidx", "timestep", "step", "period", "day", "week", "month", "index")
+_COUNTER_NAMES = ("t", "time", "timeidx", "timestep", "step", "index")
+STEP_NAMES = (*_COUNTER_NAMES, "period", "day", "week", "month")
 _PART_NAMES = {"year": "year", "jahr": "year", "quarter": "quarter", "month": "month", "monat": "month", "day": "day"}
 _CLOCK_NAMES = {"hour": HOUR, "hr": HOUR, "stunde": HOUR, "minute": MINUTE, "time": 0, "zeit": 0, "uhrzeit": 0}
-_NUMBERED_IDS = re.compile(r"(.*id|store|shop|item|sku|product|dept|station|site|sensor|meter)(nbr|no|number)?")
+_ID_LIKE = re.compile(
+    r".*[a-z]I[Dd]|(?i:(.*[ _]id|store|shop|item|sku|product|dept|station|site|sensor)[ _]?(nbr|no|name)?)"
+)
 _LISTS = ("target", "id", "time", "known", "observed", "static", "categorical", "missing")
 
 
@@ -142,8 +145,8 @@ def read_times(cells: Cells, names: list[str], options: TableOptions) -> pd.Date
         rest = [name for name in names if key(name) not in _PART_NAMES]
     elif cells.kind(first) == "number":
         numbers = read_numbers(cells, first, options.decimal)[0]
-        times = dates.from_numbers(cells, first, numbers, key(first) not in STEP_NAMES)
-        if times is None or (key(first) == "ds" and np.nanmax(numbers) < 10_000):  # `ds` often counts steps
+        times = dates.from_numbers(cells, first, numbers, key(first) not in _COUNTER_NAMES)
+        if times is None or (key(first) in ("ds", *STEP_NAMES) and np.nanmax(numbers) < 10_000):  # steps, not years
             if rest:
                 raise InputError(f"{cells.name}: column {first!r} holds no dates, so --time takes only that column.")
             return numbers
@@ -188,7 +191,7 @@ def id_columns(cells: Cells, options: TableOptions, free: Sequence[str], when: n
     usual = named(free, ID_NAMES)
     if usual and (key(usual) != "id" or distinct(usual) < rows):  # an `id` that never repeats numbers the rows
         return [usual]
-    labels = [name for name in free[:40] if cells.kind(name) == "text" or _NUMBERED_IDS.fullmatch(key(name))]
+    labels = [name for name in free[:40] if cells.kind(name) == "text" or _ID_LIKE.fullmatch(name)]
     labels = [name for name in labels if 1 < distinct(name) <= rows / 2]
     if when is None:
         if labels:
@@ -204,7 +207,8 @@ def id_columns(cells: Cells, options: TableOptions, free: Sequence[str], when: n
             for chosen in combinations(labels[:8], size):
                 if len(pd.unique(group(cells, chosen) * len(seen) + moments)) > 0.98 * rows:
                     return list(chosen)
-    return []
+    # Two sensors that report in turn repeat no timestamp.
+    return [name for name in labels if _ID_LIKE.fullmatch(name) and cells.kind(name) == "text"][:1]
 
 
 def target_columns(cells: Cells, options: TableOptions, free: Sequence[str]) -> list[str]:

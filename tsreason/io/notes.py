@@ -66,10 +66,10 @@ def _extent(spelling: str) -> Any:
 
 
 def _times(cells: Cells, name: str, options: TableOptions) -> pd.DatetimeIndex:
-    if cells.kind(name) == "number":
-        if (times := dates.from_numbers(cells, name, read_numbers(cells, name)[0], dated=True)) is not None:
-            return times
-    times = dates.read_dates(cells, name, options.date_order, regular=False)
+    numeric = cells.kind(name) == "number"
+    times = dates.from_numbers(cells, name, read_numbers(cells, name)[0], dated=True) if numeric else None
+    if times is None:
+        times = dates.read_dates(cells, name, options.date_order, regular=False)
     return dates.in_zone(times, options.timezone, np.arange(len(times))) if options.timezone else times
 
 

@@ -85,7 +85,7 @@ def kind(cell: str) -> str:
     cell = unicodedata.normalize("NFKC", cell).replace("\u2212", "-")
     if not cell.isdigit() and (cut := _DATE_AND_TIME.match(cell)) and date_parts(cut["date"]):
         return "date"
-    return "number" if _NUMBER.fullmatch(cell) else "text"
+    return "number" if _NUMBER.fullmatch(cell) or cell.lower().lstrip("+-") in ("inf", "infinity") else "text"
 
 
 def key(name: str) -> str:

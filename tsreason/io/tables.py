@@ -70,9 +70,13 @@ def _stacked(cells: Cells, options: TableOptions) -> tuple[Cells, TableOptions] 
     steps = [name for name in names if kind(name) == "date" or re.fullmatch(r"(1[7-9]|20)\d\d", name)]
     dated = len(steps) >= 3 and len(steps) > len(names) / 2
     if not dated:
-        stem = re.sub(r"\d+$", "", names[-1])
-        steps = [name for name in names[1:] if re.fullmatch(re.escape(stem) + r"\d+", name)]
-    labels = [name for name in names if name not in set(steps)] if len(steps) < len(names) else []
+        stem = re.sub(r"\d+$", "", names[len(names) // 2])
+        steps = [name for name in names if re.fullmatch(re.escape(stem) + r"\d+", name)]
+        steps.sort(key=lambda name: int(name.removeprefix(stem)))
+        if steps and (cells.kind(steps[0]) != "number" or steps[0] in map(cells.find, options.id or ())):
+            del steps[0]  # M4's V1 names the series
+    numbered = set(steps)
+    labels = [name for name in names if name not in numbered]
     if any(cells.kind(name) == "date" for name in labels):
         return None
     ids = [cells.find(name) for name in options.id or ()] or [name for name in labels if cells.kind(name) == "text"]
