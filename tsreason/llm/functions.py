@@ -49,9 +49,9 @@ def _traits(model: object) -> list[object]:
     return [code, [value for value in held if isinstance(value, str | float)]]
 
 
-def identity_of(model: object) -> dict[str, Any]:
+def identity_of(model: object, own: bool = True) -> dict[str, Any]:
     """An object's own `identity()`, or else a hash that changes when the user edits it."""
-    if callable(identity := getattr(model, "identity", None)):
+    if own and callable(identity := getattr(model, "identity", None)):
         return dict(identity())
     return {"object": name_of(model), "code": hashlib.sha256(repr(_traits(model)).encode()).hexdigest()[:12]}
 

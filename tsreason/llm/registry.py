@@ -3,12 +3,12 @@
 from importlib.metadata import entry_points
 from typing import Any
 
-from tsreason.errors import InputError, require_known
+from tsreason.errors import InputError
 from tsreason.llm.functions import FunctionModel
 from tsreason.llm.protocol import LanguageModel
 
 ENTRY_POINTS = "tsreason.models"
-LOCAL_OPTIONS = ("device", "dtype", "revision", "trust_remote_code")
+LOCAL_OPTIONS = ("device", "dtype", "revision", "trust_remote_code", "batch_tokens", "context", "thinking")
 REMOTE_OPTIONS = (
     *("base_url", "api_key_env", "max_tokens", "temperature", "reasoning_effort", "params"),
     *("concurrency", "rate_limit", "timeout", "retries", "batch", "price", "budget"),
@@ -38,8 +38,6 @@ def load_model(model: object, **options: Any) -> LanguageModel:
 
     An entry point is a function that returns a model. Under "name:argument" it is called with the argument.
     """
-    for option in options:
-        require_known("model option", option, LOCAL_OPTIONS + REMOTE_OPTIONS)
     if not isinstance(model, str):
         return as_model(model)
     if not is_language_model(model):

@@ -1,0 +1,96 @@
+"""Tokens, what they cost, and the budget that stops a hosted run."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from tsreason.errors import InputError
+from tsreason.llm.protocol import Reply, Request
+
+BATCH_NOTES = "batch-*.json"  # in a run's folder: calls that are paid for and not yet answered
+BUDGET_SPENT = "The budget is spent, and a higher one lets the run go on."
+IMAGE_TOKENS = 800
+CHAT_TOKENS = 7  # the chat format's own
+# Roughly how hosted tokenizers cut text: a word takes its leading space, and a number goes three digits at a time.
+_PIECES = re.compile(r" ?[^\W\d_]{1,9}|\d{1,3}| ?[^\w\s]{1,2}|\s+|_")
+
+
+@lru_cache(maxsize=256)
+def _count(text: str) -> int:
+    return len(_PIECES.findall(text))
+
+
+def estimate_tokens(request: Request) -> int:
+    """A request's input tokens, judged without the model's tokenizer."""
+    prompt = request.prompt
+    return CHAT_TOKENS + _count(prompt.prefix) + _count(prompt.question) + IMAGE_TOKENS * len(prompt.images)
+
+
+@dataclass(frozen=True)
+class Price:
+    """Per million tokens. The user states it, since any table of ours would go stale."""
+
+    input: float = 0.0
+    output: float = 0.0
+    cached: float | None = None  # input that the server's prefix cache held
+
+    @classmethod
+    def of(cls, figures: Sequence[float | str]) -> "Price":
+        try:
+            numbers = [float(figure) for figure in figures]
+        except (TypeError, ValueError):
+            numbers = []
+        if len(numbers) not in (2, 3) or not all(0 <= number < math.inf for number in numbers):
+            raise InputError("--price takes the price of a million input and output tokens, such as 2.5,10.")
+        return cls(*numbers)
+
+    def cost(self, tokens_in: float, tokens_out: float, cached: int = 0) -> float:
+        saving = 0.0 if self.cached is None else cached * (self.input - self.cached)
+        return (tokens_in * self.input + tokens_out * self.output - saving) / 1e6
+
+
+class Budget:
+    """Admits a call only while what is spent, and what the calls in flight may come to, stays within the limits."""
+
+    def __init__(self, money: float | None, tokens: int | None, price: Price | None, processes: int = 1) -> None:
+        """Each of several processes keeps to an equal part."""
+        if money is not None and price is None:
+            raise InputError("--budget needs --price, the price of a million input and output tokens.")
+        if not all(limit is None or limit > 0 for limit in (money, tokens)):
+            raise InputError("A budget must be more than zero.")
+        self._price, self._processes = price or Price(), processes
+        self._money_left = (money or math.inf) / processes
+        self._tokens_left = (tokens or math.inf) / processes
+        self._reserved: dict[int, tuple[int, float, float]] = {}  # by call: estimated input, tokens, money
+        self._input_ratio = 1.0  # the most that real input tokens have exceeded their estimate
+        self._longest: int | None = None  # reply so far
+
+    def charge_earlier(self, replies: Iterable[Reply]) -> None:
+        """The budget is the run's, so a resumed command does not get it anew."""
+        for reply in replies:
+            self._tokens_left -= (reply.tokens_in + reply.tokens_out) / self._processes
+            self._money_left -= (reply.cost or self._price.cost(reply.tokens_in, reply.tokens_out)) / self._processes
+
+    def admit(self, call: int, request: Request, max_tokens: int | None, wait_for_first: bool = True) -> bool:
+        """With `wait_for_first`, the first call goes alone, to learn how many tokens a call really takes."""
+        if wait_for_first and self._longest is None and self._reserved:
+            return False
+        estimate = estimate_tokens(request)
+        tokens_in, tokens_out = estimate * self._input_ratio, max_tokens or self._longest or 0
+        tokens, money = tokens_in + tokens_out, self._price.cost(tokens_in, tokens_out)
+        if tokens > self._tokens_left or money > self._money_left:
+            return False
+        self._reserved[call] = estimate, tokens, money
+        self._tokens_left -= tokens
+        self._money_left -= money
+        return True
+
+    def settle(self, call: int, reply: Reply) -> None:
+        estimate, tokens, money = self._reserved.pop(call, (math.inf, 0.0, 0.0))
+        self._tokens_left += tokens - reply.tokens_in - reply.tokens_out
+        self._money_left += money - reply.cost
+        if reply.tokens_in:
+            self._input_ratio = max(self._input_ratio, reply.tokens_in / estimate)
+            self._longest = max(self._longest or 0, reply.tokens_out)

@@ -1,0 +1,59 @@
+"""The two models that need no weights: `solver`, which marks the top of the scale, and `random`, which marks chance."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tsreason.llm.protocol import Reply, Request
+from tsreason.progress import progress
+from tsreason.records import LETTERS, Item
+from tsreason.render.choices import Prompter
+from tsreason.runs.journal import key_of
+from tsreason.runs.store import Job, Store, request_key
+
+BASELINES = ("solver", "random")
+
+
+def _guess(job: Job) -> str:
+    """A function of the prompt alone, so it scores exactly chance under `blind`, as any model must."""
+    return LETTERS[int(request_key(job.requests[0]), 16) % len(job.item.options)]
+
+
+class BaselineEntrant:
+    """Does the multiple-choice items."""
+
+    def __init__(self, name: str, baseline: str, prompter: Prompter) -> None:
+        self.name, self._solves, self._prompter = name, baseline == "solver", prompter
+
+    def settings(self) -> dict[str, Any]:
+        return {"method": "computed from the numbers" if self._solves else "uniform guess"}
+
+    def plan(self, wanted: Sequence[tuple[Item, str]]) -> list[Job]:
+        jobs = []
+        for item, condition in wanted:
+            if not item.context:
+                request = Request(self._prompter.prompt(item, condition))
+                key = key_of(request_key(request), item.query if self._solves else "")
+                jobs.append(Job(item, condition, key, (request,)))
+        return jobs
+
+    def prepare(self, jobs: Sequence[Job]) -> None:
+        """There is nothing to train."""
+
+    def _solve(self, job: Job) -> str:
+        from tsreason.tasks.solver import solve
+
+        if not job.item.query:
+            return "This question has no structured form, so I cannot solve it."
+        choice = solve(job.item, self._prompter.shown(job.item, job.condition).values)
+        return (
+            f"What is shown does not settle it, so I guess.\nAnswer: {_guess(job)}"
+            if choice is None
+            else LETTERS[choice]
+        )
+
+    def work(self, jobs: Sequence[Job], store: Store) -> None:
+        answer = self._solve if self._solves else _guess
+        with progress(f"{self.name}: questions", len(jobs)) as advance:
+            for job in jobs:
+                store.add_reply(job.key, Reply("ok", answer(job)))
+                advance(1)

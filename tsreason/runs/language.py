@@ -1,0 +1,198 @@
+"""A language model's part in a run: its requests, asked once each, and its forecasts, retried when malformed."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from tsreason.errors import InputError, RunError, require_known
+from tsreason.llm.functions import identity_of
+from tsreason.llm.protocol import LanguageModel, Request
+from tsreason.llm.registry import LOCAL_OPTIONS, REMOTE_OPTIONS, load_model
+from tsreason.progress import progress
+from tsreason.records import LETTERS, History, Item
+from tsreason.render.choices import Prompter
+from tsreason.runs.conditions import WITHOUT_VALUES
+from tsreason.runs.forecasting import context_of, history_of
+from tsreason.runs.journal import key_of
+from tsreason.runs.store import Job, Store, request_key
+
+if TYPE_CHECKING:
+    from tsreason.forecasters.language import Method
+
+METHODS = ("logprob", "generate")
+# A local model's limits when the user sets none: for a direct answer, and for one with reasoning.
+DIRECT_TOKENS, REASONING_TOKENS = 256, 4096
+
+
+@dataclass(frozen=True)
+class Asking:
+    """How language models are asked. None leaves the choice to the kind of model."""
+
+    method: str | None = None
+    forecast_method: str | None = None
+    samples: int | None = None
+    detail: str = "numbers"
+    max_tokens: int | None = None
+    temperature: float | None = None
+    options: Mapping[str, Any] = field(default_factory=dict)  # for `load_model`
+
+    def __post_init__(self) -> None:
+        if self.method is not None:
+            require_known("method", self.method, METHODS)
+        for option in self.options:
+            require_known("option", option, LOCAL_OPTIONS + REMOTE_OPTIONS)
+        for option, count in (("--samples", self.samples), ("--max-tokens", self.max_tokens)):
+            if count is not None and (not isinstance(count, int) or count < 1):
+                raise InputError(f"{option} must be a whole number of at least 1, not {count!r}.")
+        if self.temperature is not None and not 0 <= self.temperature < math.inf:
+            raise InputError(f"--temperature must be 0 or more, not {self.temperature}.")
+
+
+class LanguageEntrant:
+    """Does every task. A named model is loaded only once it is needed, so planning alone costs nothing."""
+
+    def __init__(self, name: str, source: object, prompter: Prompter, asking: Asking) -> None:
+        self.name, self._source, self._prompter, self._asking = name, source, prompter, asking
+        self._data = prompter.data
+        if asking.method == "logprob" and prompter.style.reasoning:
+            raise InputError("--reasoning needs the model to write, so it cannot go with --method logprob.")
+
+    @cached_property
+    def _model(self) -> LanguageModel:
+        sampling = {"max_tokens": self._asking.max_tokens, "temperature": self._asking.temperature}
+        return load_model(self._source, **sampling, **self._asking.options)
+
+    @cached_property
+    def _local(self) -> bool:
+        if isinstance(self._source, str) and self._source.startswith(("hf:", "openai:")):
+            return self._source.startswith("hf:")
+        return getattr(self._model, "scores_labels", False)
+
+    @cached_property
+    def _scores(self) -> bool:
+        if self._asking.method is None:
+            return self._local and not self._prompter.style.reasoning
+        return self._asking.method == "logprob"
+
+    @cached_property
+    def _method(self) -> Method:
+        from tsreason.forecasters.language import method
+
+        # LLMTime needs a model that continues raw text, which a chat service does not.
+        name = self._asking.forecast_method or ("llmtime" if self._local else "direct")
+        return method(name, samples=self._asking.samples, local=self._local)
+
+    def settings(self) -> dict[str, Any]:
+        style, asking = self._prompter.style, self._asking
+        words = ["log-probability" if self._scores else "generation"]
+        words += ["with reasoning"] * style.reasoning + [f"{style.shots}-shot"] * bool(style.shots)
+        settings = {"method": ", ".join(words), **self._prompter.settings()}
+        settings |= {
+            name: value for name in ("max_tokens", "temperature") if (value := getattr(asking, name)) is not None
+        }
+        if any(item.context for item in self._data.items):
+            settings |= {"forecasts": self._method.identity(), "detail": asking.detail}
+        identity = identity_of(self._model)
+        return settings | {f"model {name}" if name in settings else name: value for name, value in identity.items()}
+
+    def _question(self, item: Item, condition: str) -> Request:
+        prompt = self._prompter.prompt(item, condition)
+        if self._scores:
+            return Request(prompt, labels=tuple(LETTERS[: len(item.options)]))
+        limit = self._asking.max_tokens or (REASONING_TOKENS if self._prompter.style.reasoning else DIRECT_TOKENS)
+        return Request(prompt, max_tokens=limit, temperature=self._asking.temperature)
+
+    def _view(self, item: Item, condition: str) -> tuple[History, int, bool]:
+        """What a forecast method is given: the history, the horizon, and whether to show the values."""
+        history = history_of(self._data, item, condition, self._asking.detail)
+        return history, context_of(item).horizon, condition not in WITHOUT_VALUES
+
+    def job(self, item: Item, condition: str) -> Job:
+        if not item.context:
+            request = self._question(item, condition)
+            return Job(item, condition, request_key(request), (request,))
+        history, horizon, show_values = self._view(item, condition)
+        requests = tuple(self._method.requests(history, horizon, show_values, 0))
+        key = key_of(item.id, history.caption, show_values, [request_key(request) for request in requests])
+        return Job(item, condition, key, requests)
+
+    def plan(self, wanted: Sequence[tuple[Item, str]]) -> list[Job]:
+        jobs = []
+        with progress("Writing prompts", len(wanted)) as advance:
+            for item, condition in wanted:
+                jobs.append(self.job(item, condition))
+                advance(1)
+        return jobs
+
+    def prepare(self, jobs: Sequence[Job]) -> None:
+        """There is nothing to train."""
+
+    def work(self, jobs: Sequence[Job], store: Store) -> None:
+        if resume := getattr(self._model, "resume", None):
+            resume(store.folder, filter(None, map(store.reply, store.replies.records)))
+        self._ask({job.key: job.requests[0] for job in jobs if not job.item.context}, store, "questions")
+        self._forecast([job for job in jobs if job.item.context], store)
+
+    def _ask(self, requests: Mapping[str, Request], store: Store, what: str) -> None:
+        """Store the reply to each request that has none, as it arrives."""
+        keys = [key for key in requests if not store.replies.answered(key)]
+        if not keys:
+            return
+        sharers = Counter(requests[key].prompt.prefix for key in keys)
+        rank = {prefix: position for position, prefix in enumerate(sharers)}
+        # Calls that failed before go last, so that a run which stops on them has done all the rest.
+        keys.sort(key=lambda key: (key in store.replies.records, rank[requests[key].prompt.prefix]))
+        prompts = (requests[key].prompt for key in keys)
+        weights = [len(one.prefix) / sharers[one.prefix] + len(one.question) + 1 for one in prompts]
+        with progress(f"{self.name}: {what}", sum(weights)) as advance:
+            for position, reply in self._model.ask([requests[key] for key in keys]):
+                request = requests[keys[position]]
+                if reply.logprobs is not None and len(reply.logprobs) != len(request.labels):
+                    raise InputError(f"{self.name} must return one log-probability for each label, or None.")
+                store.add_reply(keys[position], reply)
+                advance(weights[position])
+
+    def _forecast(self, jobs: Sequence[Job], store: Store) -> None:
+        calls: dict[Job, list[str]] = {job: [] for job in jobs}  # the open forecasts, and their calls so far
+        for attempt in range(self._method.attempts if jobs else 0):
+            requests = {}
+            for job, keys in calls.items():
+                again = (
+                    self._method.requests(*self._view(job.item, job.condition), attempt) if attempt else job.requests
+                )
+                asked = {request_key(request): request for request in again}
+                keys.extend(asked)
+                requests |= asked
+            last = attempt == self._method.attempts - 1
+            try:
+                self._ask(requests, store, "retries" if attempt else "forecasts")
+            except RunError:  # the replies that were paid for still count
+                self._settle(calls, store, last)
+                raise
+            calls = self._settle(calls, store, last)
+
+    def _settle(self, calls: Mapping[Job, list[str]], store: Store, last: bool) -> dict[Job, list[str]]:
+        """Store each forecast that its replies decide, and return the ones to try again."""
+        malformed = {}
+        for job, keys in calls.items():
+            replies = [reply for key in keys if (reply := store.reply(key))]
+            statuses = {reply.status for reply in replies}
+            if len(replies) < len(keys):
+                continue
+            if "failed" in statuses or "too_long" in statuses:
+                store.add_forecast(job.key, "too_long" if "too_long" in statuses else "failed", None, keys)
+                continue
+            history, horizon, show_values = self._view(job.item, job.condition)
+            deciles = self._method.read(history, horizon, replies, show_values)
+            if deciles is not None:
+                store.add_forecast(job.key, "ok", deciles, keys)
+            elif last:
+                store.add_forecast(job.key, "unparsed", self._method.fallback(history, horizon, show_values), keys)
+            else:
+                malformed[job] = keys
+        return malformed

@@ -1,0 +1,107 @@
+"""Taking one model through a run: plan, enter it in the folder, and ask for what is not stored yet."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing, nullcontext
+from pathlib import Path
+from typing import Any, Protocol
+
+from tsreason.errors import InputError, RunError, require_known
+from tsreason.forecasters import registry as forecasters
+from tsreason.forecasters.protocol import Forecaster
+from tsreason.llm import registry as language_models
+from tsreason.llm.functions import name_of
+from tsreason.llm.protocol import LanguageModel
+from tsreason.records import Item
+from tsreason.render.choices import Prompter
+from tsreason.runs.baselines import BASELINES, BaselineEntrant
+from tsreason.runs.folder import RunFolder
+from tsreason.runs.forecasting import ForecasterEntrant
+from tsreason.runs.language import Asking, LanguageEntrant
+from tsreason.runs.processes import Processes
+from tsreason.runs.store import Job, Store
+
+
+class Entrant(Protocol):
+    """A model of any kind, as the runner drives it."""
+
+    name: str
+
+    def settings(self) -> dict[str, Any]:
+        """JSON for all that can change an answer. A run refuses the same name under other settings."""
+        ...
+
+    def plan(self, wanted: Sequence[tuple[Item, str]]) -> list[Job]:
+        """A job for each wanted item and condition that this model can do."""
+        ...
+
+    def prepare(self, jobs: Sequence[Job]) -> None:
+        """Called in every process, with the whole plan, if any work is left."""
+        ...
+
+    def work(self, jobs: Sequence[Job], store: Store) -> None: ...
+
+
+def named(model: Any) -> dict[str, Any]:
+    """One model, a list of them or a dict by name, as a dict by name. Unknown names are refused before any work."""
+    if isinstance(model, Mapping):
+        models = {str(name): one for name, one in model.items()}
+    else:
+        models = {}
+        for one in model if isinstance(model, list | tuple) else [model]:
+            name = str(one) if isinstance(one, str | Path) else name_of(one)
+            if models.setdefault(name, one) != one:
+                raise InputError(f"Two models are called {name!r}. Name them: pass a dict from name to model.")
+    if not models:
+        raise InputError("Name at least one model.")
+    for one in models.values():
+        _kind(one)
+    return models
+
+
+def _kind(source: Any) -> type:
+    if not isinstance(source, str | Path):
+        if isinstance(source, Forecaster) and not isinstance(source, LanguageModel):
+            return ForecasterEntrant
+        language_models.as_model(source)
+        return LanguageEntrant
+    if source in BASELINES:
+        return BaselineEntrant
+    if isinstance(source, str) and language_models.is_language_model(source):
+        return LanguageEntrant
+    if not forecasters.is_forecaster(source):
+        if "/" in str(source):
+            raise InputError(f"Unknown model {str(source)!r}: it is no checkpoint folder. Did you mean hf:{source}?")
+        require_known("model", str(source), [*language_models.names(), *BASELINES, *forecasters.names()])
+    return ForecasterEntrant
+
+
+def entrant(name: str, source: Any, prompter: Prompter, asking: Asking) -> Entrant:
+    kind = _kind(source)
+    if kind is BaselineEntrant:
+        return BaselineEntrant(name, source, prompter)
+    if kind is ForecasterEntrant:
+        return ForecasterEntrant(name, source, prompter.data, asking.detail)
+    return LanguageEntrant(name, source, prompter, asking)
+
+
+def run(model: Entrant, jobs: Sequence[Job], folder: RunFolder, processes: Processes) -> str:
+    """Do a model's jobs. If it had to stop early, on a budget or a dead server, return the reason."""
+    settings = model.settings()
+    with folder.locked(model.name) if processes.is_main else nullcontext():
+        if processes.is_main:
+            folder.enter(model.name, settings, jobs)
+        processes.gather(None)
+        with closing(folder.store(model.name)) as store:
+            left = [job for job in processes.share(jobs) if not store.answered(job)]
+            reason = ""
+            try:
+                if any(processes.gather(bool(left))):
+                    model.prepare(jobs)
+                    model.work(left, store)
+            except BaseException as error:
+                if processes.count == 1:
+                    folder.withdraw(model.name)
+                if not isinstance(error, RunError):
+                    raise
+                reason = str(error)
+        return next(filter(None, processes.gather(reason)), "")
