@@ -7,10 +7,12 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that a command pays only for its own libraries.
 _HOMES = {
+    "Drive": "synth.mechanism",
     "Forecast": "records",
     "Forecaster": "forecasters.protocol",
     "InputError": "errors",
     "LanguageModel": "llm.protocol",
+    "Mechanism": "synth.mechanism",
     "RunError": "errors",
     "audit": "api.audit",
     "author": "api.author",
@@ -23,6 +25,8 @@ _HOMES = {
     "load_forecaster": "forecasters.registry",
     "prompts": "api.prompts",
     "quiz": "api.quiz",
+    "regenerate": "api.generate",
+    "register_mechanism": "synth.mechanism",
     "report": "api.report",
     "train": "api.train",
 }

@@ -39,7 +39,7 @@ class Series:
     id: str
     values: Floats  # NaN marks a missing reading
     family: str = ""
-    role: str = "sibling"  # or "twin" (of a what-if pair), or "forecast" (drawn for a forecast item)
+    role: str = "sibling"  # or "actual" and "twin" (a what-if pair), "forecast", or "bare" (standardised)
     domain: str = ""
     scenario: str = ""
     split: str = ""

@@ -77,9 +77,9 @@ def items_table(items: Sequence[Item]) -> pa.Table:
     return pa.table(columns, schema=_ITEMS)
 
 
-def fingerprint(series: Iterable[Series], items: Iterable[Item]) -> str:
+def fingerprint(series: Iterable[Series], items: Iterable[Item], salt: str = "") -> str:
     """A hash of the content, whatever file it came from."""
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(salt.encode())
     for one in series:
         values = np.where(np.isnan(one.values), np.nan, one.values + 0.0)  # one spelling of NaN and of zero
         digest.update(values.astype("<f8").tobytes())
@@ -96,12 +96,15 @@ def make_dataset(name: str, series: Iterable[Series], items: Iterable[Item], **r
     return Dataset(name, fingerprint(by_id.values(), listed), by_id, listed, **rest)
 
 
-def write_shard(folder: Path, shard: str, series: Sequence[Series], items: Sequence[Item]) -> None:
-    """Write `series/<shard>.parquet` and `items/<shard>.parquet`, each only if it has rows."""
+def write_shard(folder: Path, shard: str, series: Sequence[Series], items: Sequence[Item]) -> list[str]:
+    """Write `series/<shard>.parquet` and `items/<shard>.parquet`, each only if it has rows, and list them."""
+    written = []
     for part, table in (("series", series_table(series)), ("items", items_table(items))):
         if table.num_rows:
-            with replacing(folder / part / f"{shard}.parquet") as draft:
+            written.append(f"{part}/{shard}.parquet")
+            with replacing(folder / written[-1]) as draft:
                 pq.write_table(table, draft, compression="zstd", row_group_size=4096)
+    return written
 
 
 def write_manifest(folder: Path, **facts: Any) -> None:

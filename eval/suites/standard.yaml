@@ -1,0 +1,7 @@
+# The suite to publish: two families from every test scenario.
+version: 1
+seed: 102
+series: 288
+length: [128, 192, 256]
+questions: 24
+whatif_questions: 8

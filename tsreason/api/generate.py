@@ -1,0 +1,167 @@
+"""`generate`: write a dataset of captioned series and checked items."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from tsreason.errors import InputError, require_known
+from tsreason.io import shards
+from tsreason.io.datasets import read_manifest
+from tsreason.progress import progress
+from tsreason.records import SPLITS, TASKS, Floats
+from tsreason.synth.catalogue import MAX_LENGTH, MIN_LENGTH, Scenario, bundled_catalogue, read_catalogue
+from tsreason.synth.families import GENERATOR_VERSION
+from tsreason.synth.mechanism import Mechanism, mechanisms, register_mechanism
+from tsreason.synth.plans import NOISE, SIBLINGS
+from tsreason.tasks import building
+from tsreason.tasks.building import Design
+
+LENGTHS = (64, 128, 192, 256)
+MAX_SERIES = 10**9
+Sources = str | PathLike[str] | Sequence[str | PathLike[str]] | None
+
+_DESCRIPTION = (
+    "Synthetic time series with captions, and questions whose answers a solver found from the numbers alone. "
+    'Open it with `datasets.load_dataset(folder, "series")` or `"items"`, or run `tsreason eval MODEL --data folder`.'
+)
+
+
+@dataclass(frozen=True)
+class Generated:
+    """A dataset folder. Until every shard has been written it has no fingerprint and no counts."""
+
+    path: Path
+    complete: bool
+    fingerprint: str
+    rows: Mapping[str, int]  # series by role
+    items: Mapping[str, int]  # by task
+    dropped: Mapping[str, float]  # the share of sets lost, by question kind
+
+
+def _catalogue(sources: Sources) -> tuple[Scenario, ...]:
+    listed = [sources] if isinstance(sources, str | PathLike) else sources or ["bundled"]
+    found = [s for one in listed for s in (bundled_catalogue() if one == "bundled" else read_catalogue(Path(one)))]
+    names = [scenario.name for scenario in found]
+    if len(set(names)) < len(names):
+        raise InputError(f"Two scenarios are named {next(name for name in names if names.count(name) > 1)!r}.")
+    return tuple(found)
+
+
+def _whole(what: str, number: Any, low: int, high: int) -> int:
+    if isinstance(number, bool) or not hasattr(number, "__index__") or not low <= number <= high:
+        raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {number!r}.")
+    return int(number)
+
+
+def _names(what: str, given: str | Sequence[str] | None, known: Sequence[str]) -> tuple[str, ...]:
+    names = [str(name).strip().lower() for name in ([given] if isinstance(given, str) else given or known)]
+    for name in names:
+        require_known(what, name, known)
+    return tuple(name for name in known if name in names)
+
+
+def design_of(
+    series: int,
+    seed: int,
+    *,
+    pairs_only: bool = False,
+    length: int | Sequence[int] | None = None,
+    difficulty: str | Sequence[str] | None = None,
+    tasks: str | Sequence[str] | None = None,
+    split: str | Sequence[str] | None = None,
+    scenarios: Sources = None,
+    questions: int | None = None,
+    whatif_questions: int | None = None,
+) -> Design:
+    """Check the arguments of `generate` that decide the content."""
+    listed = LENGTHS if length is None else length if isinstance(length, Sequence) else [length]
+    lengths = tuple(sorted({_whole("A length", one, MIN_LENGTH, MAX_LENGTH) for one in listed}))
+    splits = _names("split", split, SPLITS)
+    fitting = [s for s in _catalogue(scenarios) if s.split in splits]
+    if length is not None:
+        fitting = [scenario for scenario in fitting if any(one in scenario.lengths for one in lengths)]
+    if not fitting:
+        raise InputError(
+            f"No scenario in {', '.join(splits)} can be drawn at a length of {', '.join(map(str, lengths))}."
+        )
+    if pairs_only and tasks:
+        raise InputError("With pairs only there are no tasks. Give one option or the other.")
+    return Design(
+        scenarios=tuple(fitting),
+        seed=_whole("The seed", seed, 0, 2**63 - 1),
+        families=-(-_whole("The number of series", series, 1, MAX_SERIES) // SIBLINGS),
+        lengths=lengths,
+        difficulties=_names("difficulty", difficulty, tuple(NOISE)),
+        tasks=() if pairs_only else _names("task", tasks, TASKS),
+        questions=None if questions is None else _whole("The number of questions", questions, 1, 1000),
+        whatif_questions=None
+        if whatif_questions is None
+        else _whole("The number of questions", whatif_questions, 1, 1000),
+    )
+
+
+def _settings(design: Design) -> dict[str, Any]:
+    catalogue = json.dumps([scenario.model_dump() for scenario in design.scenarios])
+    return {
+        **vars(design),
+        "generator": GENERATOR_VERSION,
+        "scenarios": hashlib.sha256(catalogue.encode()).hexdigest()[:16],
+    }
+
+
+def _shard(text: str | None) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d+)\s*/\s*(\d+)\s*", text or "0/1")
+    if match is None or int(match[1]) >= int(match[2]):
+        raise InputError(f"The shard must be i/n with i from 0 to n - 1, such as 0/4, not {text!r}.")
+    return int(match[1]), int(match[2])
+
+
+def _write(design: Design, number: int, out: Path, used: Sequence[Mechanism]) -> None:
+    for mechanism in used:  # a worker process has not seen those that the caller registered
+        register_mechanism(mechanism)
+    block = building.build(design, number)
+    shards.write_block(out, number, block.series, block.items, tried=block.tried, dropped=block.dropped)
+
+
+def generate(
+    series: int,
+    seed: int = 0,
+    *,
+    out: str | PathLike[str],
+    shard: str | None = None,
+    workers: int | None = None,
+    **content: Any,
+) -> Generated:
+    """Write `series` captioned siblings (rounded up to whole families), with items unless `pairs_only`.
+
+    `content` takes the keyword arguments of `design_of`. The same call resumes an unfinished dataset, and a folder that
+    holds anything else is refused. Neither `workers` nor `shard` changes the result.
+    """
+    import joblib
+
+    design, folder, (own, shard_count) = design_of(series, seed, **content), Path(out), _shard(shard)
+    workers = joblib.cpu_count() if workers is None else _whole("The number of workers", workers, 1, 1024)
+    settings = _settings(design)
+    shards.begin(folder, settings)
+    waiting = [number for number in range(own, design.blocks, shard_count) if not shards.is_written(folder, number)]
+    used = [mechanisms()[name] for name in {scenario.mechanism for scenario in design.scenarios}]
+    pool = joblib.Parallel(max(1, min(workers, len(waiting))), return_as="generator_unordered")
+    with progress("Generating", len(waiting)) as advance:
+        for _ in pool(joblib.delayed(_write)(design, number, folder, used) for number in waiting):
+            advance(1)
+    complete = shards.finish(folder, design.blocks, settings, _DESCRIPTION)
+    facts = read_manifest(folder)
+    dropped = {kind: facts["dropped"][kind] / count for kind, count in sorted(facts.get("tried", {}).items())}
+    return Generated(
+        folder, complete, facts.get("fingerprint", ""), facts.get("rows", {}), facts.get("items", {}), dropped
+    )
+
+
+def regenerate(recipe: str, scenarios: Sources = None) -> Floats:
+    """The values of a generated series, from the text in its `recipe` column."""
+    return building.regenerate(recipe, _catalogue(scenarios))

@@ -1,0 +1,51 @@
+"""Suites: named datasets that are drawn from the test split, and pinned by fingerprint."""
+
+from dataclasses import replace
+from importlib.resources import files
+from inspect import signature
+from os import PathLike
+from pathlib import Path
+
+from tsreason.api.generate import design_of
+from tsreason.errors import InputError, require_known
+from tsreason.io.datasets import make_dataset
+from tsreason.io.text import read_yaml
+from tsreason.progress import progress
+from tsreason.records import Dataset
+from tsreason.tasks.building import Block, build
+
+
+def suite_files() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((Path(str(files("tsreason_eval"))) / "suites").glob("*.yaml"))}
+
+
+def load_suite(suite: str | PathLike[str]) -> Dataset:
+    """A bundled suite by name, or the one that a YAML file describes with the arguments of `generate`."""
+    path = Path(suite)
+    if path.suffix.lower() not in (".yaml", ".yml"):
+        require_known("suite", str(suite).lower(), suite_files())
+        path = suite_files()[str(suite).lower()]
+    content = read_yaml(path)
+    if not isinstance(content, dict):
+        raise InputError(f"{path} must map setting names to values, such as 'series: 48'.")
+    settings = {"seed": 0, "split": "test"} | {str(k).strip().lower().replace("-", "_"): v for k, v in content.items()}
+    name, pinned = f"{path.stem} v{settings.pop('version', 1)}", settings.pop("fingerprint", None)
+    for setting in settings:
+        require_known(f"setting in {path.name}", setting, signature(design_of).parameters)
+    if "series" not in settings:
+        raise InputError(f"{path} must give the number of series.")
+    if sources := settings.get("scenarios"):
+        listed = sources if isinstance(sources, list) else [sources]
+        settings["scenarios"] = [one if one == "bundled" else path.parent / str(one) for one in listed]
+    design, whole = design_of(**settings), Block()
+    with progress("Drawing the suite", design.blocks) as advance:
+        for number in range(design.blocks):
+            block = build(design, number)
+            whole.series += block.series
+            whole.items += block.items
+            advance(1)
+    dataset = make_dataset(name, whole.series, whole.items)
+    if pinned is None or str(pinned) == dataset.fingerprint:
+        return dataset
+    note = f"These items are not those of {name} (fingerprint {pinned}), so scores cannot be compared with its scores."
+    return replace(dataset, name=f"{name} (altered)", notes=(note,))

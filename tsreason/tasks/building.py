@@ -1,0 +1,165 @@
+"""From a design to series and items, one block of families at a time."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import numpy as np
+
+from tsreason.errors import InputError, require_known
+from tsreason.records import SPLITS, TASKS, Floats, Item, Series
+from tsreason.synth.catalogue import Scenario
+from tsreason.synth.families import GENERATOR_VERSION, Family, caption_family
+from tsreason.synth.plans import NOISE, Key, draw_plan
+from tsreason.synth.siblings import draw_siblings
+from tsreason.synth.twins import draw_twins
+from tsreason.synth.wording import Voice
+from tsreason.tasks.forecast import CONTEXTS, forecast_items
+from tsreason.tasks.kind import checked_set, kinds
+from tsreason.tasks.kinds.etiology import mix, standardise
+
+DELAYED_EVERY = 4  # one family in so many also gets twins whose input runs late or early
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """Everything that decides a dataset's content."""
+
+    scenarios: tuple[Scenario, ...]  # one that allows none of the lengths is drawn at its shortest
+    seed: int
+    families: int
+    lengths: tuple[int, ...]
+    difficulties: tuple[str, ...] = tuple(NOISE)
+    tasks: tuple[str, ...] = TASKS  # none: series and captions only
+    questions: int | None = None  # for each series; None asks every kind that applies
+    whatif_questions: int | None = None
+
+    @property
+    def block_size(self) -> int:
+        """In families: enough to share the cost of each simulation step, few enough to keep memory small."""
+        return 4 * max(1, (8192 if self.tasks else 32768) // max(*self.lengths, 256))
+
+    @property
+    def blocks(self) -> int:
+        return -(-self.families // self.block_size)
+
+
+@dataclass
+class Block:
+    series: list[Series] = field(default_factory=list)
+    items: list[Item] = field(default_factory=list)
+    tried: Counter[str] = field(default_factory=Counter)  # sets, by kind
+    dropped: Counter[str] = field(default_factory=Counter)
+
+
+def _random(design: Design, *purpose: int) -> np.random.Generator:
+    return np.random.default_rng(np.random.SeedSequence(design.seed, spawn_key=purpose))
+
+
+@lru_cache(maxsize=8)
+def _round(design: Design, number: int) -> list[Scenario]:
+    """Every scenario once. They come in fours of one split, with domains in turn, so that any start is a fair mix."""
+    random, places = _random(design, 0, number, 0, 0), []
+    for split in SPLITS:
+        own, turns = [s for s in design.scenarios if s.split == split], Counter[str]()
+        ranked = []
+        for position in random.permutation(len(own)):
+            turns[own[position].domain] += 1
+            ranked.append((turns[own[position].domain], len(ranked), own[position]))
+        places += [((rank // 4 * 4 + 2) / len(own), split, rank, s) for rank, (*_, s) in enumerate(sorted(ranked))]
+    return [scenario for *_, scenario in sorted(places)]
+
+
+def _keys(design: Design, block: int) -> Iterator[Key]:
+    for index in range(block * design.block_size, min((block + 1) * design.block_size, design.families)):
+        scenario = _round(design, index // len(design.scenarios))[index % len(design.scenarios)]
+        lengths = design.lengths
+        if len(lengths) > 1:  # four neighbours prefer the same length, so that they can make an easy etiology set
+            lengths = _random(design, 1, index // 4, 0, 0).permutation(lengths).tolist()
+        # The kind of forecast context follows the index too, and must not be tied to one difficulty.
+        difficulty = design.difficulties[(index + index // len(CONTEXTS)) % len(design.difficulties)]
+        length = next((one for one in lengths if one in scenario.lengths), scenario.lengths[0])
+        yield Key(scenario, design.seed, index, length, difficulty)
+
+
+def ask(block: Block, family: Family, task: str, limit: int | None, random: np.random.Generator) -> int:
+    """Add checked sets about a family to a block, up to `limit`, and return how many."""
+    first = family.series[0]
+    voice = Voice(first.split, first.unit, first.start, first.freq, first.decimals or 0, random)
+    fitting = [
+        kind for kind in kinds().values() if kind.task == task and (kind.applies is None or kind.applies(family))
+    ]
+    if limit is not None:  # a kind that applies only to some families gets a head start
+        fitting.sort(key=lambda kind: random.random() * (1 if kind.applies is None else 0.4))
+    kept = 0
+    for kind in fitting:
+        if kept == limit:
+            break
+        posed = kind.pose(family, voice)
+        items = checked_set(kind, family, posed) if posed else []
+        block.tried[kind.name] += 1
+        block.dropped[kind.name] += not items
+        block.items += items
+        kept += bool(items)
+    return kept
+
+
+def _mixes(families: Sequence[Family]) -> Iterator[list[Family]]:
+    """Fours of equal split and length, from four different scenarios."""
+    waiting: dict[tuple[str, int], dict[str, Family]] = defaultdict(dict)
+    for family in families:
+        first = family.series[0]
+        group = waiting[first.split, len(first.values)]
+        group.setdefault(first.scenario, family)
+        if len(group) == 4:
+            yield list(group.values())
+            group.clear()
+
+
+def build(design: Design, number: int) -> Block:
+    """One block. It depends only on the design and its number, whoever builds it and in whatever order."""
+    block, plans = Block(), [draw_plan(key) for key in _keys(design, number)]
+    families = []
+    for siblings in draw_siblings(plans):
+        family = caption_family(siblings)
+        families.append(family)
+        block.series += family.series
+        for task, limit in (("etiology", None), ("qa", design.questions)):
+            if task in design.tasks:
+                ask(block, family, task, limit, siblings.plan.key.random(task))
+    if "etiology" in design.tasks:
+        for four in _mixes(families):
+            assert four[0].plan is not None
+            random = four[0].plan.key.random("mix")
+            if ask(block, mixed := mix(four, random), "etiology", None, random):
+                block.series += mixed.series
+    if "whatif" in design.tasks:
+        delayed = [plan for plan in plans if plan.key.index % DELAYED_EVERY == 0]
+        for family in (*draw_twins(plans, "changed"), *draw_twins(delayed, "delayed")):
+            assert family.plan is not None
+            if ask(block, family, "whatif", design.whatif_questions, family.plan.key.random(family.series[0].family)):
+                block.series += (*family.series, *family.twins)
+    if "forecast" in design.tasks:
+        for pairs in forecast_items(plans):
+            block.series += [series for series, _ in pairs]
+            block.items += [item for _, item in pairs]
+    return block
+
+
+def regenerate(text: str, scenarios: Sequence[Scenario]) -> Floats:
+    """The values of a series, from its recipe alone."""
+    recipe, by_name = json.loads(text), {scenario.name: scenario for scenario in scenarios}
+    if recipe.get("generator") != GENERATOR_VERSION:
+        raise InputError(f"This recipe is not one of generator version {GENERATOR_VERSION}, which this release has.")
+    require_known("scenario", recipe["scenario"], by_name)
+    key = Key(by_name[recipe["scenario"]], recipe["seed"], recipe["index"], recipe["length"], recipe["difficulty"])
+    plan, part, row = draw_plan(key), recipe["part"], recipe["sibling"]
+    if part == "forecast":
+        return forecast_items([plan])[0][row][0].values
+    if part in ("", "bare"):
+        values = draw_siblings([plan])[0].values[row]
+        return standardise(values) if part else values
+    family = draw_twins([plan], part.removesuffix("-twin"))[0]
+    return (family.twins if part.endswith("-twin") else family.series)[row].values

@@ -1,0 +1,95 @@
+"""What a question kind is, and how one becomes a checked, matched set of items."""
+
+import json
+import pkgutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from tsreason.records import Floats, Item
+from tsreason.synth.families import Family
+from tsreason.synth.wording import Voice
+from tsreason.tasks import kinds as bundled
+
+Query = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Posed:
+    """One question for all four siblings."""
+
+    question: str
+    options: Sequence[str]
+    answers: Sequence[int]  # one for each sibling, all different
+    query: Query  # the question and options in structured form: only what their text states or implies
+    evidence: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    task: str
+    skill: str
+    pose: Callable[[Family, Voice], Posed | None]  # None: the siblings do not differ clearly enough
+    solve: Callable[[Sequence[Floats], Query], int | None]  # sees the series (and twin) and the query, nothing else
+    applies: Callable[[Family], bool] | None = None  # decided by the plan, never by how the numbers came out
+    tags: tuple[str, ...] = ()
+    bare: bool = False
+
+
+_KINDS: dict[str, Kind] = {}
+
+
+def register_kind(kind: Kind) -> Kind:
+    _KINDS[kind.name] = kind
+    return kind
+
+
+@cache
+def kinds() -> Mapping[str, Kind]:
+    """Every question kind, in the order of their names."""
+    for module in pkgutil.iter_modules(bundled.__path__):
+        import_module(f"{bundled.__name__}.{module.name}")
+    return dict(sorted(_KINDS.items()))
+
+
+def checked_set(kind: Kind, family: Family, posed: Posed) -> list[Item]:
+    """The four items, or none unless the solver finds every answer."""
+    shown = [(series, *family.twins[row : row + 1]) for row, series in enumerate(family.series)]
+    text = json.dumps(posed.query)
+    query = json.loads(text)  # what a later reader of the dataset gets
+    if sorted(posed.answers) != list(range(len(set(posed.options)))) or any(
+        kind.solve([series.values for series in pair], query) != answer
+        for pair, answer in zip(shown, posed.answers, strict=True)
+    ):
+        return []
+    first, options = family.series[0], tuple(posed.options)
+    set_id = f"{first.family}-{kind.name}"
+    return [
+        Item(
+            id=f"{set_id}-{row}",
+            task=kind.task,
+            kind=kind.name,
+            set_id=set_id,
+            series_ids=tuple(series.id for series in pair),
+            question=posed.question,
+            options=options,
+            answer=int(posed.answers[row]),
+            group=first.scenario,
+            family=first.family,
+            domain=pair[0].domain,
+            scenario=pair[0].scenario,
+            split=first.split,
+            skill=kind.skill,
+            difficulty=family.difficulty,
+            tags=kind.tags,
+            matched=True,
+            checked=True,
+            bare=kind.bare,
+            query=text,
+            evidence=posed.evidence[row],
+        )
+        for row, pair in enumerate(shown)
+    ]

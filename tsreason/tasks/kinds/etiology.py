@@ -1,0 +1,82 @@
+"""Which description produced this series: among one scenario's causes, or among four unrelated scenarios."""
+
+import json
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from tsreason.records import Floats, Series
+from tsreason.synth.catalogue import Cause
+from tsreason.synth.families import Family
+from tsreason.synth.marks import MARKS
+from tsreason.synth.reading import read
+from tsreason.synth.wording import Voice, capital
+from tsreason.tasks.kind import Kind, Posed, Query, register_kind
+
+
+def _pose(causes: Sequence[Cause], texts: Sequence[str], voice: Voice) -> Posed:
+    order = voice.random.permutation(len(causes)).tolist()
+    return Posed(
+        question=voice.sentence("etiology"),
+        options=[texts[row] for row in order],
+        answers=[order.index(row) for row in range(len(causes))],
+        query={"marks": [causes[row].mark for row in order]},
+        evidence=[
+            f"The series {MARKS[cause.mark].words}. That fits when {cause.text}. {cause.why}" for cause in causes
+        ],
+    )
+
+
+def _solve(values: Sequence[Floats], query: Query) -> int | None:
+    mark = read(values[0]).best_mark(query["marks"])
+    return None if mark is None else query["marks"].index(mark)
+
+
+def _pose_cause(family: Family, voice: Voice) -> Posed:
+    assert family.plan is not None
+    return _pose(family.plan.causes, [f"{capital(cause.text)}." for cause in family.plan.causes], voice)
+
+
+def standardise(values: Floats) -> Floats:
+    return np.round((values - np.nanmean(values)) / np.nanstd(values), 2) + 0.0
+
+
+def bare(series: Series, family: str) -> Series:
+    """A copy with mean 0 and deviation 1, and no setting, unit or dates. Its texts keep no number that is now false."""
+    return Series(
+        id=f"{series.id}-bare",
+        values=standardise(series.values),
+        family=family,
+        role="bare",
+        domain=series.domain,
+        scenario=series.scenario,
+        split=series.split,
+        decimals=2,
+        cause=series.cause,
+        title=series.title,
+        short_caption=series.short_caption,
+        caption=series.short_caption,
+        caption_source=series.caption_source,
+        recipe=json.dumps({**json.loads(series.recipe or "{}"), "part": "bare"}),
+    )
+
+
+def _unrelated(family: Family, voice: Voice) -> Posed:
+    return _pose(family.causes, [series.short_caption for series in family.series], voice)
+
+
+def mix(families: Sequence[Family], random: np.random.Generator) -> Family:
+    """One sibling from each of four families of equal length, chosen so that their marks differ."""
+    causes = [family.plan.causes for family in families if family.plan is not None]
+    picks = [
+        rows for rows in product(range(4), repeat=4) if len({c[r].mark for c, r in zip(causes, rows, strict=True)}) == 4
+    ]
+    rows = picks[random.integers(len(picks))]
+    name = f"{families[0].series[0].family}-mixed"
+    series = tuple(bare(family.series[row], name) for family, row in zip(families, rows, strict=True))
+    return Family(series, "easy", causes=tuple(own[row] for own, row in zip(causes, rows, strict=True)))
+
+
+register_kind(Kind("cause", "etiology", "etiology", _pose_cause, _solve, lambda family: family.plan is not None))
+register_kind(Kind("scenario", "etiology", "etiology", _unrelated, _solve, lambda f: bool(f.causes), bare=True))

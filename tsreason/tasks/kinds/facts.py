@@ -1,0 +1,138 @@
+"""Kinds about the facts that a plan dealt to the siblings. The solver must find them through the noise."""
+
+from collections.abc import Callable, Sequence
+from math import inf, log
+
+from tsreason.records import Floats
+from tsreason.synth.captions import quarter
+from tsreason.synth.families import Family
+from tsreason.synth.marks import MARKS
+from tsreason.synth.plans import Plan
+from tsreason.synth.reading import Reading, read
+from tsreason.synth.wording import Voice, capital
+from tsreason.tasks.kind import Kind, Posed, Query, register_kind
+from tsreason.tasks.measures import nearest
+
+TO_THE_END = 0  # the duration of an event that never ends
+
+
+def _register(
+    name: str,
+    skill: str,
+    what: tuple[str, str],
+    *,
+    applies: Callable[[Plan], bool],
+    truth: Callable[[Plan], list],
+    spell: Callable[..., str],
+    find: Callable[[Reading, list], int | None],
+) -> None:
+    """`truth` gives each sibling's fact, `spell` its option, and `find` picks among the facts from a reading."""
+
+    def pose(family: Family, voice: Voice) -> Posed:
+        assert family.plan is not None
+        facts, phrase = truth(family.plan), what[voice.split == "test"]
+        ordered = sorted(facts)
+        options = [spell(fact, voice, family.plan) for fact in ordered]
+        answers = [ordered.index(fact) for fact in facts]
+        evidence = [
+            f"{series.caption.split('. ', 1)[-1]} So {phrase} is: {options[answer]}."
+            for series, answer in zip(family.series, answers, strict=True)
+        ]
+        return Posed(voice.sentence("ask", what=phrase), options, answers, {"options": ordered}, evidence)
+
+    def solve(values: Sequence[Floats], query: Query) -> int | None:
+        return find(read(values[0]), query["options"])
+
+    register_kind(Kind(name, "qa", skill, pose, solve, lambda family: family.plan is not None and applies(family.plan)))
+
+
+def _one_event(plan: Plan) -> bool:
+    """Whether the cause is the only thing that a reader could take for an event."""
+    return plan.noisy_quarter is None and not plan.outliers[0]
+
+
+def _has_plain_ends(plan: Plan) -> bool:
+    marks = [MARKS[cause.mark] for cause in plan.causes]
+    return _one_event(plan) and sum(mark.lasting for mark in marks) <= 1 and all(m.shape != "burst" for m in marks)
+
+
+def _find_duration(reading: Reading, options: list[int]) -> int | None:
+    name, fit = reading.event()
+    if MARKS[name].lasting:
+        return _position(options, TO_THE_END)
+    return nearest([log(option) if option else inf for option in options], log(max(fit.duration, 1)))
+
+
+def _position(options: list, fact: object) -> int | None:
+    return options.index(fact) if fact in options else None
+
+
+_register(
+    "event-onset",
+    "change points",
+    ("the time at which the series begins to depart from its earlier behaviour", "the start of the one unusual event"),
+    applies=_one_event,
+    truth=lambda plan: plan.onset.tolist(),
+    spell=lambda step, voice, plan: f"Around {voice.when(step)}",
+    find=lambda reading, options: nearest(options, reading.event()[1].onset),
+)
+_register(
+    "event-shape",
+    "change points",
+    ("the best description of the main event in the series", "the most fitting account of what the series does"),
+    applies=lambda plan: True,
+    truth=lambda plan: [cause.mark for cause in plan.causes],
+    spell=lambda mark, voice, plan: capital(f"it {MARKS[mark].words}"),
+    find=lambda reading, options: _position(options, reading.best_mark(options)),
+)
+_register(
+    "event-duration",
+    "recovery",
+    ("the time for which the series departs from its usual behaviour", "the length of the one unusual event"),
+    applies=_has_plain_ends,
+    truth=lambda plan: [
+        TO_THE_END if MARKS[cause.mark].lasting else int(steps)
+        for cause, steps in zip(plan.causes, plan.duration, strict=True)
+    ],
+    spell=lambda steps, voice, plan: f"About {voice.span(steps)}" if steps else "It goes on to the end of the record",
+    find=_find_duration,
+)
+_register(
+    "period",
+    "seasonality",
+    ("the length of the repeating cycle", "the period of the regular oscillation"),
+    applies=lambda plan: isinstance(plan.key.scenario.period, tuple),
+    truth=lambda plan: plan.period.tolist(),
+    spell=lambda steps, voice, plan: f"About {voice.span(steps)}",
+    find=lambda reading, options: nearest(options, reading.period) if reading.period else None,
+)
+_register(
+    "noisy-quarter",
+    "noise",
+    ("the stretch in which the random scatter is strongest", "the noisiest quarter of the record"),
+    applies=lambda plan: plan.noisy_quarter is not None,
+    truth=lambda plan: [] if plan.noisy_quarter is None else plan.noisy_quarter.tolist(),
+    spell=lambda index, voice, plan: " to ".join(map(voice.when, quarter(plan.key.length, index))),
+    find=lambda reading, options: _position(options, reading.noisiest_quarter()),
+)
+_register(
+    "stray-time",
+    "anomalies",
+    (
+        "the time of the one stray reading that stands far above its neighbours",
+        "the moment of the lone one-step outlier",
+    ),
+    applies=lambda plan: all(len(steps) == 1 for steps in plan.outliers),
+    truth=lambda plan: [steps[0] for steps in plan.outliers],
+    spell=lambda step, voice, plan: voice.when(step),
+    find=lambda reading, options: _position([[step] for step in options], reading.strays()),
+)
+_register(
+    "stray-count",
+    "anomalies",
+    ("the number of stray readings that stand far above both neighbours", "the count of lone one-step outliers"),
+    applies=lambda plan: any(len(steps) > 1 for steps in plan.outliers),
+    truth=lambda plan: [len(steps) for steps in plan.outliers],
+    spell=lambda count, voice, plan: str(count),
+    find=lambda reading, options: _position(options, len(reading.strays())),
+)
