@@ -199,6 +199,7 @@ def test_a_table_past_the_limits_is_refused(read, monkeypatch):
         (["2023-11-30", "2023-12-31", "2024-01-31"], "2024-02-29", 12),
         (["2023-11-15", "2023-12-15", "2024-01-15"], "2024-02-15", 12),
         (["2024-01-31", "2024-02-29", "2024-03-28", "2024-04-30", "2024-05-31", "2024-06-28"], "2024-07-31", 12),
+        (["2023-12-30", "2024-01-30", "2024-02-29"], "2024-03-30", 12),
         (["Nov-23", "Dec-23", "Jan-24"], "2024-02-01", 12),
         ([f"01/{month:02}/{year}" for year in (2022, 2023) for month in range(1, 13)], "2024-01-01", 12),
         (["2023 Q3", "2023 Q4"], "2024-01-01", 4),
@@ -247,6 +248,16 @@ def test_each_series_finds_its_own_step_unless_it_is_too_short_to_tell():
     table = read_table(frame.sample(frac=1, random_state=0))
     found = {one.id: (one.index.freqstr, len(one.values)) for one in table.histories}
     assert found == {"daily": ("D", 30), "monthly": ("MS", 8), "sparse": ("D", 8), "new": ("D", 1)}
+
+
+@pytest.mark.parametrize("freq", ["h", "B", "W-MON", "2W-FRI", "SME", "ME", "2MS", "BQE", "YS"])
+def test_series_that_start_and_end_apart_keep_their_own_timestamps(freq):
+    starts = pd.date_range("2020-01-01", periods=5, freq="45D")
+    stamps = {f"s{n}": pd.date_range(start, periods=12 - n, freq=freq) for n, start in enumerate(starts[::-1])}
+    frame = pd.concat(pd.DataFrame({"unique_id": name, "ds": times, "y": 1.0}) for name, times in stamps.items())
+    for history in read_table(frame).histories:
+        assert list(history.index) == list(stamps[history.id])
+        assert future_index(history.index, 1)[0] == stamps[history.id].shift(1)[-1]
 
 
 def test_long_wide_and_row_layouts_hold_the_same_series(read):

@@ -1,7 +1,6 @@
 """From a CSV, Excel or Parquet file, or a DataFrame, to named columns, leaving out titles and totals."""
 
 import csv
-import io
 import re
 import unicodedata
 from collections import Counter
@@ -59,8 +58,9 @@ class Cells:
         if not pa.types.is_string(column.type):
             filled = "date" if pa.types.is_temporal(column.type) else "number"
             return filled if column.null_count < len(column) else "missing"
-        for cells in (column[:: max(1, len(column) // 16)], column.unique()[:64]):
-            kinds = Counter(map(kind, cells.to_pylist()))
+        for sparse in (False, True):
+            sample = column.unique()[:64] if sparse else column[:: max(1, len(column) // 16)]
+            kinds = Counter(map(kind, sample.to_pylist()))
             del kinds["missing"]
             if kinds:
                 return max(kinds, key=lambda one: (kinds[one], one != "text"))
@@ -198,7 +198,8 @@ def _separator(text: str) -> str:
 
 
 def _split(name: str, text: str, separator: str, rows: int | None = None) -> list[list[str]]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    lines = (line[0] for line in re.finditer(".*\n", text))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     found: list[list[str]] = []
     try:
         found += islice(reader, rows)
@@ -210,9 +211,7 @@ def _split(name: str, text: str, separator: str, rows: int | None = None) -> lis
 
 
 def _delimited(name: str, text: str, separator: str, hints: Collection[str]) -> Cells:
-    head = [
-        [cell.strip() for cell in row] for row in _split(name, text[: 4 * MAX_ROW_CHARACTERS], separator, _HEAD_ROWS)
-    ]
+    head = [[cell.strip() for cell in row] for row in _split(name, text, separator, _HEAD_ROWS)]
     if not any(map(any, head)):
         raise InputError(f"{name} has no table in its first {_HEAD_ROWS} rows.")
     header, start = _find_header(head, hints)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date, timedelta, timezone
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -147,6 +148,8 @@ def read_dates(cells: Cells, name: str, order: str | None = None, regular: bool 
     column = cells.columns[name]
     if pa.types.is_temporal(column.type):
         return pd.DatetimeIndex(column.to_pandas()).as_unit("us")
+    with suppress(pa.ArrowInvalid):  # ISO 8601 with no zone needs none of what follows
+        return pd.DatetimeIndex(cells.texts(name).cast(pa.timestamp("us")).to_numpy())
     coded = cells.texts(name).dictionary_encode()
     whole = pc.replace_substring_regex(coded.dictionary, "[\\s\u00a0\u202f]+", " ")
     days, times = (part.take(coded.indices) for part in pc.extract_regex(whole, DATE_AND_TIME).flatten())

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -71,7 +70,7 @@ def step_of(offset: Any) -> Step | None:
     """The step of a pandas offset, if it is one of ours."""
     name = offset.rule_code.split("-")[0] if type(offset) is not pd.DateOffset else "M"
     if name == "M":
-        return Step("M", offset.n * offset.kwds["months"]) if list(offset.kwds) == ["months"] else None
+        return Step("M", offset.n * offset.kwds["months"]) if set(offset.kwds) - {"day"} == {"months"} else None
     if name in _FIXED or name == "W":
         return Step("us", offset.n * _FIXED.get(name, WEEK))
     months = 3 if "Q" in name else 12 if "Y" in name else 1
@@ -204,7 +203,7 @@ def _offset(first: pd.Timestamp, step: Step) -> Any:
         name, size = next((name, size) for name, size in _FIXED.items() if step.count % size == 0)
         return to_offset(f"{step.count // size}{name}")
     if step.unit == "M":
-        return pd.DateOffset(months=step.count)
+        return pd.DateOffset(months=step.count, day=first.day)  # the 30th comes back after February
     for letter, months in (("Y", 12), ("Q", 3)):
         if step.unit in _MONTHLY and step.count % months == 0:
             month = _MONTH_NAMES[(first.month - 1) % months + (12 - months) * step.unit.endswith("E")]
@@ -222,14 +221,33 @@ def _range(first: pd.Timestamp, offset: Any, length: int) -> pd.DatetimeIndex:
     raise InputError(f"{length:,} steps from {spell(first)} run past the year 9999.")
 
 
-@lru_cache(maxsize=4096)
-def make_index(start: int, step: Step, length: int, zone: Any = None) -> pd.DatetimeIndex:
-    """`length` steps from a clock reading, which is in UTC for steps under a day and local time otherwise."""
+def _index(start: int, step: Step, length: int, zone: Any) -> pd.DatetimeIndex:
     first = pd.Timestamp(np.datetime64(start, "us"))
     offset = _offset(first, step)
     if zone is not None and step.unit == "us" and step.count < DAY:
         return _range(first.tz_localize("UTC").tz_convert(zone), offset, length)
     return _range(first.tz_localize(zone, ambiguous=True, nonexistent="shift_forward"), offset, length)
+
+
+def make_indexes(spans: Sequence[tuple[int, Step, int]], zone: Any = None) -> list[pd.DatetimeIndex]:
+    """An index for each start, step and length. A start is in UTC for steps under a day, and else in local time."""
+    # pandas walks a calendar one step at a time, so spans on one calendar are cut from one range.
+    calendars: dict[object, list[tuple[int, tuple[int, Step, int]]]] = defaultdict(list)
+    for span in dict.fromkeys(spans):
+        start, step, _ = span
+        if step.unit == "us":
+            number, phase = divmod(start, step.count) if step.count >= DAY else (0, start)
+            calendars[step, phase].append((number, span))
+        else:
+            days = _days(np.array([start]))
+            number, phase = divmod(int(_periods(step.unit, days)[0]), step.count)
+            calendars[step, phase, start % DAY, step.unit == "M" and _usual_day(days)].append((number, span))
+    made = {}
+    for members in calendars.values():
+        first, (start, step, _) = min(members, key=lambda member: member[0])
+        whole = _index(start, step, max(number + span[2] for number, span in members) - first, zone)
+        made.update({span: whole[number - first : number - first + span[2]] for number, span in members})
+    return [made[span] for span in spans]
 
 
 def future_index(index: pd.DatetimeIndex, horizon: int) -> pd.DatetimeIndex:
@@ -284,7 +302,7 @@ def place(times: pd.DatetimeIndex, bounds: Ints, names: Sequence[str], step: Ste
         votes[steps[i]] += int(bounds[i + 1] - bounds[i]) if steps[i] else 0
     common = votes.most_common(1)[0][0]
 
-    placed = {}
+    wanted, located = [], []
     for i, span in spans.items():
         chosen = steps[i]
         if common and chosen != common:
@@ -304,5 +322,8 @@ def place(times: pd.DatetimeIndex, bounds: Ints, names: Sequence[str], step: Ste
                 f"Series {names[i]} jumps from {spell(times[at])} to {spell(times[at + 1])}, which leaves it nearly "
                 "empty. Correct the date or, if the gap is real, give --freq."
             )
-        placed[i] = Placed(make_index(start, chosen, length, times.tz), positions, chosen, moved)
+        wanted.append((start, chosen, length))
+        located.append((positions, chosen, moved))
+    indexes = make_indexes(wanted, times.tz)
+    placed = {i: Placed(index, *rest) for i, index, rest in zip(spans, indexes, located, strict=True)}
     return [placed[i] for i in twins]

@@ -1,5 +1,6 @@
 """Monash's .tsf format: a header of `@` lines, then one series to a line."""
 
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -7,16 +8,16 @@ import numpy as np
 import pandas as pd
 
 from tsreason.errors import InputError
-from tsreason.io.frequency import Step, make_index, parse_step
+from tsreason.io.frequency import Step, make_indexes, parse_step
 from tsreason.io.text import read_text
 from tsreason.records import Covariates, History
 
 
-def _index(start: str, step: Step, length: int) -> pd.DatetimeIndex:
+def _span(start: str, step: Step, length: int) -> tuple[int, Step, int]:
     first = pd.Timestamp(datetime.strptime(start, "%Y-%m-%d %H-%M-%S"))
     if step.unit in ("MS", "ME"):
         step = Step("MS" if first.day == 1 else "ME" if first.is_month_end else "M", step.count)
-    return make_index(int(first.as_unit("us").asm8.view(np.int64)), step, length)
+    return int(first.as_unit("us").asm8.view(np.int64)), step, length
 
 
 def read_tsf(path: Path, freq: str | None = None) -> list[History]:
@@ -48,13 +49,15 @@ def read_tsf(path: Path, freq: str | None = None) -> list[History]:
     if len(set(names)) < len(names) or not all(names):
         names = [f"{name}/{count}".lstrip("/") for count, name in enumerate(names, 1)]
 
-    histories = []
+    histories, spans = [], []
     for (number, cells), record, name in zip(rows, records, names, strict=True):
         try:
             values = np.array(cells[-1].rstrip(",").replace("?", "nan").split(","), dtype=np.float64)
-            index = _index(record[dated], step, len(values)) if dated and step else None
+            spans += [_span(record[dated], step, len(values))] if dated and step else []
         except ValueError as error:
             raise InputError(f"{path}, line {number}: {error}") from error
         static = {key: value for key, value in record.items() if key not in (dated, "series_name")}
-        histories.append(History(values, name, index, step and step.season, covariates=Covariates(static=static)))
-    return histories
+        histories.append(History(values, name, None, step and step.season, covariates=Covariates(static=static)))
+    if not spans:
+        return histories
+    return [replace(history, index=index) for history, index in zip(histories, make_indexes(spans), strict=True)]
