@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from tsreason.forecasters.protocol import Forecaster
+from tsreason.errors import InputError
+from tsreason.forecasters.protocol import Forecaster, as_history
 from tsreason.records import Effect, Floats, History
 
 # Dividing by a smaller scale would turn rounding into readings.
@@ -14,6 +16,16 @@ LEAST_SCALE = 0.05
 
 def no_effect(steps: int) -> Effect:
     return Effect(np.ones(steps), np.zeros(steps), np.full(steps, -np.inf), np.full(steps, np.inf))
+
+
+def checked_histories(histories: Sequence[Any], horizon: int, effects: Sequence[Effect | None]) -> list[History]:
+    checked = [as_history(history, position) for position, history in enumerate(histories)]
+    if len(effects) != len(checked):
+        raise InputError(f"Give one effect, or None, for each of the {len(checked)} series.")
+    for position, (history, effect) in enumerate(zip(checked, effects, strict=True)):
+        if effect is not None and len(effect.scale) != len(history.values) + horizon:
+            raise InputError(f"The effect of series {position} must cover its history and the horizon exactly.")
+    return checked
 
 
 def undo(values: Floats, effect: Effect) -> Floats:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from tsreason.errors import InputError
-from tsreason.forecasters.effects import forecast_under
-from tsreason.forecasters.protocol import BaseForecaster, as_history
+from tsreason.forecasters.effects import checked_histories, forecast_under
+from tsreason.forecasters.protocol import BaseForecaster
 from tsreason.records import Effect, Floats, Forecast, History
 
 
@@ -20,12 +19,7 @@ class Oracle(BaseForecaster):
         return self.core.forecast(histories, horizon)
 
     def predict_with(self, histories: Sequence[Any], horizon: int, effects: Sequence[Effect | None]) -> Forecast:
-        checked = [as_history(history, position) for position, history in enumerate(histories)]
-        if len(effects) != len(checked):
-            raise InputError(f"Give one effect, or None, for each of the {len(checked)} series.")
-        for position, (history, effect) in enumerate(zip(checked, effects, strict=True)):
-            if effect is not None and len(effect.scale) != len(history.values) + horizon:
-                raise InputError(f"The effect of series {position} must cover its history and the horizon exactly.")
+        checked = checked_histories(histories, horizon, effects)
         return Forecast(forecast_under(self.core, checked, horizon, effects))
 
     def identity(self) -> dict[str, Any]:
