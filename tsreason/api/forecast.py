@@ -31,6 +31,11 @@ def tell(notes: Sequence[str]) -> None:
         logging.getLogger("tsreason").warning("Note: %s", note)
 
 
+def refuse_oracle(model: Any) -> None:
+    if model == "oracle":
+        raise InputError("oracle needs the truth behind a caption, which only generated data has. Use it with eval.")
+
+
 def _captioned(table: Table, caption: str | Mapping[str, str] | None) -> Sequence[History]:
     if caption is None:
         return table.histories
@@ -106,8 +111,7 @@ def forecast(
     """
     require_horizon(horizon)
     out, picture = _outputs(file, out, plot)
-    if model == "oracle":
-        raise InputError("oracle needs the truth behind a caption, which only generated data has. Use it with eval.")
+    refuse_oracle(model)
     if isinstance(model, str) and model.startswith(("hf:", "openai:")):
         raise InputError(f"{model} is a language model, and forecast takes forecasters. Score it with backtest.")
     data = read_table(file, **table)

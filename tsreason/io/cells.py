@@ -219,13 +219,15 @@ def _delimited(name: str, text: str, separator: str, hints: Collection[str]) -> 
     _require_size(name, text.count("\n"), width)
     body = None
     # Arrow is ten times as fast as `csv`, but reads only even rows with tidy quotes.
-    if text.count('"') % 2 == 0 and f'{separator} "' not in text and "\n" not in "".join(map("".join, head[:start])):
+    quoted = '"' in text
+    tidy = not quoted or (text.count('"') % 2 == 0 and f'{separator} "' not in text)
+    if tidy and "\n" not in "".join(map("".join, head[:start])):
         names = list(map(str, range(width)))
         try:
             table = pyarrow.csv.read_csv(
                 pa.BufferReader(text.encode()),
                 pyarrow.csv.ReadOptions(column_names=names, skip_rows=start, block_size=MAX_ROW_CHARACTERS),
-                pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
+                pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False),
                 pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
             )
             body = [column.combine_chunks() for column in table.columns]
@@ -253,7 +255,7 @@ def _read_csv(path: Path, hints: Collection[str]) -> Cells:
     text = text.replace("\0", "").rstrip().removesuffix("```").rstrip("\n") + "\n"
     declared = re.match(r'"?sep=(.)"?[,;\t]*\n', text)
     text = re.sub(r"\A(```.*|\"?sep=.*)", "", text, count=1)
-    if '\n""\n' in text:  # how a table of one column spells an empty cell, as against a blank row
+    if '"' in text and '\n""\n' in text:  # how a table of one column spells an empty cell, as against a blank row
         text = re.sub(r'(?m)^""$', "NA", text)
     if not text.strip():
         raise InputError(f"{path} is empty.")

@@ -1,0 +1,120 @@
+"""Score models on a user's table from rolling origins, with or without the user's notes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from tsreason.api.backtest_models import CONTEXTS, Adapted, tuned_context
+from tsreason.api.data import listed
+from tsreason.api.evaluate import evaluate
+from tsreason.api.forecast import refuse_oracle, tell
+from tsreason.errors import InputError
+from tsreason.forecasters.protocol import Forecaster, require_horizon
+from tsreason.forecasters.registry import is_forecaster, load_forecaster
+from tsreason.io.columns import TableOptions
+from tsreason.io.notes import read_notes
+from tsreason.io.tables import read_table
+from tsreason.records import Dataset
+from tsreason.runs.runner import named
+from tsreason.runs.windows import rolling_dataset
+
+if TYPE_CHECKING:
+    from tsreason.reporting.result import Report
+
+
+def _require_count(option: str, value: Any) -> None:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < 1:
+        raise InputError(f"--{option} must be a whole number, 1 or more, not {value!r}.")
+
+
+def _lengths(context: Any) -> list[int]:
+    listed = [] if context is None else [context] if isinstance(context, str | int) else list(context)
+    if listed == ["auto"]:
+        return list(CONTEXTS)
+    lengths = [int(one) if isinstance(one, str) and one.isdecimal() else one for one in listed]
+    for length in lengths:
+        _require_count("context", length)
+    return lengths
+
+
+def _entered(name: str, source: Any, data: Dataset, lengths: Sequence[int]) -> Any:
+    """A model as it enters the run."""
+    refuse_oracle(source)
+    if not (is_forecaster(source) if isinstance(source, str | Path) else isinstance(source, Forecaster)):
+        if lengths:
+            raise InputError(f"--context limits forecasters, and {name} is not one.")
+        return source
+    model = load_forecaster(source)
+    if hasattr(model, "fit"):  # its input length is one of its own settings
+        return Adapted(model)
+    if len(lengths) < 2:
+        return Adapted(model, lengths[0]) if lengths else model
+    length = tuned_context(name, model, data, lengths)
+    tell([f"{name} does best on the validation windows with a context of {length:,} steps."])
+    return Adapted(model, length, context_chosen_from=list(lengths))
+
+
+def backtest(
+    file: str | Path | pd.DataFrame | pd.Series,
+    horizon: int,
+    model: Any = None,
+    *,
+    out: str | Path,
+    windows: int | None = None,
+    stride: int | None = None,
+    context: int | str | Sequence[int | str] | None = None,
+    notes: str | Path | pd.DataFrame | None = None,
+    notes_text: str | Sequence[str] | None = None,
+    max_notes: int = 3,
+    notes_delay: float = 0,
+    conditions: Sequence[str] | None = None,
+    references: bool = True,
+    forecast_method: str | None = None,
+    samples: int | None = None,
+    base_url: str | None = None,
+    api_key_env: str | None = None,
+    token_budget: int | None = None,
+    **table: Any,
+) -> Report:
+    """Forecast the last `windows` stretches of `horizon` steps of every series, `stride` steps apart, and score them.
+
+    `model` is what `evaluate` takes. The default is `patch`, or `patch-text` with notes, beside `seasonal-naive`.
+    `context` limits the steps that a forecaster sees. Of several lengths, or "auto", a validation window picks one.
+    A forecast is shown the latest `max_notes` of `notes` that ended at least `notes_delay` days before its origin.
+    The arguments from `conditions` on are those of `evaluate`.
+    `table` holds the options that say how to read the file, such as `target=` and `known=`.
+    """
+    require_horizon(horizon)
+    stride = horizon if stride is None else stride
+    for option, value in (("windows", 1 if windows is None else windows), ("stride", stride), ("max-notes", max_notes)):
+        _require_count(option, value)
+    if not 0 <= notes_delay <= 36_500:
+        raise InputError(f"--notes-delay must be from 0 to 36,500 days, not {notes_delay}.")
+    lengths = _lengths(context)
+    models = named(model or ["patch" if notes is None else "patch-text", "seasonal-naive"])
+
+    series, dated = read_table(file, **table), None
+    if notes is not None:
+        dated = read_notes(notes, TableOptions.checked(**table), series.id_columns, listed(notes_text))
+    data = rolling_dataset(series, horizon, windows, stride, dated, max_notes, notes_delay)
+    entered = {name: _entered(name, source, data, lengths) for name, source in models.items()}
+    if dated and not any(getattr(one, "reads_captions", True) for one in entered.values()):
+        tell(["None of these models reads notes. Add --model patch-text, or a language model."])
+    conditions = conditions or (["history", "caption", "placebo"] if dated else ["history"])
+    return evaluate(
+        entered,
+        data,
+        out,
+        conditions=conditions,
+        references=references,
+        forecast_method=forecast_method,
+        samples=samples,
+        base_url=base_url,
+        api_key_env=api_key_env,
+        token_budget=token_budget,
+    )
