@@ -1,0 +1,389 @@
+domain: computing
+scenarios:
+  - name: api-latency
+    split: test
+    setting: the mean response time of a web service
+    unit: ms
+    freq: min
+    mechanism: queue
+    level: 180
+    decimals: 0
+    noise: 0.8
+    input: {name: the request rate, lever: arrivals, change: 1.27}
+    notices: {up: a load test, down: a pause in batch traffic}
+    causes:
+      - title: Slow release
+        text: a release with an inefficient database query goes live and stays
+        mark: rise
+        lever: service
+        change: 0.85
+        why: Every request takes more work from then on.
+      - title: Borrowed servers
+        text: spare servers are lent to the service for a while, then taken back
+        mark: dip
+        lever: service
+        change: 1.25
+        why: Extra capacity shortens the queue while it is there.
+      - title: Push notification
+        text: a push notification sends users to the app all at once, and they drift away
+        mark: spike
+        lever: arrivals
+        change: 1.34
+        why: The crowd is largest at first and then thins.
+      - title: Traffic migrating
+        text: clients begin to be moved to another cluster, a few at a time
+        mark: slide
+        lever: arrivals
+        change: 0.38
+        why: The servers have less and less to do.
+
+  - name: build-backlog
+    split: train
+    setting: the mean number of jobs waiting on a build farm
+    unit: jobs
+    freq: 3h
+    max_length: 1024
+    mechanism: queue
+    params: {wait: 0, cycle: 0.3}
+    period: 8
+    level: 14
+    decimals: 1
+    noise: 0.8
+    input: {name: the rate of code submissions, lever: arrivals, change: 1.18}
+    notices: {up: a release deadline, down: a code freeze}
+    causes:
+      - title: Runners offline
+        text: a rack of build machines is off until its switch is replaced
+        mark: hump
+        lever: service
+        change: 0.84
+        why: Jobs pile up while capacity is missing.
+      - title: Build cache
+        text: a shared build cache is switched on permanently
+        mark: fall
+        lever: service
+        change: 1.22
+        why: Each job finishes sooner from then on.
+      - title: Disks fragmenting
+        text: stale files begin to accumulate on the build machines and slow them
+        mark: climb
+        lever: service
+        change: 0.76
+        why: Each job takes longer and longer.
+      - title: Metrics outage
+        text: the monitoring agent crashes and is restarted later
+        mark: gap
+        why: Nothing is recorded while it is down.
+
+  - name: cpu-temperature
+    split: test
+    setting: the temperature of a server's processor
+    unit: °C
+    freq: 10s
+    mechanism: heating
+    level: 62
+    spread: 6
+    decimals: 1
+    noise: 0.8
+    input: {name: the processor load, lever: load, change: 1.17}
+    notices: {up: a stress test, down: an idle period}
+    causes:
+      - title: Video encoding job
+        text: a video encoding job runs until it is finished
+        mark: hump
+        lever: load
+        change: 1.17
+        why: The processor draws more power while it works.
+      - title: Fans at maximum
+        text: an administrator fixes the fans at full speed from now on
+        mark: fall
+        lever: cooling
+        change: 1.48
+        why: More air carries more heat away.
+      - title: Fan fails
+        text: one of the fans dies and is not replaced
+        mark: rise
+        lever: cooling
+        change: 0.75
+        why: Less air passes over the heat sink from then on.
+      - title: Stop-start workload
+        text: a stop-start test suite runs for a while at the same average load
+        mark: rough
+        lever: noise
+        change: 4.5
+        why: Power jumps about from moment to moment.
+
+  - name: rack-exhaust
+    split: train
+    setting: the exhaust air temperature of a server rack
+    unit: °C
+    freq: h
+    mechanism: heating
+    params: {cycle: 0.15, peak: 0.62}
+    period: 24
+    level: 35
+    spread: 2.5
+    decimals: 1
+    noise: 0.8
+    input: {name: the computing load, lever: load, change: 1.17}
+    notices: {up: a model training run, down: a maintenance window}
+    causes:
+      - title: Servers added
+        text: more servers are installed in the rack
+        mark: rise
+        lever: load
+        change: 1.15
+        why: The rack gives off more heat from then on.
+      - title: Air conditioner down
+        text: one of the room's air conditioners is down until it is repaired
+        mark: hump
+        lever: ambient
+        change: 1.6
+        why: The rack draws in warmer air in the meantime.
+      - title: Overseas traffic
+        text: for a while, the load is balanced with a region on the other side of the world
+        mark: damped
+        lever: cycle
+        change: 0.15
+        why: Day and night loads even out.
+      - title: Services retired
+        text: the rack's services begin to be retired one by one
+        mark: slide
+        lever: load
+        change: 0.67
+        why: The servers do less and less work.
+
+  - name: error-log-rate
+    split: train
+    setting: the number of errors logged by a cluster of services that retry failed calls
+    unit: errors
+    freq: min
+    min_length: 64
+    mechanism: cascade
+    params: {count: 140}
+    level: 140
+    decimals: 0
+    noise: 0.8
+    input: {name: the rate of first failures, lever: background, change: 1.7}
+    notices: {up: a failure drill, down: a quiet period for batch jobs}
+    causes:
+      - title: Aggressive retries
+        text: a configuration with more retries per failure is rolled out for good
+        mark: rise
+        lever: branching
+        change: 1.5
+        why: Each failure now sets off more failures.
+      - title: Bug fixed
+        text: a fix for the most common crash is deployed
+        mark: fall
+        lever: background
+        change: 0.58
+        why: Fewer calls fail in the first place.
+      - title: Cache wiped
+        text: the cache is wiped, and calls time out until it has gradually refilled
+        mark: spike
+        lever: background
+        change: 2.6
+        why: Failures are worst with an empty cache and ease as it fills.
+      - title: Circuit breakers trial
+        text: circuit breakers that stop retries are tried for a while, then removed
+        mark: dip
+        lever: branching
+        change: 0.16
+        why: Failures stop breeding failures during the trial.
+
+  - name: malware-detections
+    split: train
+    setting: the number of newly infected computers found across a large network
+    unit: computers
+    freq: D
+    min_length: 64
+    max_length: 365
+    mechanism: epidemic
+    params: {count: 160}
+    level: 160
+    decimals: 0
+    noise: 0.8
+    input: {name: the rate of contact between machines, lever: contact, change: 1.8}
+    notices: {up: a phishing campaign, down: a network lockdown}
+    causes:
+      - title: Network segmented
+        text: firewalls are put between departments permanently
+        mark: fall
+        lever: contact
+        change: 0.48
+        why: Each infected machine reaches fewer others.
+      - title: Poisoned email
+        text: a mass email with an infected attachment arrives, and ever fewer people open it
+        mark: spike
+        lever: imports
+        change: 7.6
+        why: Most of the damage is done at once, then it tails off.
+      - title: Patches lapse
+        text: security updates stop, and known holes begin to accumulate
+        mark: climb
+        lever: contact
+        change: 2.8
+        why: The worm spreads more and more easily.
+      - title: Scanner licence lapses
+        text: the scanner's licence lapses on many machines until it is renewed
+        mark: dip
+        lever: reporting
+        change: 0.54
+        why: Infections go unfound in the meantime.
+
+  - name: app-daily-users
+    split: validation
+    setting: the number of people using a workplace chat app each day
+    unit: users
+    freq: D
+    min_length: 48
+    max_length: 512
+    mechanism: adoption
+    params: {cycle: -0.4, peak: 0.79, width: 0.12}
+    period: 7
+    level: 2600
+    decimals: 0
+    noise: 0.8
+    input: {name: the advertising budget, lever: advertising, change: 2.3}
+    notices: {up: a free trial offer, down: a holiday shutdown, stop: a planned outage}
+    causes:
+      - title: Android version
+        text: the app is released for a second phone platform
+        mark: rise
+        lever: market
+        change: 1.22
+        why: Many more people are able to use it from then on.
+      - title: Rival improving
+        text: a rival app begins to match its features, one after another
+        mark: slide
+        lever: churn
+        change: 2.0
+        why: Users leave at a growing rate.
+      - title: Advertising campaign
+        text: an advertising campaign runs until its budget is spent
+        mark: hump
+        lever: advertising
+        change: 2.8
+        why: Sign-ups outrun departures only while it runs.
+      - title: Dashboard job stalls
+        text: the reporting job stalls and keeps serving its last result until it is fixed
+        mark: stuck
+        why: The same figure is repeated every day.
+
+  - name: heap-size
+    split: test
+    setting: the memory used by a leaky service that is restarted on a schedule
+    unit: MB
+    freq: h
+    mechanism: wear
+    params: {feedback: 0.2, wear: 0.6}
+    period: [4, 24]
+    level: 900
+    decimals: 0
+    noise: 0.8
+    input: {name: the number of connected clients, lever: load, change: 1.33}
+    notices: {up: a bulk import, down: a diversion of traffic, stop: a planned shutdown}
+    causes:
+      - title: Larger model loaded
+        text: a new version that loads a much larger lookup table is deployed
+        mark: rise
+        lever: baseline
+        change: 1.6
+        why: Even a freshly started process needs more memory.
+      - title: Clients rerouted
+        text: some clients are routed elsewhere during a migration, then brought back
+        mark: dip
+        lever: load
+        change: 0.73
+        why: Fewer connections need less memory in the meantime.
+      - title: Customers onboarding
+        text: a large customer begins to connect its branches, a few at a time
+        mark: climb
+        lever: load
+        change: 1.6
+        why: Ever more connections are held in memory.
+      - title: Exporter down
+        text: the metrics exporter is down until its certificate is renewed
+        mark: gap
+        why: No readings are collected.
+
+  - name: game-sessions
+    split: train
+    setting: the number of players connected to an online game
+    unit: players
+    freq: h
+    min_length: 48
+    max_length: 2048
+    mechanism: occupancy
+    params: {cycle: 0.9, peak: 0.8, width: 0.15, count: 2000}
+    period: 24
+    level: 3200
+    decimals: 0
+    noise: 0.8
+    input: {name: the rate of logins, lever: arrivals, change: 1.42}
+    notices:
+      up: a double-rewards event
+      down: a rival game's launch weekend
+      stop: a server maintenance window
+    causes:
+      - title: Streamer's shout-out
+        text: a famous streamer praises the game, and the buzz wears off
+        mark: spike
+        lever: arrivals
+        change: 1.8
+        why: Newcomers rush in at once, then interest fades.
+      - title: Playtime limit
+        text: a permanent limit on session length comes into force
+        mark: fall
+        lever: stay
+        change: 0.7
+        why: Each player stays connected for less time.
+      - title: Marathon event
+        text: a limited-time event rewards long sessions
+        mark: hump
+        lever: stay
+        change: 1.48
+        why: Players stay on longer until it ends.
+      - title: Login cap
+        text: a hard cap is put on simultaneous connections
+        mark: clipped
+        why: The count cannot pass the cap at busy times.
+
+  - name: link-throughput
+    split: train
+    setting: the traffic on a residential broadband link
+    unit: Gbit/s
+    freq: 2h
+    max_length: 2048
+    mechanism: demand
+    params: {cycle: 1.0, peak: 0.86, second: 0.6, second_peak: 0.58, width: 0.13}
+    period: 12
+    level: 18
+    decimals: 1
+    noise: 0.8
+    input: {name: the number of subscribers, lever: customers, change: 1.44}
+    notices: {up: a major sports tournament, down: a partial rerouting, stop: a fibre replacement}
+    causes:
+      - title: Local video cache
+        text: a video cache is installed on the subscribers' side of the link
+        mark: fall
+        lever: customers
+        change: 0.69
+        why: Popular films no longer cross the link.
+      - title: Game update released
+        text: a huge game update is released, and downloads tail off as players get it
+        mark: spike
+        lever: customers
+        change: 1.8
+        why: Most players download it straight away.
+      - title: Neighbouring link cut
+        text: the link also carries a neighbouring town until a cut cable is spliced
+        mark: hump
+        lever: customers
+        change: 1.49
+        why: It serves more homes in the meantime.
+      - title: Rate limiter
+        text: a rate limiter is put on the link, below its evening demand
+        mark: clipped
+        why: Traffic cannot exceed the limit.

@@ -1,0 +1,397 @@
+domain: energy
+scenarios:
+  - name: rooftop-solar
+    split: test
+    setting: the output of the solar panels on a school roof
+    unit: kW
+    freq: 3h
+    months: [4, 5]
+    max_length: 1024
+    mechanism: solar
+    period: 8
+    level: 9
+    decimals: 1
+    noise: 0.8
+    input: {name: the area of working panels, lever: capacity, change: 1.7}
+    notices:
+      up: a trial of reflective sheeting
+      down: a partial shutdown for roof work
+      stop: an inverter replacement
+    causes:
+      - title: More panels
+        text: a second array of panels is connected
+        mark: rise
+        lever: capacity
+        change: 1.7
+        why: More panels make more power every day from then on.
+      - title: Wildfire smoke
+        text: smoke from distant wildfires hangs over the town until the wind changes
+        mark: dip
+        lever: haze
+        change: 4.4
+        why: Smoke dims the sun while it lasts.
+      - title: Dust building up
+        text: dust from a new quarry begins to build up on the glass
+        mark: slide
+        lever: capacity
+        change: 0.43
+        why: Less and less light reaches the cells.
+      - title: Smaller inverter
+        text: the inverter is replaced by one too small for the array
+        mark: clipped
+        why: Output cannot pass the inverter's rating around noon.
+
+  - name: desert-solar-farm
+    split: train
+    setting: the output of a solar farm in a desert
+    unit: MW
+    freq: h
+    months: [3, 4, 5]
+    max_length: 2048
+    mechanism: solar
+    params: {cloud: 0.1}
+    period: 24
+    level: 42
+    decimals: 0
+    noise: 0.8
+    input: {name: the number of panels in service, lever: capacity, change: 1.7}
+    notices: {up: a trial of sun-tracking mounts, down: a curtailment order, stop: a substation outage}
+    causes:
+      - title: Dust storm
+        text: a dust storm strikes, and the air slowly clears
+        mark: plunge
+        lever: haze
+        change: 6.5
+        why: The light is dimmest at first and returns as the dust settles.
+      - title: Hail damage
+        text: hail destroys a block of panels, which is written off
+        mark: fall
+        lever: capacity
+        change: 0.6
+        why: The farm is smaller from then on.
+      - title: Extension being built
+        text: new rows of panels begin to be connected, a few each day
+        mark: climb
+        lever: capacity
+        change: 2.4
+        why: Capacity keeps growing.
+      - title: Telemetry lost
+        text: the data link to the farm is down until a mast is repaired
+        mark: gap
+        why: No readings arrive.
+
+  - name: monthly-solar-yield
+    split: train
+    setting: the energy made each month by a northern town's solar panels
+    unit: MWh
+    freq: MS
+    max_length: 256
+    mechanism: solar
+    params: {daylight: 1.7, peak: 0.45, haze: 0.05, cloud: 0.15}
+    period: 12
+    level: 310
+    decimals: 0
+    noise: 0.8
+    input: {name: the installed capacity, lever: capacity, change: 1.7}
+    notices: {up: a loan of extra panels, down: a rewiring programme, stop: a grid disconnection}
+    causes:
+      - title: Solar park opens
+        text: a solar park opens on the old airfield
+        mark: rise
+        lever: capacity
+        change: 1.7
+        why: Capacity is larger from then on.
+      - title: Safety recall
+        text: one make of inverter is switched off under a recall, until all are cleared at once
+        mark: dip
+        lever: capacity
+        change: 0.57
+        why: Part of the capacity is idle in the meantime.
+      - title: Panels delaminating
+        text: a faulty batch of panels begins to fail, more every year
+        mark: slide
+        lever: capacity
+        change: 0.43
+        why: Working capacity keeps shrinking.
+      - title: Estimated returns
+        text: the utility copies its last figure into every return until an audit stops it
+        mark: stuck
+        why: The same number is reported each month.
+
+  - name: home-battery
+    split: train
+    setting: the charge in an off-grid cabin's solar battery
+    unit: '%'
+    freq: 2h
+    months: [4, 5]
+    max_length: 1024
+    mechanism: battery
+    period: 12
+    level: 62
+    spread: 13
+    decimals: 1
+    bounds: [0, 100]
+    noise: 0.8
+    input: {name: the household's power use, lever: load, change: 1.9}
+    notices: {up: a spell with the cabin empty, down: a house party}
+    causes:
+      - title: Overcast spell
+        text: thick cloud settles in for a while, then clears
+        mark: dip
+        lever: charging
+        change: 0.53
+        why: The panels put less back until the sun returns.
+      - title: Freezer bought
+        text: a chest freezer is plugged in for good
+        mark: fall
+        lever: load
+        change: 1.7
+        why: More is drawn from the battery every day.
+      - title: Owners away
+        text: the owners go travelling for a while and switch most things off
+        mark: hump
+        lever: load
+        change: 0.26
+        why: Little is drawn until they return.
+      - title: Ivy spreading
+        text: ivy begins to creep across the panels
+        mark: slide
+        lever: charging
+        change: 0.42
+        why: Less and less charge comes in.
+
+  - name: satellite-battery
+    split: test
+    setting: the charge in the battery of a satellite in low orbit
+    unit: '%'
+    freq: 10min
+    mechanism: battery
+    period: 9
+    level: 72
+    spread: 7
+    decimals: 1
+    bounds: [0, 100]
+    noise: 0.8
+    input: {name: the payload's power draw, lever: load, change: 1.9}
+    notices: {up: a payload standby, down: a radar imaging campaign}
+    causes:
+      - title: Solar string lost
+        text: debris knocks out part of a solar wing for good
+        mark: fall
+        lever: charging
+        change: 0.55
+        why: Less charge comes in on every orbit.
+      - title: Imaging campaign
+        text: the radar is run for a mapping campaign, then switched off
+        mark: dip
+        lever: load
+        change: 1.7
+        why: It drains the battery while it runs.
+      - title: Charge limit raised
+        text: controllers permanently lift the limit at which charging stops
+        mark: rise
+        lever: limit
+        change: 1.21
+        why: The battery fills further on every orbit.
+      - title: Ground station down
+        text: telemetry is lost until the ground station is repaired
+        mark: gap
+        why: No readings are received.
+
+  - name: transformer-oil
+    split: train
+    setting: the oil temperature in a substation transformer
+    unit: °C
+    freq: h
+    max_length: 1536
+    mechanism: heating
+    params: {cycle: 0.25, peak: 0.76, second: 0.6, second_peak: 0.38, width: 0.12, rate: 0.4}
+    period: 24
+    level: 58
+    spread: 7
+    decimals: 1
+    noise: 0.8
+    input: {name: the electrical load, lever: load, change: 1.17}
+    notices: {up: a transfer of load from another substation, down: a factory shutdown}
+    causes:
+      - title: Neighbour's load transferred
+        text: it carries a neighbouring substation's customers during repairs there
+        mark: hump
+        lever: load
+        change: 1.16
+        why: More current makes more heat in the meantime.
+      - title: Fans fitted
+        text: cooling fans are fitted to its radiators
+        mark: fall
+        lever: cooling
+        change: 1.48
+        why: Heat is shed faster from then on.
+      - title: Radiators sludging
+        text: sludge begins to clog its radiators
+        mark: climb
+        lever: cooling
+        change: 0.65
+        why: It sheds heat less and less well.
+      - title: Cold spell
+        text: a spell of cold, wet weather passes over, with no change in load
+        mark: dip
+        lever: ambient
+        change: 0.41
+        why: Colder air cools the oil while it lasts.
+
+  - name: town-electricity
+    split: train
+    setting: the electricity drawn by a small industrial town
+    unit: MWh
+    freq: D
+    max_length: 512
+    mechanism: demand
+    params: {cycle: -0.25, peak: 0.8, width: 0.12, count: 3000}
+    period: 7
+    level: 420
+    decimals: 0
+    noise: 0.8
+    input: {name: the level of industrial activity, lever: customers, change: 1.25}
+    notices: {up: a cold snap, down: a works holiday, stop: a planned blackout}
+    causes:
+      - title: Smelter closes
+        text: the town's foundry closes for good
+        mark: fall
+        lever: customers
+        change: 0.8
+        why: Its largest consumer is gone.
+      - title: Heatwave
+        text: a heatwave keeps air conditioners running until it breaks
+        mark: hump
+        lever: customers
+        change: 1.27
+        why: Cooling adds demand while the heat lasts.
+      - title: Seven-day shifts
+        text: the factories spread the same work over all seven days for a while
+        mark: damped
+        lever: cycle
+        change: 0.15
+        why: Weekends look like weekdays.
+      - title: Tariff escalator
+        text: the tariff begins to go up a little every week
+        mark: slide
+        lever: price
+        change: 1.46
+        why: Customers cut back more and more.
+
+  - name: wholesale-power-price
+    split: validation
+    setting: the wholesale price of electricity
+    unit: €/MWh
+    freq: 3h
+    max_length: 1024
+    mechanism: market
+    params: {cycle: -0.2, peak: 0.74, second: 0.7, second_peak: 0.36, width: 0.12}
+    period: 8
+    level: 78
+    decimals: 1
+    noise: 0.8
+    input: {name: the cost of gas, lever: cost, change: 1.7}
+    notices: {up: a reactor refuelling outage, down: a spell of strong wind}
+    causes:
+      - title: Reactor offline
+        text: a nuclear plant is offline until its repairs are finished
+        mark: hump
+        lever: supply
+        change: 0.75
+        why: Dearer plants set the price in the meantime.
+      - title: Windy spell
+        text: a long run of gales keeps the wind farms at full output, then ends
+        mark: dip
+        lever: supply
+        change: 1.33
+        why: Cheap power floods the market while it blows.
+      - title: Interconnector opens
+        text: a cable to a country with cheap hydropower enters service
+        mark: fall
+        lever: supply
+        change: 1.29
+        why: There is more supply from then on.
+      - title: Price cap
+        text: the regulator imposes a price cap
+        mark: clipped
+        why: No trade can clear above the cap.
+
+  - name: hydro-intake-flow
+    split: train
+    setting: the flow reaching a small hydroelectric plant
+    unit: m³/s
+    freq: D
+    min_length: 64
+    max_length: 512
+    mechanism: runoff
+    level: 12
+    decimals: 1
+    noise: 0.8
+    input: {name: the release from the upstream reservoir, lever: release, change: 2.9}
+    notices: {up: a reservoir drawdown, down: a tunnel inspection, stop: a closure of the intake}
+    causes:
+      - title: Diversion tunnel opens
+        text: a tunnel bringing water from the next valley is opened
+        mark: rise
+        lever: release
+        change: 2.5
+        why: More water comes down from then on.
+      - title: Drought
+        text: a drought grips the catchment, then breaks
+        mark: dip
+        lever: rain
+        change: 0.37
+        why: Little water runs off until the rain returns.
+      - title: Orchards expanding
+        text: farms upstream begin to irrigate more and more land
+        mark: slide
+        lever: withdrawal
+        change: 4.4
+        why: They take a growing share of the river.
+      - title: Reservoir lowered
+        text: the reservoir upstream is drawn down at a steady rate for dam repairs
+        mark: hump
+        lever: release
+        change: 2.7
+        why: Its stored water passes the plant until the drawdown ends.
+
+  - name: turbine-gearbox-debris
+    split: test
+    setting: the metal particles in a wind turbine's gearbox oil, which is filtered on a schedule
+    unit: ppm
+    freq: D
+    max_length: 512
+    mechanism: wear
+    params: {wear: 0.9}
+    period: [4, 16]
+    level: 45
+    decimals: 1
+    noise: 0.8
+    input: {name: the load on the gearbox, lever: load, change: 1.28}
+    notices: {up: a run at uprated power, down: a noise curtailment}
+    causes:
+      - title: Bearing pitting
+        text: a bearing begins to pit, and the damage spreads
+        mark: climb
+        lever: wear
+        change: 2.8
+        why: It sheds more and more metal.
+      - title: Better lubricant
+        text: the operator changes for good to an oil that protects the gears better
+        mark: fall
+        lever: wear
+        change: 0.37
+        why: The gears wear more slowly from then on.
+      - title: Stormy season
+        text: a run of storms works the turbine hard, then passes
+        mark: hump
+        lever: load
+        change: 1.3
+        why: Heavy loads grind off more metal while they last.
+      - title: Bat curfew
+        text: the turbine is throttled until the bats have migrated
+        mark: dip
+        lever: load
+        change: 0.76
+        why: Light loads wear it less in the meantime.
