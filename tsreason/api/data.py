@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from tsreason.errors import InputError
 from tsreason.io import sources
+from tsreason.io.datasets import make_dataset
 from tsreason.records import Dataset
 from tsreason.render.choices import Prompter, Style
 
 Source = str | Path | Dataset
-EXAMPLE_SERIES = 256  # drawn to find few-shot examples for a suite
+EXAMPLE_SERIES, EXAMPLE_LENGTH = 96, 64  # drawn to find few-shot examples for a suite
 
 
 def listed(names: str | Sequence[str] | None) -> list[str] | None:
@@ -30,11 +30,13 @@ def load_data(data: Source | None, suite: str | None = None) -> Dataset:
 
 def _generated_examples() -> Dataset:
     """Suites hold the test split alone, so their examples are generated."""
-    from tsreason.api.generate import generate
+    from tsreason.api.generate import design_of
+    from tsreason.tasks.building import build
 
-    with TemporaryDirectory() as folder:
-        generate(series=EXAMPLE_SERIES, seed=0, out=Path(folder, "examples"))
-        return sources.load(Path(folder, "examples"))
+    design = design_of(EXAMPLE_SERIES, 0, split="train", length=EXAMPLE_LENGTH, tasks=["etiology", "qa", "whatif"])
+    blocks = [build(design, number) for number in range(design.blocks)]
+    series, items = [one for b in blocks for one in b.series], [one for b in blocks for one in b.items]
+    return make_dataset("the train split", series, items)
 
 
 def prompter_for(

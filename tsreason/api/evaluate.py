@@ -112,8 +112,8 @@ def _plans(
             idle.append(name)
     if idle:
         nothing = (
-            f"{', '.join(idle)} can do none of these tasks under these conditions. Forecasters only forecast, solver and "
-            "random only answer questions, and a condition that shows a caption needs data with one."
+            f"{', '.join(idle)} can do none of these tasks under these conditions. Forecasters only forecast, "
+            "solver and random only answer questions, and a caption condition needs data with captions."
         )
         if len(idle) == len(models):
             raise InputError(nothing)

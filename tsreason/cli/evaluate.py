@@ -32,8 +32,8 @@ def _show_estimate(estimate: Any) -> None:
     for row in estimate.itertuples():
         cost = "" if row.cost is None else f", costing about {row.cost:,.2f}"
         print(
-            f"{row.model}: {row.calls:,} calls for {row.answers:,} answers ({row.stored:,} more are stored), with about "
-            f"{row.tokens_in:,} tokens in and {row.tokens_out:,} out{cost}."
+            f"{row.model}: {row.calls:,} calls for {row.answers:,} answers ({row.stored:,} more are stored), "
+            f"with about {row.tokens_in:,} tokens in and {row.tokens_out:,} out{cost}."
         )
     print("Nothing was asked. Retries, and the hidden tokens of a reasoning model, would come on top.")
 

@@ -1,4 +1,4 @@
-"""The Batch API. Each submitted batch leaves a note in the run's folder, so a resumed command never pays for it twice."""
+"""The Batch API. Each batch leaves a note in the run's folder, so a resumed command never pays for it twice."""
 
 import hashlib
 import json

@@ -38,7 +38,7 @@ class Endpoint:
 
 
 def endpoint(base_url: str | None, api_key_env: str | None) -> Endpoint:
-    """OPENAI_API_KEY goes only to OpenAI or OPENAI_BASE_URL. `base_url` gets a key only from a variable named for it."""
+    """OPENAI_API_KEY goes only to OpenAI or OPENAI_BASE_URL. `base_url` gets a key only from `api_key_env`."""
     foreign = base_url is not None
     url = base_url.strip() if base_url is not None else os.environ.get("OPENAI_BASE_URL") or OPENAI_URL
     try:

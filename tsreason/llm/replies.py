@@ -37,13 +37,14 @@ _PRAISED = re.compile(
     r"(?<![\w°])[(\[]?([A-Z])[)\]]? is (?:the |my )?(?:correct|right\b|best\b|answer\b|most likely|final answer)"
 )
 _FILLER = re.compile(
-    r"(?:[\s:,=\"'{(\[<\u2013\u2014]|-(?=\s)|\\boxed|\b(?:the (?=option|letter)|option|choice|letter|probably|most likely"
-    r"|likely|definitely|clearly|therefore|actually|thus|then|still|indeed)\b)*",
+    r"(?:[\s:,=\"'{(\[<\u2013\u2014]|-(?=\s)|\\boxed|\b(?:the (?=option|letter)|option|choice|letter|probably"
+    r"|most likely|likely|definitely|clearly|therefore|actually|thus|then|still|indeed)\b)*",
     re.I,
 )
 _LABEL = re.compile(r"([A-Za-z])(?![\w]|['./-]\w)[)\]}>\"']*")
 _ALTERNATIVE = re.compile(
-    r" ?(?:,? ?(?:or|and|and/or|&|/)|,|;) ?(?:maybe |possibly |perhaps )?(?:[Oo]ption )?[(\[]?([A-Za-z])(?![\w'])( ?\w*)"
+    r" ?(?:,? ?(?:or|and|and/or|&|/)|,|;) ?(?:maybe |possibly |perhaps )?"
+    r"(?:[Oo]ption )?[(\[]?([A-Za-z])(?![\w'])( ?\w*)"
 )
 # "A", "a" and "I" are words too, but never before one of these.
 _AFTER_LABEL = re.compile(
@@ -99,6 +100,8 @@ class _Reader:
         if not found:
             return None
         own = max(found, key=len)
+        if own == "no" and re.match(r"no (?!because|since|as\b|it\b|the\b|or\b)\w", text):  # "no idea"
+            return None
         other = re.match(r",? (?:or|and) (.*)", text[len(own) :])
         if self.texts.count(own) > 1 or (other and self.own_text(other[1]) is not None):
             return _AMBIGUOUS

@@ -8,9 +8,9 @@ from tsreason.errors import InputError
 from tsreason.records import Dataset, Item
 
 
-def _sources(item: Item) -> set[str]:
-    """All through which an example could give away an answer."""
-    return {f"series {id}" for id in item.series_ids} | {f"set {item.set_id}", f"family {item.family or item.set_id}"}
+def _relations(data: Dataset, item: Item) -> set[object]:
+    """All through which an example could give away an answer. Another file may hold the same numbers."""
+    return {data.series[id].values.tobytes() for id in item.series_ids} | ({item.family} - {""})
 
 
 def choose(pool: Dataset, scored: Dataset, task: str, count: int) -> list[Item]:
@@ -18,18 +18,9 @@ def choose(pool: Dataset, scored: Dataset, task: str, count: int) -> list[Item]:
 
     They are unrelated to the scored items, and vary in their answer, kind and family as far as the pool allows.
     """
-    taken = {source for item in scored.items for source in _sources(item)}
-    seen = {series.values.tobytes() for series in scored.series.values()}  # another file may hold the same numbers
-
-    def unrelated(item: Item) -> bool:
-        if pool is scored or item in scored_items:
-            return False
-        shared = (pool.series[id].values.tobytes() in seen for id in item.series_ids)
-        return not any(shared) and not (same_source and _sources(item) & taken)
-
-    scored_items = set(scored.items)
-    same_source = not scored_items.isdisjoint(pool.items)  # ids mean nothing across two files
-    items = [item for item in pool.items if item.task == task and item.split == "train" and unrelated(item)]
+    taken = {relation for item in scored.items for relation in _relations(scored, item)}
+    train = (item for item in pool.items if item.task == task and item.split == "train")
+    items = [item for item in train if taken.isdisjoint(_relations(pool, item))]
     if len(items) < count:
         raise InputError(
             f"--shots {count} needs {count} {task} items from the train split that are not being scored, and "
