@@ -1,5 +1,7 @@
 """Small runs whose right scores are known in advance, for the tests of analysis and reporting."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.stats import norm
 
@@ -127,3 +129,21 @@ def row(frame, **where):
     found = frame[(frame[list(where)] == list(where.values())).all(axis=1)]
     assert len(found) == 1, f"{len(found)} rows have {where}"
     return found.iloc[0]
+
+
+NASTY = "=1+1 </script><img src=x onerror='window.hacked=1'> {{ 7*7 }} [red]x[/red] \\input{a} 5% a_b | \x1b[2J é"
+
+
+def nasty_run():
+    """`NASTY` in every text that comes from a user or a model."""
+    plain = mixed_run()
+    series = [replace(one, setting=NASTY, unit=NASTY, caption=NASTY) for one in plain.data.series.values()]
+    items = [
+        replace(item, kind=NASTY + item.kind, context=replace(item.context, captions={"numbers": NASTY}))
+        if item.context
+        else replace(item, question=NASTY, options=(NASTY, *OPTIONS[1:]), evidence=NASTY, skill=NASTY + item.skill)
+        for item in plain.data.items
+    ]
+    texts = {"model": NASTY, "prompt": f"{NASTY}\n\n{NASTY}\n", "reply": NASTY + "\ud800", "probabilities": (0.25,) * 4}
+    answers = [replace(answer, **texts) for answer in plain.answers if answer.model == "reader"]
+    return run(make_dataset(NASTY, series, items, notes=(NASTY,)), answers, name=NASTY, settings={"method": NASTY})

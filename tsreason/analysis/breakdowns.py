@@ -119,6 +119,7 @@ class Usage:
     model: str
     method: str
     rendering: str
+    detail: str  # of the captions that its forecasts were given
     answers: int
     failed: int
     too_long: int
@@ -134,6 +135,7 @@ def usage(entry: Entry) -> Usage:
         model=entry.name,
         method=str(entry.settings.get("method") or ""),
         rendering=str(entry.settings.get("rendering") or ""),
+        detail=str(entry.settings.get("detail") or ""),
         answers=len(answers),
         failed=entry.lost["failed"],
         too_long=entry.lost["too_long"],

@@ -51,10 +51,12 @@ def _read(path: Path) -> tuple[str, dict[str, Any]]:
     text = read_text(path, MAX_FILE_BYTES)
     try:
         saved = json.loads(text)
-        found, name, choices = saved["format"], " ".join(saved["name"].split()), dict(saved["answers"])
+        require_format("quiz", path, saved["format"], FORMAT)
+        name, choices = " ".join(saved["name"].split()), dict(saved["answers"])
+    except InputError:
+        raise
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         raise InputError(f"{path} is neither a run folder nor a file of answers saved from a quiz.") from error
-    require_format("quiz", path, found, FORMAT)
     return f"human: {name[:LONGEST_NAME]}" if name else "human", choices
 
 

@@ -77,7 +77,7 @@ def _spread(top: Floats, bottom: Floats, groups: Groups, log: bool = False) -> _
         return None
     grouped = _jackknife(np.bincount(groups, top)[seen], np.bincount(groups, bottom)[seen], log)
     # A ratio of errors rests mostly on the groups whose errors are large, so they are what is counted.
-    mass = np.bincount(groups, top + bottom) if log and (top + bottom).any() else sizes
+    mass = np.bincount(groups, top + bottom) if log else sizes
     return _Spread(max(grouped, _jackknife(top, bottom, log)), float(1 / np.square(mass / mass.sum()).sum()))
 
 
@@ -118,12 +118,11 @@ def error_ratio(top: Floats, bottom: Floats, groups: Groups) -> Estimate:
     groups, (top, bottom) = _present(groups, top, bottom)
     if not (n := len(top)):
         return Estimate()
-    total, base = float(top.sum()), float(bottom.sum())
-    value = 1.0 if total == base else total / base if base else math.inf
-    if (spread := _spread(top, bottom, groups, log=True)) is None or not math.isfinite(value):
-        return Estimate(value, n=n)
     if np.array_equal(top, bottom):
         return Estimate(1.0, 1.0, 1.0, n, 1.0)
+    value = float(top.sum() / bottom.sum()) if bottom.any() else math.inf
+    if (spread := _spread(top, bottom, groups, log=True)) is None or not math.isfinite(value):
+        return Estimate(value, n=n)
     if value == 0 or spread.error < 1e-9:
         # Every item agrees, so allow for the share of groups unlike them that a sample this small could have missed.
         reach = abs(1 - value) * (1 - (ALPHA / 2) ** (1 / spread.groups))
@@ -140,7 +139,7 @@ def mean_error(values: Floats, groups: Groups, weights: Floats | None = None) ->
         return Estimate()
     value = float(np.average(values, weights=weights))
     if value == 0 or not math.isfinite(value):
-        return Estimate(value, value, math.nan, n) if value == 0 else Estimate(value, n=n)
+        return Estimate(value, value, value, n)
     # In units of twice the mean, a sample with no spread gets an interval in proportion to its level.
     half = error_ratio(values * weights, 2 * value * weights, groups)
     return Estimate(value, 2 * value * half.low, 2 * value * half.high, n)

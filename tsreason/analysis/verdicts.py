@@ -137,14 +137,17 @@ def _reference_verdict(board: Board, entry: Entry) -> Iterator[Verdict]:
     reference = board.first_of(*REFERENCES)
     if reference is None or entry is reference or entry.model == benefit.ORACLE:
         return
-    if (found := lead(board, entry, reference, "forecast", "history", board.forecasts).estimate).n:
-        name, metric = reference.name, benefit.main_metric(board).upper()
+    if not (found := lead(board, entry, reference, "forecast", "history", board.forecasts).estimate).n:
+        return
+    name, metric = reference.name, benefit.main_metric(board).upper()
+    reason = f"From the history alone, over {counted(found.n, 'forecast')}, "
+    if found.low == found.high == 0:
+        finding, reason = f"the same as {name}", reason + "their errors are identical."
+    else:
         finding, why = _judge_gain(found, f"better than {name}", f"worse than {name}", f"no better than {name}")
-        reason = f"From the history alone, over {counted(found.n, 'forecast')}, it {_change(found).format(metric)}"
-        reason += (
-            f" against {name}.{why}{_unparsed(board, entry, 'history', board.forecasts, 'were scored by the fallback')}"
-        )
-        yield Verdict(entry.name, "forecast", "reference", finding, reason)
+        reason += f"it {_change(found).format(metric)} against {name}.{why}"
+    reason += _unparsed(board, entry, "history", board.forecasts, "were scored by the fallback")
+    yield Verdict(entry.name, "forecast", "reference", finding, reason)
 
 
 def verdicts(board: Board, benefits: Sequence[Score]) -> Iterator[Verdict]:
@@ -163,23 +166,25 @@ def trained_on(board: Board, entry: Entry) -> set[str]:
     return scored.intersection(entry.settings.get("trained_on") or ()) - {""}
 
 
+def _entry_cautions(board: Board, entry: Entry) -> Iterator[str]:
+    if entry.partial:
+        causes = ", ".join(f"{entry.lost[status]:,} {words}" for status, words in LOST.items() if entry.lost[status])
+        yield (
+            f"The run is partial: the scores of {entry.name} leave out {entry.left_out.sum():,} of "
+            f"{entry.asked.sum():,} items. Answers lost: {causes}. Each takes its whole set out of every condition."
+        )
+    if seen := trained_on(board, entry):
+        yield f"{entry.name} was trained on {counted(len(seen), 'scenario')} of this data: its scores are not zero-shot."
+    scaled, scored = (~np.isnan(entry.values("history", metric)) for metric in ("mase", "mae"))
+    if flat := int((scored & ~scaled).sum()):
+        yield f"MASE and CRPS leave out {counted(flat, 'forecast')} with a constant history, which gives no scale."
+
+
 def cautions(board: Board) -> Iterator[str]:
     for entry in board.entries:
-        if entry.partial:
-            causes = ", ".join(
-                f"{entry.lost[status]:,} {words}" for status, words in LOST.items() if entry.lost[status]
-            )
-            yield (
-                f"Partial: the scores of {entry.name} leave out {entry.left_out.sum():,} of {entry.asked.sum():,} items. "
-                f"Answers lost: {causes}. A lost answer takes its whole set out of every condition."
-            )
-        if seen := trained_on(board, entry):
-            yield f"{entry.name} was trained on {counted(len(seen), 'scenario')} of this data, so its scores are not zero-shot."
-        if len(board.forecasts):
-            scaled, all_scored = (~np.isnan(entry.values("history", metric)) for metric in ("mase", "mae"))
-            if flat := int((all_scored & ~scaled).sum()):
-                yield f"MASE and CRPS leave out {counted(flat, 'forecast')} whose history is constant, and so has no scale."
+        yield from _entry_cautions(board, entry)
     choices = [board.data.items[at] for at in board.choices.tolist()]
     if unchecked := sum(not item.checked for item in choices):
-        yield f"{unchecked:,} of {counted(len(choices), 'answer')} are unchecked: no solver found them from the numbers."
+        share = f"{unchecked:,} of {counted(len(choices), 'question')}"
+        yield f"The answers to {share} are unchecked: no solver has found them from the numbers."
     yield from board.data.notes

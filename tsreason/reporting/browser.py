@@ -89,6 +89,7 @@ def _index(results: Results, columns: Sequence[tuple[int, Entry, str]]) -> dict[
     return {
         "pack": PACK,
         "models": [label(results, entry.name) for entry in board.entries],
+        "details": [entry.settings.get("detail") or "numbers" for entry in board.entries],
         "featured": _featured(results),
         "ids": [item.id for item in items],
         "sets": board.sets.tolist(),
@@ -138,6 +139,7 @@ def _item_pack(board: Board, positions: Iterable[int], columns: Sequence[tuple[i
                 "affected": context.affected,
                 "grid": grid,
             }
+            shown["captions"] = dict(context.captions)
         shown["series"] = [series[name] for name in item.series_ids]
         given = ((entry, entry.answers[condition].get(position)) for _, entry, condition in columns)
         shown["answers"] = [answer and _answer(entry, position, answer, texts, grid) for entry, answer in given]

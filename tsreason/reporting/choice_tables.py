@@ -111,7 +111,10 @@ def comparisons(results: Results, forecast: bool) -> list[Table]:
             }
 
     unit = "the percentage of the other model's error that is avoided" if forecast else "in points of accuracy"
-    note = f"The lead is {unit}, on the items that both have, with 95% intervals. Holm's method adjusts p for the number of pairs."
+    note = (
+        f"The lead is {unit}, on the items that both have, with 95% intervals. "
+        "Holm's method adjusts p for the number of pairs."
+    )
     return table("forecast-tests" if forecast else "tests", "Paired tests between models", note, rows())
 
 
@@ -153,7 +156,10 @@ def letters(results: Results) -> list[Table]:
                 "Bias": plain(excess, "percent"),
             }
 
-    note = "How often each letter was picked, in percent. Bias is the most by which a letter was picked more often than it was right."
+    note = (
+        "How often each letter was picked, in percent. "
+        "Bias is the most by which a letter was picked more often than it was right."
+    )
     return table("letters", "Letter bias", note, rows())
 
 
@@ -170,8 +176,8 @@ def calibration(results: Results) -> list[Table]:
             }
 
     note = (
-        "For answers with probabilities, when shown the series. Confidence is the mean probability of the option picked. "
-        "ECE is the mean gap between confidence and accuracy over ten bins. All but Brier are in percent."
+        "For answers with probabilities, when shown the series. Confidence is the mean probability of the option "
+        "picked. ECE is the mean gap between confidence and accuracy over ten bins. Brier is not in percent."
     )
     return table("calibration", "Calibration", note, rows())
 
@@ -183,6 +189,7 @@ def usage(results: Results) -> list[Table]:
                 "Model": label(results, used.model),
                 "Method": used.method,
                 "Rendering": used.rendering,
+                "Caption detail": used.detail if results.benefits else None,
                 "Answers": used.answers,
                 "Failed": used.failed or None,
                 "Too long": used.too_long or None,

@@ -81,7 +81,7 @@ def _span(scores: Sequence[Score]) -> tuple[float, float]:
 def accuracy(results: Results) -> Iterator[Figure]:
     for task in results.board.choice_tasks:
         if scores := [score for score in results.scores if (score.task, score.metric) == (task, "accuracy")]:
-            title = f"Accuracy on {task_name(task)} (%), against chance"
+            title = f"Accuracy (%) against chance: {task_name(task)}"
             chance = max(scores, key=lambda score: score.estimate.n).chance
             yield _intervals(results, f"accuracy-{task}", title, scores, (0, 0.25, 0.5, 0.75, 1), "percent", chance)
 

@@ -48,9 +48,9 @@ def errors(results: Results) -> list[Table]:
                     }
 
     note = (
-        f"Means with 95% intervals; lower is better. Ranks follow from paired tests of {main.upper()} within a condition. "
-        "CRPS and MASE are scaled by each history's seasonal change, while MAE and MSE are in the series' own units. "
-        "Coverage is the percentage of the truth inside the 80% interval."
+        f"Means with 95% intervals; lower is better. Ranks follow from paired tests of {main.upper()} within a "
+        "condition. CRPS and MASE are scaled by each history's seasonal change, while MAE and MSE are in the series' "
+        "own units. Coverage is the percentage of the truth inside the 80% interval."
     )
     return table("forecasts", "Forecast error", note, rows())
 
@@ -85,9 +85,9 @@ def caption_benefit(results: Results, by: str = "") -> list[Table]:
     keys = [(model, level, stretch) for model in models for level in levels for stretch in benefit.STRETCHES]
     metrics = "CRPS" if main == "crps" else "RCRPS over the whole horizon and CRPS in the affected stretch"
     note = (
-        f"The error is {metrics}. A gain is the percentage of the same model's error without text that the text removes, "
-        "paired by item, with its 95% interval. The share is of what the oracle gains over patch, and is left out where "
-        f"that cannot be told from zero.{remark}"
+        f"The error is {metrics}. A gain is the percentage of the same model's error without text that the text "
+        "removes, paired by item, with its 95% interval. The share is of what the oracle gains over patch, and is "
+        f"left out where that cannot be told from zero.{remark}"
     )
     slug = f"caption-benefit-by-{by}" if by else "caption-benefit"
     return table(slug, f"Caption benefit {title}".strip(), note, (row(*key) for key in keys if key in present))

@@ -16,7 +16,10 @@ from tsreason.reporting.sections import Section
 from tsreason.reporting.tables import Number, label
 from tsreason.reporting.templates import fill
 
-REFUSAL = "These runs were made on different data, so they are not ranked or tested against each other. Each dataset has its own tables."
+REFUSAL = (
+    "These runs were made on different data, so they are not ranked or tested against each other. "
+    "Each dataset has its own tables."
+)
 _TONES = {verdicts.USES_SERIES: "good", verdicts.HELPS: "good", verdicts.TOO_FEW: "open", verdicts.BEATS_CHANCE: "open"}
 
 

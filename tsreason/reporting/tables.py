@@ -83,4 +83,4 @@ def label(results: Results, model: str) -> str:
 
 
 def task_name(task: str) -> str:
-    return "all choices" if task == ALL else task
+    return "overall" if task == ALL else task

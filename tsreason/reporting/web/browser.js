@@ -54,7 +54,8 @@ async function startBrowser(board) {
   function showPage(from) {
     first = from;
     const page = found.slice(first, first + PAGE_SIZE), last = first + page.length;
-    count.textContent = found.length ? `${first + 1} to ${last} of ${found.length.toLocaleString("en")} items` : "No item matches.";
+    const total = `${found.length.toLocaleString("en")} item${found.length > 1 ? "s" : ""}`;
+    count.textContent = found.length ? `${first + 1} to ${last} of ${total}` : "No item matches.";
     list.replaceChildren(...page.map(([at, outcome]) => folded([
       chip(...OUTCOMES[outcome]),
       html("span", { class: "note" }, `${store.field("task", at)} · ${store.field("kind", at)}`),

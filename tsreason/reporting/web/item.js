@@ -54,7 +54,7 @@ function answerView(store, item, answer) {
   const summary = [chip(words + picked, tone), ` ${store.models[answer.model]}, ${answer.condition}`, answer.crps != null && `: CRPS ${answer.crps}`];
   return folded(summary, () => [
     prompt && [html("h4", {}, "Prompt"), html("pre", { class: "prompt" }, prompt)],
-    reply && [html("h4", {}, "Reply"), html("pre", { class: "reply" }, reply)],
+    reply && [html("h4", {}, answer.status === "ok" || answer.status === "unparsed" ? "Reply" : "Reason"), html("pre", { class: "reply" }, reply)],
     odds && html("p", { class: "note" }, `Probabilities: ${odds}`),
     !prompt && !reply && html("p", { class: "note" }, "There is no prompt or reply for this answer."),
   ].flat());
@@ -108,12 +108,15 @@ function forecastPlots(item, model) {
 function forecastView(store, item, at, model) {
   const models = [...new Set(item.answers.filter((answer) => answer.deciles).map((answer) => answer.model))];
   const chooser = html("select", { "aria-label": "Model" }, models.map((place) => html("option", { value: place }, store.models[place])));
-  const panels = html("div", { class: "pair" });
+  const panels = html("div", { class: "pair" }), caption = html("p", { class: "question" });
   if (models.includes(model)) chooser.value = model;
-  chooser.onchange = () => panels.replaceChildren(...forecastPlots(item, +chooser.value));
+  chooser.onchange = () => {
+    caption.textContent = item.captions[store.details[+chooser.value]] ?? store.field("question", at);
+    panels.replaceChildren(...forecastPlots(item, +chooser.value));
+  };
   chooser.onchange();
   return [
-    html("p", { class: "question" }, store.field("question", at)),
+    caption,
     models.length > 0 && html("p", { class: "note" }, chooser, item.forecast.affected.length > 0 && " The shaded stretch is the one that the caption bears on."),
     panels,
   ];

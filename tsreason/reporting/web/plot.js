@@ -34,7 +34,7 @@ function plot({ lines, band, times, unit, title, shaded = [], range, width = 520
   const ticks = roundTicks(low, high, height / 40);
   const left = 12 + 6.5 * Math.max(2, ...ticks.map((tick) => String(tick).length)), right = width - 8;
   const named = lines.filter((line) => line.name);
-  const top = 8 + (title || unit ? 18 : 0) + (named.length ? 16 : 0), bottom = height - 22;
+  const top = 8 + (title ? 18 : 0) + (unit || named.length ? 16 : 0), bottom = height - 22;
   const x = (step) => left + ((right - left) * (step - start)) / (end - start || 1);
   const y = (value) => bottom - ((bottom - top) * (value - low)) / (high - low);
   const time = (step) => times?.[step] ?? String(step + 1);
@@ -46,8 +46,9 @@ function plot({ lines, band, times, unit, title, shaded = [], range, width = 520
   const cursor = svg("path", { stroke: SOFT, "stroke-width": 0.7 });
   const frame = { viewBox: `0 0 ${width} ${height}`, width, height, role: "img", "aria-label": title || "Plot of the series" };
   const picture = svg("svg", { ...frame, "font-family": "Inter, 'Helvetica Neue', Arial, sans-serif", "font-size": 11, fill: SOFT },
-    svg("text", { x: 2, y: 13 }, title && svg("tspan", { fill: INK, "font-weight": 600 }, `${title} `), unit),
-    svg("text", { x: 2, y: top - 11 }, named.map((line, at) => svg("tspan", { fill: line.colour, dx: at ? 12 : 0 }, `— ${line.name}`))),
+    svg("text", { x: 2, y: 13, fill: INK, "font-size": 12, "font-weight": 600 }, title),
+    svg("text", { x: 2, y: top - 9 }, unit, named.map((line, at) =>
+      svg("tspan", { fill: line.colour, dx: at || unit ? 12 : 0 }, `— ${line.name}`))),
     shaded.length > 0 && svg("path", {
       fill: "#fdf0cf", d: shaded.map((step) => `M${x(step - 0.5)} ${top}H${Math.min(x(step + 0.5), right)}V${bottom}H${x(step - 0.5)}Z`).join(""),
     }),

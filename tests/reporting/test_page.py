@@ -1,0 +1,107 @@
+from xml.etree import ElementTree
+
+import pytest
+from made_runs import NASTY, always_a, chooser, mixed_run, nasty_run, questions, run
+
+from tsreason import report
+
+
+@pytest.fixture(scope="module")
+def mixed(tmp_path_factory):
+    return report(mixed_run(), tmp_path_factory.mktemp("mixed"))
+
+
+def counts(page, text):
+    page.locator(".count", has_text=text).wait_for()
+
+
+def test_the_page_opens_with_verdicts_and_shows_plotted_examples(visit, mixed):
+    page = visit(mixed.path)
+    findings = page.locator(".verdict > strong").all_inner_texts()
+    assert findings[:4] == ["Uses the series", "The same as patch", "The caption helps", "No better than chance"]
+    assert page.locator(".verdict").first.bounding_box()["y"] < 300
+    assert page.locator(".examples .card").count() == 4
+    forecast = page.locator(".examples .card").last
+    titles = forecast.locator("figure > svg").evaluate_all("all => all.map(one => one.ariaLabel)")
+    errors = mixed.answers.query("model == 'reader' and item_id == 'f0-1'").set_index("condition").crps
+    assert titles[:2] == [
+        f"Without the caption, CRPS {errors.history:.3g}",
+        f"With the caption, CRPS {errors.caption:.3g}",
+    ]
+    forecast.locator("select").select_option(label="patch")
+    assert forecast.locator("figure").count() == 2
+
+
+def test_filters_and_search_narrow_the_items(visit, mixed):
+    page = visit(mixed.path)
+    counts(page, "1 to 20 of 528 items")
+    page.click(".next")
+    counts(page, "21 to 40 of 528")
+    page.select_option("[name=model]", label="guesser")
+    page.select_option("[name=task]", label="qa")
+    counts(page, "of 384 items")
+    page.select_option("[name=condition]", "blind")
+    page.select_option("[name=outcome]", label="right")
+    counts(page, "of 96 items")
+    page.fill("[name=search]", "THING 3")
+    counts(page, "of 12 items")
+    page.fill("[name=search]", "i say 0")
+    counts(page, "No item matches")
+    page.check("[name=deep]")
+    counts(page, "of 96 items")
+
+
+def test_an_item_shows_its_plot_siblings_answer_prompt_and_reply(visit, mixed):
+    page, board = visit(mixed.path), mixed.results[0].board
+    item, answer = board.data.items[470], board.entries[0].answers["series"][470]
+    page.fill("[name=search]", item.id)
+    counts(page, "of 1 item")
+    page.click(".list summary")
+    view = page.locator(".list .item")
+    assert item.options[item.answer] in view.locator(".options .good").inner_text()
+    assert item.evidence in view.inner_text()
+    plot = view.locator("figure > svg").first
+    plot.hover(position={"x": plot.bounding_box()["width"] - 2, "y": 60})
+    assert view.locator(".readout").inner_text() == f"2021-03-01: {board.data.series[item.series_ids[0]].values[-1]}"
+    view.get_by_text("reader, series").click()
+    assert (view.locator(".prompt").text_content(), view.locator(".reply").text_content()) == (
+        answer.prompt,
+        answer.reply,
+    )
+    view.get_by_text("Its siblings").click()
+    view.locator(".siblings").wait_for()
+    assert view.locator(".siblings figure").count() == 3
+
+
+def test_tables_and_plots_can_be_saved_from_the_page(visit, mixed):
+    page = visit(mixed.path)
+    with page.expect_download() as saved:
+        page.click("[download='leaderboard.tex']")
+    assert saved.value.path().read_text() == (mixed.path.parent / "tables/leaderboard.tex").read_text()
+    with page.expect_download() as saved:
+        page.locator(".examples .save").first.click()
+    assert ElementTree.parse(saved.value.path()).getroot().tag == "{http://www.w3.org/2000/svg}svg"
+
+
+def test_markup_and_template_syntax_stay_text_even_on_a_phone(visit, tmp_path):
+    page = visit(report(nasty_run(), tmp_path).path, width=360)
+    page.click(".list summary")
+    view = page.locator(".list .item")
+    view.locator("summary", has_text=", series").click()
+    assert view.locator(".prompt").text_content() == f"{NASTY}\n\n{NASTY}\n"
+    assert view.locator(".reply").text_content().startswith(NASTY)
+    assert view.locator(".question").text_content() == page.locator("h1").text_content() == NASTY
+    assert page.locator(".examples .question").last.text_content() == NASTY
+    assert page.locator("img").count() == 0
+    assert page.evaluate("window.hacked") is None
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_each_dataset_has_a_browser_of_its_own(visit, tmp_path):
+    runs = [
+        run(data, chooser(data, "m", series=always_a), name=data.name)
+        for data in (questions(2, name="a"), questions(3, name="b"))
+    ]
+    page = visit(report(runs, tmp_path).path)
+    assert page.locator(".count").all_inner_texts() == ["1 to 20 of 80 items", "1 to 20 of 120 items"]
+    assert "not ranked" in page.locator("header").inner_text()
