@@ -1,0 +1,78 @@
+"""The pretraining prior: a mix of kinds of synthetic series, drawn as training runs."""
+
+import math
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from tsreason.errors import InputError, require_known
+from tsreason.records import Floats
+from tsreason.synth import prior_parts
+from tsreason.synth.prior_draws import Draws
+
+SHORT = 300  # series up to this long are mostly yearly to monthly, and longer ones mostly daily or finer
+
+
+def _mechanisms(draw: Draws) -> Floats:
+    from tsreason.synth.families import sample_values
+
+    return sample_values(draw.count, draw.length, int(draw.rng.integers(2**31)), split="train")
+
+
+# Part: how it is drawn, and its share among short series and among long ones.
+PARTS: dict[str, tuple[Callable[[Draws], Floats], float, float]] = {
+    "growth": (prior_parts.growth, 68, 10),
+    "daily": (prior_parts.daily, 6, 12),
+    "activity": (prior_parts.activity, 3, 29),
+    "sensor": (prior_parts.sensor, 3, 24),
+    "stochastic": (prior_parts.stochastic, 8, 9),
+    "waves": (prior_parts.waves, 4, 7),
+    "composite": (prior_parts.composite, 4, 4),
+    "sparse": (prior_parts.sparse, 4, 3),
+    "mechanisms": (_mechanisms, 1, 2),
+}
+
+
+def check_emphasis(emphasis: Mapping[str, float]) -> None:
+    for name, factor in emphasis.items():
+        require_known("part of the prior", name, PARTS)
+        if not 0 <= factor < math.inf:
+            raise InputError(f"The weight of {name} must be zero or more, not {factor}.")
+    if not any(emphasis.get(name, 1) for name in PARTS):
+        raise InputError("Every part of the prior has a weight of zero.")
+
+
+def sample(rng: np.random.Generator, count: int, length: int, emphasis: Mapping[str, float] | None = None) -> Floats:
+    """`count` series of `length` steps. `emphasis` multiplies the share of some parts; 0 leaves one out."""
+    shares = np.array(
+        [
+            (short if length <= SHORT else long) * (emphasis or {}).get(name, 1)
+            for name, (_, short, long) in PARTS.items()
+        ]
+    )
+    counts = rng.multinomial(count, shares / shares.sum())
+    drawn = [part(Draws(rng, rows, length)) for (part, _, _), rows in zip(PARTS.values(), counts, strict=True) if rows]
+    return _recorded(Draws(rng, count, length), np.concatenate(drawn))
+
+
+def _recorded(draw: Draws, values: Floats) -> Floats:
+    """What recording does to a few series: coarse rounding, glitches, a stuck reading, a change of sign."""
+    change = np.abs(np.diff(values[:, :64])).mean(axis=1, keepdims=True) + 1e-9
+
+    def some(share: float) -> tuple[np.ndarray, Draws]:
+        rows = np.flatnonzero(draw.chance(share))
+        return rows, Draws(draw.rng, len(rows), draw.length)
+
+    rows, few = some(0.06)
+    step = change[rows] * few.size(0.2, 2)
+    values[rows] = np.round(values[rows] / step) * step
+    rows, few = some(0.04)
+    values[rows] += change[rows] * few.size(4, 40) * few.jumps(few.size(0.001, 0.02))
+    rows, few = some(0.03)
+    values[rows] *= ~few.spells(few.size(0.001, 0.01), few.size(1, 20))
+    rows, few = some(0.03)
+    stuck = few.spells(few.size(0.001, 0.01), few.size(3, 40))
+    values[rows] = np.take_along_axis(
+        values[rows], np.maximum.accumulate(np.arange(few.length) * ~stuck, axis=1), axis=1
+    )
+    return values * draw.either(0.03, -1, 1)
