@@ -19,7 +19,7 @@ from tsreason.synth.families import GENERATOR_VERSION
 from tsreason.synth.mechanism import Mechanism, mechanisms, register_mechanism
 from tsreason.synth.plans import NOISE, SIBLINGS
 from tsreason.tasks import building
-from tsreason.tasks.building import Design
+from tsreason.tasks.building import Block, Design
 
 LENGTHS = (64, 128, 192, 256)
 MAX_SERIES = 10**9
@@ -103,6 +103,20 @@ def design_of(
         if whatif_questions is None
         else _whole("The number of questions", whatif_questions, 1, 1000),
     )
+
+
+def build_in_memory(design: Design) -> Block:
+    """Every block of a small design, as one."""
+    whole = Block()
+    with progress("Drawing items", design.blocks) as advance:
+        for number in range(design.blocks):
+            block = building.build(design, number)
+            whole.series += block.series
+            whole.items += block.items
+            whole.tried.update(block.tried)
+            whole.dropped.update(block.dropped)
+            advance(1)
+    return whole
 
 
 def _settings(design: Design) -> dict[str, Any]:

@@ -6,13 +6,11 @@ from inspect import signature
 from os import PathLike
 from pathlib import Path
 
-from tsreason.api.generate import design_of
+from tsreason.api.generate import build_in_memory, design_of
 from tsreason.errors import InputError, require_known
 from tsreason.io.datasets import make_dataset
 from tsreason.io.text import read_yaml
-from tsreason.progress import progress
 from tsreason.records import Dataset
-from tsreason.tasks.building import Block, build
 
 
 def suite_files() -> dict[str, Path]:
@@ -37,13 +35,7 @@ def load_suite(suite: str | PathLike[str]) -> Dataset:
     if sources := settings.get("scenarios"):
         listed = sources if isinstance(sources, list) else [sources]
         settings["scenarios"] = [one if one == "bundled" else path.parent / str(one) for one in listed]
-    design, whole = design_of(**settings), Block()
-    with progress("Drawing the suite", design.blocks) as advance:
-        for number in range(design.blocks):
-            block = build(design, number)
-            whole.series += block.series
-            whole.items += block.items
-            advance(1)
+    whole = build_in_memory(design_of(**settings))
     dataset = make_dataset(name, whole.series, whole.items)
     if pinned is None or str(pinned) == dataset.fingerprint:
         return dataset
