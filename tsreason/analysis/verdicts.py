@@ -174,7 +174,7 @@ def _entry_cautions(board: Board, entry: Entry) -> Iterator[str]:
             f"{entry.asked.sum():,} items. Answers lost: {causes}. Each takes its whole set out of every condition."
         )
     if seen := trained_on(board, entry):
-        yield f"{entry.name} was trained on {counted(len(seen), 'scenario')} of this data: its scores are not zero-shot."
+        yield f"{entry.name} was trained on {counted(len(seen), 'scenario')} of this data, so it is not zero-shot."
     scaled, scored = (~np.isnan(entry.values("history", metric)) for metric in ("mase", "mae"))
     if flat := int((scored & ~scaled).sum()):
         yield f"MASE and CRPS leave out {counted(flat, 'forecast')} with a constant history, which gives no scale."
