@@ -14,7 +14,7 @@ from tsreason.llm.local.tree import Tree
 
 NAME = "tsreason_tree"
 BLOCK_TOKENS = {"cpu": 128, "mps": 512, "cuda": 2048}
-GROWTH = 64  # room for written tokens is added in steps of at least this
+FIRST_STEPS = 512  # room is made for so many written tokens a row, and doubled when it runs out
 
 
 class Memory:
@@ -102,75 +102,66 @@ def _attend(
     return functional.scaled_dot_product_attention(query[None], key[None], value[None], mask, scale=scale)[0]
 
 
-def _padded(rows: Sequence[Tokens]) -> tuple[torch.Tensor, np.ndarray]:
-    lengths = np.array([len(row) for row in rows])
-    real = np.arange(lengths.max()) < lengths[:, None]
-    slots = np.zeros(real.shape, dtype=np.int64)
-    slots[real] = np.concatenate(rows)
-    return torch.from_numpy(slots), real
-
-
 class Continuing(Memory):
-    """Adds one token to each live row. Rows stand in a grid of groups, and a group's shared keys are read once.
+    """Adds one token to each live row. Rows stand in a grid of groups, and a group's keys are read once for all its rows.
 
-    Shared keys are (groups, heads, tokens, size), and the rows' own are (groups, heads, rows, tokens, size).
+    Keys are (groups, heads, columns, size): a group's prompts as a tree, then what its rows wrote, interleaved.
     """
 
-    def __init__(self, reading: Reading, groups: Sequence[tuple[int, Sequence[Tokens]]]) -> None:
-        """Take over what was read. A group is the length that it shares, and the slots of each of its prompts."""
+    def __init__(self, reading: Reading, groups: Sequence[Sequence[Tokens]], steps: int) -> None:
+        """Take over what was read. A group is the slots of each of its prompts."""
         super().__init__()
-        self.width = max(len(paths) for _, paths in groups)
-        nothing = [np.empty(0, dtype=np.int64)] * self.width
-        shared, self.shared_real = _padded([paths[0][:length] for length, paths in groups])
-        own, own_real = _padded(
-            [row for length, paths in groups for row in ([path[length:] for path in paths] + nothing)[: self.width]]
-        )
-        own = own.view(len(groups), self.width, own.shape[1])
-        self.own_real = own_real.reshape(own.shape)
+        held = [np.unique(np.concatenate(paths)) for paths in groups]
+        self.width, self.length = max(map(len, groups)), max(map(len, held))
+        columns = self.length + self.width * min(steps, FIRST_STEPS)
+        slots = np.zeros((len(groups), self.length), dtype=np.int64)
+        visible = np.zeros((len(groups), self.width, columns), dtype=bool)
+        for place, (paths, own) in enumerate(zip(groups, held, strict=True)):
+            slots[place, : len(own)] = own
+            for row, path in enumerate(paths):
+                visible[place, row, np.searchsorted(own, path)] = True
+        self.mask = _additive(visible, reading.stores[0][0])
         self.stores: list[list[torch.Tensor]] = []
         while reading.stores:  # layer by layer, so that the two copies never exist in full at once
-            pair = reading.stores.pop(0)
-            self.stores.append(
-                [part[:, slots].transpose(0, 1).contiguous() for slots in (shared, own) for part in pair]
-            )
+            gathered = (part[:, torch.from_numpy(slots)].transpose(0, 1) for part in reading.stores.pop(0))
+            self.stores.append([_widened(part, columns) for part in gathered])
         self.kept = np.arange(len(groups))
 
     def begin(self, cells: Sequence[tuple[int, int]]) -> None:
-        """Name the group and the row of each token that the next pass feeds."""
-        self.layer = 0
+        """Name the group and the row of each token that the next pass feeds, in rising order."""
         group, row = np.array(cells).T
-        live = np.unique(group)
-        if len(live) <= 0.75 * len(self.kept):
-            keep = np.searchsorted(self.kept, live)
-            self.kept, self.shared_real, self.own_real = live, self.shared_real[keep], self.own_real[keep]
+        live, firsts, counts = np.unique(group, return_index=True, return_counts=True)
+        columns = self.mask.shape[-1] * (2 if self.length + self.width > self.mask.shape[-1] else 1)
+        if columns > self.mask.shape[-1] or len(live) <= 0.6 * len(self.kept):
+            keep, self.kept = torch.from_numpy(np.searchsorted(self.kept, live)), live
+            hidden = torch.finfo(self.mask.dtype).min
+            self.mask = functional.pad(self.mask[keep], (0, columns - self.mask.shape[-1]), value=hidden)
             for store in self.stores:
-                store[:] = [part[torch.from_numpy(keep)] for part in store]
-        self.cells = torch.from_numpy(np.stack([np.searchsorted(self.kept, group), row]))
-        self.own_real = np.pad(self.own_real, ((0, 0), (0, 0), (0, 1)), constant_values=True)
-        self._placed: dict[torch.device, tuple[torch.Tensor, torch.Tensor]] = {}
-
-    def _placed_like(self, query: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        if query.device not in self._placed:
-            shared = np.repeat(self.shared_real[:, None], self.width, 1)
-            mask = _additive(np.concatenate([shared, self.own_real], -1), query)
-            self._placed[query.device] = self.cells.to(query.device), mask[:, None, :, None]
-        return self._placed[query.device]
+                store[:] = [_widened(part[keep, :, : self.length], columns) for part in store]
+        column = self.length + np.arange(len(cells)) - np.repeat(firsts, counts)
+        self.layer, self.start, self.length = 0, self.length, self.length + int(counts.max())
+        self.cells = torch.from_numpy(np.stack([np.searchsorted(self.kept, group), row, column]))
+        self.mask[tuple(self.cells)] = 0
+        self._placed: dict[tuple[torch.device, int], tuple[torch.Tensor, torch.Tensor]] = {}
 
     def attend(self, query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, scale: float) -> torch.Tensor:
-        (group, row), mask = self._placed_like(query)
-        store, length = self.stores[self.layer], self.own_real.shape[-1]
-        if store[2].shape[3] < length:
-            store[2:] = [functional.pad(part, (0, 0, 0, max(GROWTH, length // 4))) for part in store[2:]]
-        shared_keys, shared_values, own_keys, own_values = store
-        own_keys[group, :, row, length - 1] = key.transpose(0, 1)
-        own_values[group, :, row, length - 1] = value.transpose(0, 1)
-
         heads, tokens, size = query.shape
-        grid = query.new_zeros(len(self.kept), len(key), self.width, heads // len(key), size)
-        grid[group, :, row] = (query * scale).transpose(0, 1).unflatten(1, (len(key), -1))
-        on_shared = (grid.flatten(2, 3) @ shared_keys.mT).unflatten(2, grid.shape[2:4])
-        scores = torch.cat([on_shared, grid @ own_keys[:, :, :, :length].mT], -1).add_(mask)
-        weights = scores.softmax(-1)
-        output = (weights[..., :-length].flatten(2, 3) @ shared_values).unflatten(2, grid.shape[2:4])
-        output += weights[..., -length:] @ own_values[:, :, :, :length]
-        return output[group, :, row].reshape(tokens, heads, -1)
+        repeats = heads // len(key)  # the heads of queries that share a head of keys become rows of one product
+        if (query.device, repeats) not in self._placed:
+            mask = self.mask[:, None, :, : self.length].to(query.device).repeat_interleave(repeats, 2)
+            self._placed[query.device, repeats] = self.cells.to(query.device), mask
+        (group, row, column), mask = self._placed[query.device, repeats]
+        keys, values = (part[:, :, : self.length] for part in self.stores[self.layer])
+        for part, new in ((keys, key), (values, value)):
+            part[:, :, self.start :] = 0  # a mask does not hide a NaN in unwritten memory
+            part[group, :, column] = new.transpose(0, 1)
+        grid = query.new_zeros(len(self.kept), len(key), self.width, repeats, size)
+        grid[group, :, row] = query.transpose(0, 1).unflatten(1, (len(key), repeats))
+        output = functional.scaled_dot_product_attention(grid.flatten(2, 3), keys, values, mask, scale=scale)
+        return output.unflatten(2, (self.width, repeats))[group, :, row].reshape(tokens, heads, -1)
+
+
+def _widened(part: torch.Tensor, columns: int) -> torch.Tensor:
+    wide = part.new_empty(*part.shape[:2], columns, part.shape[3])
+    wide[:, :, : part.shape[2]] = part
+    return wide

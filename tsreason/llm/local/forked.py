@@ -21,6 +21,8 @@ class _Rows:
         self.accepted = inspect.signature(model.forward).parameters
         self.cache_name = next((n for n in ("cache", "cache_params") if n in self.accepted), "past_key_values")
         self.cache: Any = None
+        if hasattr(model.base_model, "rope_deltas"):  # Qwen-VL keeps the last image's shift of positions on itself
+            model.base_model.rope_deltas = None
 
     def feed(self, tokens: torch.Tensor, wanted: Sequence[int], **inputs: Any) -> torch.Tensor:
         """Take (rows, tokens), and return the logits at the `wanted` columns: (rows, wanted, vocabulary)."""
@@ -68,8 +70,8 @@ class Forked:
     def run(self, jobs: Sequence[Job], batch_tokens: int) -> Iterator[Job]:
         def fits(group: Group) -> bool:
             images = group.jobs[0].images
-            room = len(group.jobs) * (group.shared + group.own) <= batch_tokens
-            return room and group.shared > (images.end if images else 1)
+            room = len(group.jobs) * (group.longest + group.steps) <= batch_tokens
+            return room and group.shared > (images.end if images else 1) and _worth_joining(group)
 
         for group in grouped(jobs, fits):
             first, rows = group.jobs[0], _Rows(self.model)
@@ -92,6 +94,11 @@ class Forked:
                 even = min(map(len, rests))
                 logits = rows.feed(torch.from_numpy(np.stack([rest[:even] for rest in rests])), [even - 1])[:, 0]
                 yield from _in_step(rows, group.jobs, [rest[even:] for rest in rests], logits)
+
+
+def _worth_joining(group: Group) -> bool:
+    """Two series in one group would each be read once for every question."""
+    return sum(len(job.tokens) - group.shared for job in group.jobs) <= 2 * group.read
 
 
 def _in_step(

@@ -1,5 +1,6 @@
 """Choosing the device, the number type and the size of a batch."""
 
+import gc
 import os
 from typing import Any
 
@@ -64,6 +65,7 @@ def is_out_of_memory(error: Exception) -> bool:
 
 
 def release_memory() -> None:
+    gc.collect()
     if torch.cuda.is_available():
         torch.cuda.empty_cache()
     elif torch.backends.mps.is_available():

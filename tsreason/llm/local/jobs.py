@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
 from typing import Any, Protocol
 
 import numpy as np
@@ -10,7 +12,6 @@ from numpy.typing import NDArray
 
 Tokens = NDArray[np.int64]
 
-GROUP_SIZE = 32
 OWN_TOKENS = 256  # a prompt joins a group if all but about so many of its tokens are the group's
 
 
@@ -114,22 +115,37 @@ class Group:
     jobs: list[Job]
     shared: int
 
-    @property
-    def own(self) -> int:
-        """The most tokens that a job comes to hold beyond the shared ones."""
-        return max(len(job.tokens) + job.steps - 1 for job in self.jobs) - self.shared
+    @cached_property
+    def read(self) -> int:
+        """The tokens in the prompts, counting once those that neighbours share."""
+        repeated = sum(common_length(first.tokens, second.tokens) for first, second in pairwise(self.jobs))
+        return sum(len(job.tokens) for job in self.jobs) - repeated
+
+    @cached_property
+    def longest(self) -> int:
+        return max(len(job.tokens) for job in self.jobs)
+
+    @cached_property
+    def steps(self) -> int:
+        return max(job.steps for job in self.jobs)
 
 
 def grouped(jobs: Sequence[Job], fits: Callable[[Group], bool]) -> list[Group]:
-    """Neighbours in token order, in groups that each `fits`, or that hold a single job."""
-    groups: list[Group] = []
-    for job in in_token_order(jobs):
-        if groups and len((last := groups[-1]).jobs) < GROUP_SIZE and job.images is last.jobs[0].images:
-            shared = min(last.shared, common_length(last.jobs[0].tokens, job.tokens))
-            larger = Group([*last.jobs, job], shared)
-            longest = max(len(member.tokens) for member in larger.jobs)
-            if longest - shared <= max(OWN_TOKENS, longest // 8) and fits(larger):
-                groups[-1] = larger
-                continue
-        groups.append(Group([job], len(job.tokens)))
+    """Jobs in token order, cut where neighbours share least until each part is alike and `fits`, or is one job."""
+    ordered = in_token_order(jobs)
+    shared = np.array(
+        [common_length(a.tokens, b.tokens) if a.images is b.images else -1 for a, b in pairwise(ordered)], dtype=int
+    )
+    groups, parts = [], [(0, len(ordered))] if ordered else []
+    while parts:
+        start, stop = parts.pop()
+        links = shared[start : stop - 1]
+        group = Group(ordered[start:stop], int(links.min(initial=len(ordered[start].tokens))))
+        alike = group.shared >= 0 and group.longest - group.shared <= max(OWN_TOKENS, group.longest // 8)
+        if not len(links) or (alike and fits(group)):
+            groups.append(group)
+        else:
+            weakest = np.flatnonzero(links == links.min())
+            cut = start + 1 + int(weakest[len(weakest) // 2])
+            parts += [(cut, stop), (start, cut)]
     return groups

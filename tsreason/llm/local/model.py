@@ -1,6 +1,5 @@
 """A transformers model as a `LanguageModel`: requests become jobs, and finished jobs become replies."""
 
-import gc
 import hashlib
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -87,6 +86,7 @@ class LocalModel:
                     dtype=getattr(torch, self.dtype),
                     device_map=self.device,
                     output_loading_info=True,
+                    ignore_mismatched_sizes=True,  # refused below, in plainer words
                     **self.source.options,
                 )
             except RuntimeError as error:
@@ -98,6 +98,8 @@ class LocalModel:
                 ) from error
         if missing := sorted(found["missing_keys"]):  # transformers would fill them with random numbers
             raise InputError(f"Cannot load hf:{self.source.name}: its files lack weights such as {missing[0]}.")
+        if found["mismatched_keys"]:
+            raise InputError(f"Cannot load hf:{self.source.name}: the shapes of its weights contradict its config.")
         if self.device == "cpu":
             onednn.speed_up(network)
         return network.eval()
@@ -152,32 +154,42 @@ class LocalModel:
         return self._image_engine
 
     def _complete(self, makers: dict[int, Callable[[], _Work]]) -> Iterator[tuple[int, Reply]]:
-        """Run the work, and after running out of memory, start what is left again in batches of half the size."""
+        """Run the work. After running out of memory, start what is left again in batches of half the size."""
+        if not makers:
+            return
+        usual = self.batch_tokens = self.batch_tokens or hardware.affordable_tokens(self.network)
         while makers:
-            self.batch_tokens = self.batch_tokens or hardware.affordable_tokens(self.network)
-            works = {place: make() for place, make in makers.items()}
-            places = {job: place for place, work in works.items() for job in work.jobs}
-            left = {place: len(work.jobs) for place, work in works.items()}
-            try:
-                for job in self._engine_for(next(iter(places))).run(list(places), self.batch_tokens):
-                    left[place := places[job]] -= 1
-                    if not left[place]:
-                        del makers[place]
-                        yield place, works[place].reply()
-            except (RuntimeError, MemoryError) as error:
-                if not hardware.is_out_of_memory(error):
-                    raise
-            if makers:  # outside the handler, whose traceback holds on to the tensors
-                gc.collect()
-                hardware.release_memory()
-                if self.batch_tokens > SMALLEST_BATCH:
-                    self.batch_tokens = (
-                        min(self.batch_tokens, sum(len(job.tokens) + job.steps for job in places)) // 2 or 1
-                    )
-                    continue
-                longest = max(makers, key=lambda place: max(len(job.tokens) + job.steps for job in works[place].jobs))
-                del makers[longest]
-                yield longest, Reply("failed", f"Out of memory on {self.device}, even for this prompt alone.")
+            yield from self._attempt(makers, self.batch_tokens)
+            if not makers:
+                return
+            sizes = {place: sum(len(job.tokens) + job.steps for job in make().jobs) for place, make in makers.items()}
+            if self.batch_tokens > SMALLEST_BATCH:
+                self.batch_tokens = max(min(self.batch_tokens, sum(sizes.values())) // 2, SMALLEST_BATCH)
+                continue
+            # Batches were not the cause. Settle the largest request, and do not let it slow the others down.
+            largest = max(sizes, key=sizes.__getitem__)
+            alone = {largest: makers.pop(largest)}
+            yield from self._attempt(alone, self.batch_tokens)
+            if alone:
+                yield largest, Reply("failed", f"Out of memory on {self.device}, even for this prompt alone.")
+            self.batch_tokens = usual
+
+    def _attempt(self, makers: dict[int, Callable[[], _Work]], batch_tokens: int) -> Iterator[tuple[int, Reply]]:
+        """Remove each request from `makers` as it is answered, and stop if memory runs out."""
+        works = {place: make() for place, make in makers.items()}
+        places = {job: place for place, work in works.items() for job in work.jobs}
+        left = {place: len(work.jobs) for place, work in works.items()}
+        try:
+            for job in self._engine_for(next(iter(places))).run(list(places), batch_tokens):
+                left[place := places[job]] -= 1
+                if not left[place]:
+                    del makers[place]
+                    yield place, works[place].reply()
+        except (RuntimeError, MemoryError) as error:
+            if not hardware.is_out_of_memory(error):
+                raise
+        if makers:  # outside the handler, whose traceback holds on to the tensors
+            hardware.release_memory()
 
     def _too_long(self, what: str) -> Reply:
         return Reply("too_long", f"{what}, and the model's context is {self.context:,}.")

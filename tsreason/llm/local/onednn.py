@@ -30,6 +30,9 @@ def linear(inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None
 
 def speed_up(model: Any) -> None:
     """Route the model's plain linear layers through `linear`."""
+    # Once glibc has freed a block of this size, it keeps smaller ones for reuse. Until then it hands every layer's
+    # activations back to the system, and faulting them in again takes a sixth of the time.
+    torch.empty(31 * 2**20, dtype=torch.uint8)
     repack = model.get_memory_footprint() <= REPACK_BYTES
     for module in model.modules():
         if type(module) in (torch.nn.Linear, Conv1D) and suits(module.weight):

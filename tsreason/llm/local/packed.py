@@ -1,6 +1,8 @@
 """The fast path, for plain causal attention: many prompts in one sequence, every shared token read once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -8,10 +10,11 @@ import torch
 
 from tsreason.llm.local import attention
 from tsreason.llm.local.hardware import PASS_TOKENS
-from tsreason.llm.local.jobs import Group, Job, Tokens, common_length, grouped, step_with_all
+from tsreason.llm.local.jobs import Group, Job, Tokens, common_length, grouped, in_token_order, step_with_all
 from tsreason.llm.local.tree import plant
 
 MOST_ROWS = 512  # written at once; each needs logits over the whole vocabulary
+GROUP_ROWS = 8  # each row scores its whole group's keys, which costs little while reading them is the slow part
 
 
 class Packed:
@@ -24,15 +27,16 @@ class Packed:
     @torch.inference_mode()
     def run(self, jobs: Sequence[Job], batch_tokens: int) -> Iterator[Job]:
         def fits(group: Group) -> bool:
-            return _grid_tokens([group]) <= batch_tokens
+            return len(group.jobs) <= GROUP_ROWS and _held([group]) <= batch_tokens
 
-        for batch in _batches_to_read(grouped([job for job in jobs if job.steps == 1], fits), batch_tokens):
-            yield from self._run(batch, batch_tokens)
-        for batch in _batches_to_write(grouped([job for job in jobs if job.steps > 1], fits), batch_tokens):
-            yield from self._run(batch, batch_tokens)
+        for batch in _batches_to_read(in_token_order([job for job in jobs if job.steps == 1]), batch_tokens):
+            yield from self._run([Group(batch, 0)], batch_tokens)
+        for groups in _batches_to_write(grouped([job for job in jobs if job.steps > 1], fits), batch_tokens):
+            yield from self._run(groups, batch_tokens)
 
     def _run(self, groups: Sequence[Group], batch_tokens: int) -> Iterator[Job]:
         jobs = [job for group in groups for job in group.jobs]
+        forward = partial(self._forward, _head_for(self.model.get_output_embeddings(), jobs))
         tree = plant([job.tokens for job in jobs])
         last_slots = np.array([path[-1] for path in tree.paths])
         reading = attention.Reading(tree)
@@ -43,7 +47,7 @@ class Packed:
             ending = np.flatnonzero((start <= last_slots) & (last_slots < stop))
             wanted, rows = np.unique(last_slots[ending] - start, return_inverse=True)
             reading.begin(start, stop)
-            logits = self._forward(reading, tree.tokens[start:stop], tree.positions[start:stop], wanted)
+            logits = forward(reading, tree.tokens[start:stop], tree.positions[start:stop], wanted)
             for place, row in zip(ending, rows, strict=True):
                 if (token := step_with_all(jobs[place], logits[row])) is None:
                     yield jobs[place]
@@ -51,16 +55,25 @@ class Packed:
                     feed[jobs[place]] = token
         if feed:
             paths = dict(zip(jobs, tree.paths, strict=True))
-            memory = attention.Continuing(reading, [(g.shared, [paths[job] for job in g.jobs]) for g in groups])
-            yield from self._write(memory, groups, feed)
+            memory = attention.Continuing(
+                reading, [[paths[job] for job in group.jobs] for group in groups], max(job.steps for job in feed)
+            )
+            yield from self._write(forward, memory, groups, feed)
 
-    def _write(self, memory: attention.Continuing, groups: Sequence[Group], feed: dict[Job, int]) -> Iterator[Job]:
+    def _write(
+        self,
+        forward: Callable[..., torch.Tensor],
+        memory: attention.Continuing,
+        groups: Sequence[Group],
+        feed: dict[Job, int],
+    ) -> Iterator[Job]:
         cells = {job: (place, row) for place, group in enumerate(groups) for row, job in enumerate(group.jobs)}
+        feed = {job: feed[job] for job in cells if job in feed}
         fed = 0
         while feed:
             memory.begin([cells[job] for job in feed])
             positions = np.array([len(job.tokens) + fed for job in feed])
-            logits = self._forward(memory, np.array(list(feed.values())), positions, np.arange(len(feed)))
+            logits = forward(memory, np.array(list(feed.values())), positions, np.arange(len(feed)))
             fed += 1
             for job, row in zip(list(feed), logits, strict=True):
                 if (token := step_with_all(job, row)) is None:
@@ -69,9 +82,18 @@ class Packed:
                 else:
                     feed[job] = token
 
-    def _forward(self, memory: attention.Memory, tokens: Tokens, positions: Tokens, wanted: Tokens) -> torch.Tensor:
+    def _forward(
+        self,
+        head: Callable[..., torch.Tensor],
+        memory: attention.Memory,
+        tokens: Tokens,
+        positions: Tokens,
+        wanted: Tokens,
+    ) -> torch.Tensor:
         """The logits after the `wanted` tokens: (wanted, vocabulary)."""
-        usual, self.config._attn_implementation = self.config._attn_implementation, attention.NAME
+        layer = self.model.get_output_embeddings()
+        usual = self.config._attn_implementation, layer.forward
+        self.config._attn_implementation, layer.forward = attention.NAME, head
         try:
             output = self.model(
                 input_ids=torch.from_numpy(tokens)[None].to(self.model.device),
@@ -81,38 +103,53 @@ class Packed:
                 tree_memory=memory,
             )
         finally:
-            self.config._attn_implementation = usual
+            self.config._attn_implementation, layer.forward = usual
         if memory.layer < self.config.num_hidden_layers:
             raise NotImplementedError("Some layers mix tokens by other means than attention.")
         return output.logits[0]
 
 
-def _grid_tokens(groups: Sequence[Group]) -> int:
-    """The tokens that `attention.Continuing` comes to hold for these groups, padding included."""
-    width = max(len(group.jobs) for group in groups)
-    return len(groups) * (max(group.shared for group in groups) + width * max(group.own for group in groups))
+def _head_for(head: Any, jobs: Sequence[Job]) -> Callable[..., torch.Tensor]:
+    """The output layer, a fifth of a small model, cut down to the tokens that the jobs may choose from."""
+    vocabulary = jobs[0].vocabulary
+    alike = all(job.vocabulary is vocabulary for job in jobs)
+    if vocabulary is None or not alike or type(head) is not torch.nn.Linear or head.weight.device.type != "cpu":
+        return head.forward
+    weight, bias = head.weight[vocabulary], None if head.bias is None else head.bias[vocabulary]
+
+    def forward(states: torch.Tensor) -> torch.Tensor:
+        logits = states.new_empty(*states.shape[:-1], head.out_features)
+        return logits.index_copy_(-1, vocabulary, torch.nn.functional.linear(states, weight, bias))
+
+    return forward
 
 
-def _batches_to_read(groups: Sequence[Group], batch_tokens: int) -> Iterator[list[Group]]:
-    batch: list[Group] = []
-    held = 0
-    for group in groups:
-        size = _grid_tokens([group])
-        added = size - common_length(batch[-1].jobs[-1].tokens, group.jobs[0].tokens[: group.shared]) if batch else size
-        if batch and held + added > batch_tokens:
-            yield batch
-            batch, held, added = [], 0, size
-        batch.append(group)
-        held += added
-    if batch:
-        yield batch
+def _held(groups: Sequence[Group]) -> int:
+    """The most tokens that `attention.Continuing` can come to hold for these groups, padding included."""
+    read = max(group.read for group in groups)
+    written = max(len(group.jobs) for group in groups) * max(group.steps for group in groups)
+    return len(groups) * (read + written)
+
+
+def _batches_to_read(jobs: Sequence[Job], batch_tokens: int) -> Iterator[list[Job]]:
+    """A full batch is cut where its later prompts share least, so that a series is not read again in the next."""
+    shared = [0, *(common_length(first.tokens, second.tokens) for first, second in pairwise(jobs))]
+    start = 0
+    while start < len(jobs):
+        stop, held = start + 1, len(jobs[start].tokens)
+        while stop < len(jobs) and (held := held + len(jobs[stop].tokens) - shared[stop]) <= batch_tokens:
+            stop += 1
+        if stop < len(jobs):
+            stop = min(range(stop, start + (stop - start) // 2, -1), key=shared.__getitem__)
+        yield list(jobs[start:stop])
+        start = stop
 
 
 def _batches_to_write(groups: Sequence[Group], batch_tokens: int) -> Iterator[list[Group]]:
-    """Groups of like shape go together, so that little of the grid is padding."""
+    """Groups of like length go together, so that little of the grid is padding."""
     batch: list[Group] = []
-    for group in sorted(groups, key=lambda group: (-len(group.jobs), -group.shared)):
-        if batch and (_grid_tokens([*batch, group]) > batch_tokens or len(batch) * len(batch[0].jobs) >= MOST_ROWS):
+    for group in sorted(groups, key=lambda group: -group.shared):
+        if batch and (_held([*batch, group]) > batch_tokens or sum(len(g.jobs) for g in batch) >= MOST_ROWS):
             yield batch
             batch = []
         batch.append(group)

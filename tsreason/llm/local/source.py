@@ -20,7 +20,12 @@ class Source:
     def reading(self) -> Iterator[None]:
         """Turn transformers' long complaints about a model's files into one line."""
         from safetensors import SafetensorError
+        from transformers.utils import logging
 
+        verbosity = logging.get_verbosity()
+        logging.set_verbosity_error()
+        # tqdm takes disable=None to mean "unless this is a terminal".
+        hook = logging.set_tqdm_hook(lambda bar, args, kwargs: bar(*args, **kwargs | {"disable": None, "leave": False}))
         try:
             yield
         except (OSError, ValueError, ImportError, SafetensorError) as error:
@@ -30,6 +35,9 @@ class Source:
                 ) from error
             reason = str(error).strip().partition("\n")[0][:300]
             raise InputError(f"Cannot load hf:{self.name}: {reason}") from error
+        finally:
+            logging.set_verbosity(verbosity)
+            logging.set_tqdm_hook(hook)
 
 
 def find(name: str, revision: str | None, trust_remote_code: bool) -> Source:

@@ -17,6 +17,7 @@ from tsreason.llm.protocol import Request
 ANSWER_MARK = "TSREASONANSWER"
 # Some chat templates print today's date, which would give each day its own scores.
 TEMPLATE_DATE = date(2025, 1, 1)
+_TODAY = re.compile(r"""strftime_now\((['"])(.*?)\1\)""")
 TAIL_CHARACTERS = 64
 _OPEN_THOUGHT = re.compile(r"<(think\w*)>\s*\Z")
 
@@ -25,7 +26,9 @@ class Codec:
     def __init__(self, tokenizer: Any, processor: Any, encoder_decoder: bool, thinking: bool | None) -> None:
         self.tokenizer, self.processor = tokenizer, processor
         self.encoder_decoder, self.thinking = encoder_decoder, thinking
-        self.template = getattr(processor, "chat_template", None) or tokenizer.chat_template
+        template = getattr(processor, "chat_template", None) or tokenizer.chat_template or ""
+        template = template["default"] if isinstance(template, dict) else template
+        self.template = _TODAY.sub(lambda call: repr(TEMPLATE_DATE.strftime(call[2])), template)
         special = {token.content for token in tokenizer.added_tokens_decoder.values() if token.special}
         special |= {getattr(processor, "image_token", "")}
         self._special = re.compile(
@@ -66,9 +69,7 @@ class Codec:
     def _render(self, turns: list[dict[str, Any]], thinking: bool | None, **options: Any) -> str:
         if thinking is not None:
             options |= {"enable_thinking": thinking, "thinking": thinking}
-        if isinstance(self.template, str):
-            options["chat_template"] = self.template
-        return self.tokenizer.apply_chat_template(turns, tokenize=False, strftime_now=TEMPLATE_DATE.strftime, **options)
+        return self.tokenizer.apply_chat_template(turns, chat_template=self.template, tokenize=False, **options)
 
     def _ids(self, texts: Sequence[str]) -> list[Tokens]:
         encoded = self.tokenizer(list(texts), add_special_tokens=False, return_attention_mask=False, verbose=False)

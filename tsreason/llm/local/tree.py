@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +24,7 @@ class Tree:
         positions = self.positions[start:stop]
         leaps = start + 1 + np.flatnonzero(positions[:-1] - positions[1:] > size)
         edges = [start, *leaps.tolist(), stop]
-        for left, right in zip(edges, edges[1:], strict=False):
+        for left, right in pairwise(edges):
             for first in range(left, right, size):
                 yield first, min(first + size, right)
 

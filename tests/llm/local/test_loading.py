@@ -1,0 +1,171 @@
+"""Loading from a folder, refusing what cannot be loaded, and surviving a shortage of memory."""
+
+import json
+import shutil
+
+import pytest
+import torch
+import transformers
+from huggingface_hub import constants
+from safetensors.torch import load_file, save_file
+
+from tsreason.errors import InputError, RunError
+from tsreason.llm.local import hardware, load
+from tsreason.llm.protocol import Request
+from tsreason.records import Prompt
+
+REQUESTS = [
+    Request(Prompt(f"Series {series}: " + "1, 2, 3, " * 10, question), **how)
+    for series in "XYZ"
+    for question in ("Peak?", "Trend?")
+    for how in ({"labels": ("A", "B")}, {"max_tokens": 4, "temperature": 1.0})
+]
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    """A tiny random sliding-window model."""
+    folder = tmp_path_factory.mktemp("model")
+    tokenizer = transformers.AutoTokenizer.from_pretrained("HuggingFaceTB/SmolLM2-135M-Instruct")
+    tokenizer.train_new_from_iterator(["Series, Peak? Trend?"], 300).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 2, "num_key_value_heads": 1}
+    config = transformers.MistralConfig(
+        vocab_size=300, num_hidden_layers=2, sliding_window=48, initializer_range=0.3, **sizes
+    )
+    transformers.MistralForCausalLM(config).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture
+def folder(saved, tmp_path):
+    return shutil.copytree(saved, tmp_path / "model")
+
+
+def edit_config(folder, **changes):
+    path = folder / "config.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+def assert_same(found, expected):
+    assert found.keys() == expected.keys()
+    for place, reply in expected.items():
+        assert (found[place].status, found[place].text) == (reply.status, reply.text)
+        assert found[place].logprobs == pytest.approx(reply.logprobs, abs=1e-4)
+
+
+def test_a_sliding_window_model_answers_alike_together_and_one_at_a_time(saved):
+    model = load(f"hf:{saved}", device="cpu")
+    alone = {place: next(model.ask([request]))[1] for place, request in enumerate(REQUESTS)}
+    assert_same(dict(model.ask(REQUESTS)), alone)
+    assert model.engine.name == "forked"
+
+
+def test_identity_changes_with_the_weights_and_the_dtype(folder):
+    before = load(str(folder)).identity()
+    assert load(str(folder)).identity() == before != load(str(folder), dtype="fp16").identity()
+    weights = load_file(folder / "model.safetensors")
+    save_file({name: weight + 1 for name, weight in weights.items()}, folder / "model.safetensors")
+    assert load(str(folder)).identity() != before
+
+
+@pytest.mark.parametrize("window", [48, None])
+def test_running_out_of_memory_shrinks_batches_and_fails_only_what_cannot_fit(folder, window):
+    edit_config(folder, sliding_window=window)
+    model = load(str(folder), device="cpu")
+    expected = dict(model.ask(REQUESTS))
+    huge = Request(Prompt("#" * 900, ""), ("A", "B"))
+    mark = model.codec.tokenizer.convert_tokens_to_ids("#")
+    refused = []
+
+    def scarce(module, inputs):
+        if inputs[0].numel() > 250 or mark in inputs[0]:
+            refused.append(inputs[0].numel())
+            raise torch.OutOfMemoryError("CUDA out of memory.")
+
+    model.network.get_input_embeddings().register_forward_pre_hook(scarce)
+    answers = list(model.ask([*REQUESTS, huge]))
+    found = dict(answers)
+    assert len(answers) == len(found)
+    assert found.pop(len(REQUESTS)).status == "failed"
+    assert_same(found, expected)
+    assert len(refused) > 1
+
+
+def test_output_that_is_not_finite_is_a_failure_and_no_answer(folder):
+    weights = load_file(folder / "model.safetensors")
+    weights["model.norm.weight"][0] = torch.nan
+    save_file(weights, folder / "model.safetensors")
+    assert {reply.status for _, reply in load(str(folder)).ask(REQUESTS[:2])} == {"failed"}
+
+
+def test_a_models_own_code_runs_only_on_request(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(transformers.dynamic_module_utils, "HF_MODULES_CACHE", str(tmp_path / "modules"))
+    ran = tmp_path / "ran"
+    (folder / "own.py").write_text(
+        f"import pathlib, transformers\npathlib.Path({str(ran)!r}).touch()\n"
+        "class Config(transformers.MistralConfig):\n    model_type = 'own'\n"
+        "class Model(transformers.MistralForCausalLM):\n    config_class = Config\n"
+    )
+    edit_config(folder, model_type="own", auto_map={"AutoConfig": "own.Config", "AutoModelForCausalLM": "own.Model"})
+    with pytest.raises(InputError, match="--trust-remote-code"):
+        load(str(folder))
+    assert not ran.exists()
+    assert next(load(str(folder), trust_remote_code=True).ask(REQUESTS[:1]))[1].status == "ok"
+    assert ran.exists()
+
+
+def drop_a_weight(folder):
+    weights = load_file(folder / "model.safetensors")
+    del weights["model.layers.1.mlp.up_proj.weight"]
+    save_file(weights, folder / "model.safetensors")
+
+
+DAMAGE = {
+    "no config.json": lambda folder: (folder / "config.json").unlink(),
+    "not a valid JSON": lambda folder: (folder / "config.json").write_text("{"),
+    "does not write text": lambda folder: edit_config(folder, model_type="bert"),
+    "does not recognize": lambda folder: edit_config(folder, model_type="tomorrow"),
+    "tokenizer": lambda folder: [path.unlink() for path in folder.glob("tokenizer*")],
+    "no file named model.safetensors": lambda folder: (folder / "model.safetensors").unlink(),
+    "header": lambda folder: (folder / "model.safetensors").write_bytes(b"half a download"),
+    "lack weights": drop_a_weight,
+    "shapes": lambda folder: edit_config(folder, intermediate_size=24),
+}
+
+
+@pytest.mark.parametrize("message", DAMAGE)
+def test_a_damaged_model_gets_one_clear_line(folder, message):
+    DAMAGE[message](folder)
+    with pytest.raises(InputError, match=message) as caught:
+        list(load(str(folder)).ask(REQUESTS[:1]))
+    assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"dtype": "int4"}, "Unknown dtype"), ({"device": "cuda:99"}, "no device"), ({"batch_tokens": 0}, "at least 1")],
+)
+def test_a_wrong_option_gets_one_clear_line(saved, options, message):
+    with pytest.raises(InputError, match=message):
+        load(str(saved), **options)
+
+
+@pytest.mark.parametrize("name", ["./no/such/folder", "HuggingFaceTB/no-such-model"])
+def test_an_unknown_model_gets_one_clear_line(name):
+    with pytest.raises(InputError, match=f"Unknown model hf:{name}"):
+        load(name)
+
+
+def test_an_unreachable_hub_is_not_blamed_on_the_name(monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(RunError, match="hub cannot be reached"):
+        load("HuggingFaceTB/no-such-model")
+
+
+def test_each_launched_process_takes_its_own_gpu_and_a_lone_one_takes_them_all(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 4)
+    assert [hardware.choose_device(wanted) for wanted in (None, "cuda", "cuda:2")] == ["auto", "cuda:0", "cuda:2"]
+    monkeypatch.setenv("WORLD_SIZE", "8")
+    monkeypatch.setenv("LOCAL_RANK", "3")
+    assert [hardware.choose_device(wanted) for wanted in (None, "auto", "cpu")] == ["cuda:3", "cuda:3", "cpu"]
