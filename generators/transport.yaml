@@ -1,0 +1,393 @@
+domain: transport
+scenarios:
+  - name: motorway-speed
+    split: test
+    setting: the mean speed of traffic on an urban motorway
+    unit: km/h
+    freq: 2h
+    max_length: 2048
+    mechanism: traffic
+    params: {cycle: 0.75, peak: 0.34, second: 1.1, second_peak: 0.72, width: 0.1, demand: 0.6}
+    period: 12
+    level: 82
+    decimals: 1
+    noise: 0.8
+    input: {name: the volume of traffic, lever: demand, change: 1.39}
+    notices: {up: a school holiday, down: a lane closure, stop: a full closure}
+    causes:
+      - title: Roadworks
+        text: a lane is coned off until resurfacing is finished
+        mark: dip
+        lever: lanes
+        change: 0.76
+        why: The same traffic squeezes into less road in the meantime.
+      - title: Speed limit raised
+        text: an old, strict speed limit is lifted for good
+        mark: rise
+        lever: limit
+        change: 1.21
+        why: Drivers go faster whenever the road allows.
+      - title: Suburb growing
+        text: families begin to move into a huge new suburb along the route
+        mark: slide
+        lever: demand
+        change: 1.39
+        why: Ever more cars crowd the road.
+      - title: Detector cut
+        text: the detector's cable is cut, and later repaired
+        mark: gap
+        why: No speeds are recorded in between.
+
+  - name: tunnel-speed
+    split: test
+    setting: the mean speed of traffic in a road tunnel
+    unit: km/h
+    freq: min
+    hours: [9, 10, 11, 13]
+    max_length: 256
+    mechanism: traffic
+    level: 54
+    decimals: 1
+    noise: 0.8
+    input: {name: the volume of traffic, lever: demand, change: 1.23}
+    notices: {up: a period of metered entry, down: a convoy of wide loads, stop: a fire drill}
+    causes:
+      - title: Stadium empties
+        text: a stadium empties all at once, and the crowd of cars thins out
+        mark: plunge
+        lever: demand
+        change: 1.23
+        why: The road is fullest at first and then clears.
+      - title: Broken-down lorry
+        text: a broken-down lorry blocks a lane until it is towed away
+        mark: dip
+        lever: lanes
+        change: 0.83
+        why: There is less road until it has gone.
+      - title: Contraflow lane opened
+        text: an extra lane is opened for the rest of the day
+        mark: rise
+        lever: lanes
+        change: 2.9
+        why: The same traffic has more room.
+      - title: Signs lowered
+        text: the overhead signs are set to a lower limit for the rest of the day
+        mark: fall
+        lever: limit
+        change: 0.86
+        why: Drivers obey the lower limit from then on.
+
+  - name: city-bus-speed
+    split: train
+    setting: the mean speed of buses along a high street
+    unit: km/h
+    freq: D
+    max_length: 512
+    mechanism: traffic
+    params: {cycle: -0.35, peak: 0.8, width: 0.12, demand: 0.75}
+    period: 7
+    level: 16
+    decimals: 2
+    noise: 0.8
+    input: {name: the volume of traffic, lever: demand, change: 1.15}
+    notices: {up: a car-free trial, down: a gas main replacement, stop: a street festival}
+    causes:
+      - title: Congestion charge
+        text: a permanent congestion charge comes into force
+        mark: rise
+        lever: demand
+        change: 0.39
+        why: Fewer cars get in the buses' way.
+      - title: Bridge shut
+        text: a nearby bridge is shut for repairs, and its traffic is sent this way
+        mark: dip
+        lever: demand
+        change: 1.14
+        why: The street is more crowded until it reopens.
+      - title: Fuel shortage
+        text: a fuel shortage keeps many cars at home until supplies resume
+        mark: hump
+        lever: demand
+        change: 0.35
+        why: The street is emptier in the meantime.
+      - title: Kerbside clutter
+        text: parking rules stop being enforced, and ever more vans stop in the road
+        mark: slide
+        lever: lanes
+        change: 0.86
+        why: The usable road keeps narrowing.
+
+  - name: airport-security-wait
+    split: train
+    setting: the wait at an airport's security check
+    unit: minutes
+    freq: 5min
+    hours: [5, 6]
+    max_length: 192
+    mechanism: queue
+    level: 12
+    decimals: 1
+    noise: 0.8
+    input: {name: the number of passengers arriving, lever: arrivals, change: 1.27}
+    notices: {up: a wave of charter flights, down: a period with extra lanes open}
+    causes:
+      - title: Scanner breaks
+        text: a bag scanner is out of order until an engineer resets it
+        mark: hump
+        lever: service
+        change: 0.84
+        why: Fewer lanes handle the same crowd in the meantime.
+      - title: Delayed trains arrive
+        text: several delayed trains arrive together, and their passengers trickle through
+        mark: spike
+        lever: arrivals
+        change: 1.34
+        why: The crowd is largest at first and then thins.
+      - title: Extra lanes opened
+        text: extra lanes are opened for the rest of the day
+        mark: fall
+        lever: service
+        change: 1.22
+        why: Passengers are screened faster from then on.
+      - title: Threat level raised
+        text: an order to search more bags by hand takes effect until further notice
+        mark: rise
+        lever: service
+        change: 0.85
+        why: Each passenger takes longer from then on.
+
+  - name: shopping-car-park
+    split: train
+    setting: the number of cars in a shopping centre's car park
+    unit: cars
+    freq: 2h
+    min_length: 48
+    max_length: 1024
+    mechanism: occupancy
+    params: {cycle: 1.5, peak: 0.55, width: 0.15, stay: 1.5, count: 380}
+    period: 12
+    level: 380
+    decimals: 0
+    noise: 0.8
+    input: {name: the number of drivers arriving, lever: arrivals, change: 1.42}
+    notices: {up: a clearance sale, down: a closure of the access road, stop: a resurfacing of the whole site}
+    causes:
+      - title: Tram stop opens
+        text: a tram stop opens at the door
+        mark: fall
+        lever: arrivals
+        change: 0.7
+        why: Many shoppers leave the car at home from then on.
+      - title: Free parking offer
+        text: the time limit on parking is waived for a promotion
+        mark: hump
+        lever: stay
+        change: 1.48
+        why: Each car stays longer until the offer ends.
+      - title: Anchor store refitted
+        text: the largest store shuts for a refit, then reopens
+        mark: dip
+        lever: arrivals
+        change: 0.68
+        why: Fewer shoppers come in the meantime.
+      - title: Top deck condemned
+        text: the top deck is condemned, leaving too few spaces for busy times
+        mark: clipped
+        why: The count cannot pass the spaces that remain.
+
+  - name: rail-roughness
+    split: train
+    setting: the roughness of a railway track that is ground smooth on a schedule
+    unit: µm
+    freq: W
+    max_length: 384
+    mechanism: wear
+    params: {wear: 0.8}
+    period: [5, 20]
+    level: 24
+    decimals: 1
+    noise: 0.8
+    input: {name: the tonnage carried, lever: load, change: 1.28}
+    notices: {up: a diversion of freight trains, down: a reduced timetable}
+    causes:
+      - title: Quarry trains start
+        text: heavy stone trains start to use the line for good
+        mark: rise
+        lever: load
+        change: 1.27
+        why: Heavier traffic marks the rails more between grindings.
+      - title: Rail lubricators fitted
+        text: lubricators are fitted along the track
+        mark: fall
+        lever: wear
+        change: 0.33
+        why: The rails wear more slowly from then on.
+      - title: Freight diverted
+        text: freight is diverted this way until another line reopens
+        mark: hump
+        lever: load
+        change: 1.32
+        why: The track carries more in the meantime.
+      - title: Survey train withdrawn
+        text: the measuring train is withdrawn for an overhaul
+        mark: gap
+        why: Nothing is measured until it returns.
+
+  - name: footbridge-deflection
+    split: train
+    setting: the sag at the middle of a footbridge
+    unit: mm
+    freq: s
+    max_length: 512
+    mechanism: oscillator
+    period: [4, 10]
+    level: 42
+    decimals: 1
+    noise: 0.8
+    input: {name: the weight on the deck, lever: load, change: 1.33}
+    notices: {up: a parade, down: a pause in admissions}
+    causes:
+      - title: Van crosses
+        text: a maintenance van stops on the bridge for a while, then drives off
+        mark: hump
+        lever: load
+        change: 1.37
+        why: Its weight bends the deck while it is there.
+      - title: Stay cable snaps
+        text: one of the stay cables snaps
+        mark: rise
+        lever: stiffness
+        change: 0.75
+        why: The weaker bridge sags further from then on.
+      - title: Marching in step
+        text: the people on the bridge fall into step for a while
+        mark: swing
+        lever: forcing
+        change: 2.8
+        why: Steps in time with the bridge build up its bounce.
+      - title: Crowd dispersing
+        text: the crowd standing on the bridge begins to wander off
+        mark: slide
+        lever: load
+        change: 0.62
+        why: The deck carries less and less weight.
+
+  - name: electric-bus-charge
+    split: validation
+    setting: the charge in the battery of an electric bus that tops up at the end of each trip
+    unit: '%'
+    freq: 10min
+    hours: [4, 5]
+    max_length: 128
+    mechanism: battery
+    period: [4, 12]
+    level: 60
+    spread: 11
+    decimals: 1
+    bounds: [0, 100]
+    noise: 0.8
+    input: {name: the power drawn on the road, lever: load, change: 1.7}
+    notices: {up: 'a spell on a flat, quiet route', down: a hilly diversion}
+    causes:
+      - title: Hilly diversion
+        text: the bus follows a hilly diversion until a road reopens
+        mark: dip
+        lever: load
+        change: 1.6
+        why: Climbing uses more charge in the meantime.
+      - title: Charger module fails
+        text: one of the charger's power modules burns out
+        mark: fall
+        lever: charging
+        change: 0.58
+        why: Each top-up adds less from then on.
+      - title: Charge cap lifted
+        text: the depot lifts the software cap on charging for the rest of the day
+        mark: rise
+        lever: limit
+        change: 1.2
+        why: Each top-up goes further.
+      - title: Heating switched off
+        text: the driver runs without cabin heating for a while
+        mark: hump
+        lever: load
+        change: 0.36
+        why: Less power is drawn until it is back on.
+
+  - name: bike-hires
+    split: test
+    setting: the number of bicycles hired from a city's scheme
+    unit: hires
+    freq: D
+    max_length: 512
+    mechanism: demand
+    params: {cycle: -0.4, peak: 0.8, width: 0.12, count: 850}
+    period: 7
+    level: 850
+    decimals: 0
+    noise: 0.8
+    input: {name: the hire charge, lever: price, change: 1.44}
+    notices: {up: a metro strike, down: a recall of part of the fleet, stop: a suspension of the scheme}
+    causes:
+      - title: Metro strike
+        text: metro drivers go on strike until a deal is reached
+        mark: hump
+        lever: customers
+        change: 1.49
+        why: Commuters turn to bicycles in the meantime.
+      - title: Subsidy ends
+        text: the subsidy ends, and the hire charge goes up for good
+        mark: fall
+        lever: price
+        change: 1.45
+        why: Fewer people ride at the higher price.
+      - title: Network expanding
+        text: new docking stations begin to open, a few each week
+        mark: climb
+        lever: customers
+        change: 1.8
+        why: Ever more people live near one.
+      - title: Blizzard
+        text: a blizzard buries the cycle lanes, and the snow slowly melts
+        mark: plunge
+        lever: customers
+        change: 0.54
+        why: Riding is hardest at first and gets easier with the thaw.
+
+  - name: container-yard
+    split: train
+    setting: the number of containers waiting in a port's yard
+    unit: containers
+    freq: D
+    min_length: 48
+    max_length: 512
+    mechanism: occupancy
+    params: {stay: 3.0, count: 2000}
+    level: 5200
+    decimals: 0
+    noise: 0.8
+    input: {name: the number of containers landed, lever: arrivals, change: 1.42}
+    notices: {up: a pre-holiday import rush, down: a run of cancelled sailings}
+    causes:
+      - title: Hauliers' strike
+        text: lorry drivers strike until they win a pay deal
+        mark: hump
+        lever: stay
+        change: 1.48
+        why: Containers are collected late in the meantime.
+      - title: Rail link opens
+        text: a rail link to the yard opens
+        mark: fall
+        lever: stay
+        change: 0.7
+        why: Containers leave sooner from then on.
+      - title: Canal blocked
+        text: a canal on the main shipping route is blocked, then cleared
+        mark: dip
+        lever: arrivals
+        change: 0.68
+        why: Fewer ships arrive in the meantime.
+      - title: Yard system hacked
+        text: the yard's computer shows its last count until it is restored after an attack
+        mark: stuck
+        why: The same figure is reported every day.
