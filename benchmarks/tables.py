@@ -34,7 +34,7 @@ else:
     from functools import partial
     from utilsforecast import evaluation, losses
 
-    found = models.cross_validation(df=table, h={HORIZON}, n_windows={WINDOWS}, step_size={HORIZON}, level=[20, 40, 60, 80])
+    found = models.cross_validation({HORIZON}, table, n_windows={WINDOWS}, step_size={HORIZON}, level=[20, 40, 60, 80])
     found.to_csv(out, index=False)
     metrics = [losses.mae, losses.mse, partial(losses.mase, seasonality=7), losses.scaled_crps]
     print(evaluation.evaluate(found, metrics, train_df=table, level=[20, 40, 60, 80], agg_fn="mean"))

@@ -105,7 +105,14 @@ def test_a_run_does_not_resume_across_changed_covariates(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("freq", "delay", "last_known"), [("D", 0, "2024-02-24"), ("D", 3, "2024-02-21"), ("ME", 0, "2028-07-31")]
+    ("freq", "delay", "last_known"),
+    [
+        ("D", 0, "2024-02-24"),
+        ("D", 3, "2024-02-21"),
+        ("W", 0, "2025-01-19"),
+        ("MS", 0, "2028-07-31"),
+        ("ME", 0, "2028-07-31"),
+    ],
 )
 def test_only_notes_that_ended_before_the_origin_are_shown(tmp_path, freq, delay, last_known):
     days = pd.date_range("2024-01-01", "2029-01-01")

@@ -70,10 +70,8 @@ def test_the_file_holds_the_returned_numbers_and_runs_no_formula(tmp_path, suffi
     frame = pd.DataFrame({"unique_id": np.repeat(names, 2), "y": np.random.default_rng(0).normal(size=6) * 1e-9})
     found = tsreason.forecast(frame, 1, "naive", out=(path := tmp_path / f"f.{suffix}"), plot=False)
     separator = "\t" if suffix == "tsv" else ","
-    stored = (
-        pd.read_parquet(path) if suffix == "parquet" else pd.read_csv(path, sep=separator, float_precision="round_trip")
-    )
-    np.testing.assert_array_equal(stored[COLUMNS[1:]], found[COLUMNS[1:]])
+    stored = pd.read_parquet(path) if suffix == "parquet" else pd.read_csv(path, sep=separator, dtype=str)
+    np.testing.assert_array_equal(stored[COLUMNS[1:]].astype(float), found[COLUMNS[1:]])
     assert stored["unique_id"].tolist() == [names[0] if suffix == "parquet" else "'=1+1", *names[1:]]
 
 

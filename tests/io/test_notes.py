@@ -1,16 +1,20 @@
+import numpy as np
 import pandas as pd
 import pytest
 
 from tsreason.errors import InputError
 from tsreason.io.columns import TableOptions
 from tsreason.io.notes import read_notes
+from tsreason.io.tables import Table
+from tsreason.records import History
 
 
 @pytest.fixture
 def read(tmp_path):
     def run(content, ids=(), text=None, **options):
         (tmp_path / "notes.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_notes(tmp_path / "notes.csv", TableOptions.checked(**options), ids, text)
+        table = Table("table", tuple(History(np.ones(2), name) for name in "abc"), id_columns=ids)
+        return read_notes(tmp_path / "notes.csv", table, TableOptions.checked(**options), text)
 
     return run
 
@@ -48,9 +52,10 @@ def test_time_mmds_shape_is_read_in_any_order(read):
     assert notes.labels == ["2024-01-05", "2024-01-12"]
 
 
-def test_a_note_reaches_its_own_series_or_all(read):
+@pytest.mark.parametrize("ids", [["shop"], ["unique_id"], []])
+def test_a_note_reaches_its_own_series_or_all(read, ids):
     content = "Mémos\n\nShop;Datum;Inhalt\na;01.02.2024;Fermé\nb;02.02.2024;Open\n;03.02.2024;Snow\n".encode("cp1252")
-    notes = read(content, ids=["shop"])
+    notes = read(content, ids)
     assert shown(notes, "2024-03-01", "a") == shown(notes, "2024-03-01", "a/sales") == ["Fermé", "Snow"]
     assert shown(notes, "2024-03-01", "c") == ["Snow"]
 

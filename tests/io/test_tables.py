@@ -162,6 +162,7 @@ def test_an_ambiguous_file_gets_the_cause_and_the_option_that_settles_it(read, c
         ("y\nabout 1\n2\n3\n4\n", "row 2.*not a number"),
         (dated(["soon", *DAYS]), "row 2.*not a date"),
         (dated([*DAYS, "2024-02-30"]), "row 6.*not a date"),
+        (dated([*DAYS, "9999-12-31"]), "row 6.*between the years"),
         (dated([*DAYS, ""]), "row 6 has a value"),
         (dated([*DAYS, "2204-01-17"]), "jumps from 2024-01-16 to 2204-01-17"),
         (dated(["2024-01-01 00:00+01:00", "2024-01-01 01:00"]), "row 3.*no time zone"),

@@ -100,7 +100,7 @@ def backtest(
 
     series, dated = read_table(file, **table), None
     if notes is not None:
-        dated = read_notes(notes, TableOptions.checked(**table), series.id_columns, listed(notes_text))
+        dated = read_notes(notes, series, TableOptions.checked(**table), listed(notes_text))
     data = rolling_dataset(series, horizon, windows, stride, dated, max_notes, notes_delay)
     entered = {name: _entered(name, source, data, lengths) for name, source in models.items()}
     if dated and not any(getattr(one, "reads_captions", True) for one in entered.values()):

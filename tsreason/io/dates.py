@@ -20,6 +20,7 @@ from tsreason.records import Floats
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 NAT = np.iinfo(np.int64).min
 _EPOCH = date(1970, 1, 1).toordinal()
+_EARLIEST, _LATEST = np.array(["1000", "3000"], "datetime64[us]").view(np.int64)
 _TIME = re.compile(TIME)
 # Hours from UTC. Names that mean several zones (CST, IST, BST) are left out.
 _ZONES = {"z": 0, "utc": 0, "gmt": 0, "wet": 0, "west": 1, "cet": 1, "cest": 2, "mez": 1, "mesz": 2, "eet": 2}
@@ -143,8 +144,7 @@ def _index(clock: Ints) -> pd.DatetimeIndex:
     return pd.DatetimeIndex(clock.view("datetime64[us]"))
 
 
-def read_dates(cells: Cells, name: str, order: str | None = None, regular: bool = True) -> pd.DatetimeIndex:
-    """A column of dates, with NaT for an empty cell. `regular` says that they should be evenly spaced."""
+def _parsed(cells: Cells, name: str, order: str | None, regular: bool) -> pd.DatetimeIndex:
     column = cells.columns[name]
     if pa.types.is_temporal(column.type):
         return pd.DatetimeIndex(column.to_pandas()).as_unit("us")
@@ -169,13 +169,22 @@ def read_dates(cells: Cells, name: str, order: str | None = None, regular: bool 
     return _index(instants).tz_localize("UTC").tz_convert(latest)
 
 
+def read_dates(cells: Cells, name: str, order: str | None = None, regular: bool = True) -> pd.DatetimeIndex:
+    """A column of dates, with NaT for an empty cell. `regular` says that they should be evenly spaced."""
+    times = _parsed(cells, name, order, regular)
+    # Databases write 0001-01-01 and 9999-12-31 for "no date".
+    if (outside := (times.asi8 != NAT) & ((times.asi8 < _EARLIEST) | (times.asi8 >= _LATEST))).any():
+        raise InputError(f"{cells.at(int(outside.argmax()), name)} is not between the years 1000 and 2999.")
+    return times
+
+
 def from_parts(cells: Cells, name: str, year: Floats, month: Floats | int, day: Floats | int) -> pd.DatetimeIndex:
     """Dates from their parts. `name` is the column to blame for a date that does not exist."""
     present = ~np.isnan(year + month + day)
     year, month, day = (np.where(present, part, 1).astype(np.int64) for part in (year, month, day))
     months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
     days = months.astype("datetime64[D]") + (day - 1)
-    bad = (year < 1) | (year > 9999) | (month < 1) | (month > 12) | (days.astype("datetime64[M]") != months)
+    bad = (year < 1000) | (year > 2999) | (month < 1) | (month > 12) | (days.astype("datetime64[M]") != months)
     if bad.any():
         raise InputError(f"{cells.at(int(bad.argmax()), name)} gives a date that does not exist.")
     return _index(np.where(present, days.astype(np.int64) * DAY, NAT))

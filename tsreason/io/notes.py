@@ -16,6 +16,7 @@ from tsreason.io.columns import TableOptions, listing
 from tsreason.io.frequency import Ints
 from tsreason.io.numerals import read_numbers
 from tsreason.io.spellings import MISSING, date_parts, key
+from tsreason.io.tables import Table
 
 MAX_NOTE_CHARACTERS = 20_000
 _END_NAMES = ("enddate", "end", "endtime", "until", "to")
@@ -73,16 +74,24 @@ def _times(cells: Cells, name: str, options: TableOptions) -> pd.DatetimeIndex:
     return dates.in_zone(times, options.timezone, np.arange(len(times))) if options.timezone else times
 
 
-def read_notes(source: Any, options: TableOptions, ids: Sequence[str], text: Sequence[str] | None = None) -> Notes:
-    """Notes from a table with a date, or a start and an end, and text. `ids` are the series' id columns."""
+def _owner_columns(cells: Cells, table: Table, free: Sequence[str]) -> list[str]:
+    """The columns that say which series a note is about: those named as in the table, or one that holds its ids."""
+    by_key = {key(name): name for name in free}
+    owners = [by_key[key(name)] for name in table.id_columns if key(name) in by_key]
+    if 0 < len(owners) < len(table.id_columns):
+        wanted = listing(table.id_columns)
+        raise InputError(f"{cells.name} must name a note's series with all of {wanted}, or with none of them.")
+    ids = {history.id for history in table.histories}
+    matching = [name for name in free if cells.kind(name) == "text" and ids & set(cells.texts(name).to_pylist())]
+    usual = columns.named(free, [name for name in columns.ID_NAMES if name != "id"])
+    return owners or ([usual] if usual else matching[:1])
+
+
+def read_notes(source: Any, table: Table, options: TableOptions, text: Sequence[str] | None = None) -> Notes:
+    """The notes on `table`, from a file or DataFrame with a date, or a start and an end, and the columns `text`."""
     cells = read_cells(source, hints={*_END_NAMES, *_TEXT_NAMES, *options.hints()})
     names, end = list(cells.columns), _end_column(cells)
-    by_key = {key(name): name for name in names}
-    owners = [by_key[key(name)] for name in ids if key(name) in by_key]
-    if 0 < len(owners) < len(ids):
-        raise InputError(f"{cells.name} must name a note's series with all of {listing(ids)}, or with none of them.")
-    if not owners and (usual := columns.named(names, [name for name in columns.ID_NAMES if name != "id"])):
-        owners = [usual]
+    owners = _owner_columns(cells, table, names)
     wordy = [name for name in names if name not in (end, *owners) and cells.kind(name) == "text"]
     chosen = list(map(cells.find, text)) if text else [name for name in wordy if key(name) in _TEXT_NAMES] or wordy
     if not chosen:
@@ -103,10 +112,12 @@ def read_notes(source: Any, options: TableOptions, ids: Sequence[str], text: Seq
     for at in (at for at in kept if len(texts[at]) > MAX_NOTE_CHARACTERS):
         raise InputError(f"{cells.name}, row {cells.rows[at]}: a note may have {MAX_NOTE_CHARACTERS:,} characters.")
 
-    spellings, instant = cells.texts(end).to_pylist(), pd.Timedelta(microseconds=1)
+    spellings, instant = cells.texts(end).to_pylist(), np.timedelta64(1, "us")
     extents = {spelling: _extent(spelling) for spelling in set(spellings)}
     stamps = list(zip(times[kept], (times == times.normalize())[kept], kept, strict=True))
-    ends = pd.DatetimeIndex([time + (extents[spellings[at]] if day else instant) for time, day, at in stamps])
+    ends = pd.DatetimeIndex(
+        [time + (extents[spellings[at]] if day else instant) for time, day, at in stamps], dtype=times.dtype
+    )
     labels = [
         f"{last:%Y-%m-%d}" if day else f"{last:%Y-%m-%d %H:%M}"
         for last, (_, day, _) in zip(ends - instant, stamps, strict=True)

@@ -47,9 +47,13 @@ def _calendar(index: pd.DatetimeIndex | None) -> tuple[str, str]:
 
 
 def _cutoffs(index: pd.DatetimeIndex, starts: Sequence[int]) -> pd.DatetimeIndex:
-    """When each window begins. A step that is dated by its end, as 31 March is, begins long before its timestamp."""
+    """The moment by which a note must have ended, for each window.
+
+    That is its first timestamp, unless a step may be dated by its end, as weeks and month ends are. A note from
+    within such a step could tell its value, so the cutoff is the end of the day of the step before.
+    """
     step = step_of(index.freq)
-    if step and step.unit in ("ME", "BME", "SME"):
+    if step and (step.unit in ("ME", "BME", "SME", "M") or (step.unit == "us" and step.count > DAY)):
         return index[np.array(starts) - 1].normalize() + pd.DateOffset(days=1)
     return index[list(starts)]
 
