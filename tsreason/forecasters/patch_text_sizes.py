@@ -1,0 +1,143 @@
+"""From an event to typed adjustments. What the caption leaves open, such as a size or a start, comes from the history."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tsreason.forecasters.adjustments import Adjustment, Change
+from tsreason.forecasters.calendar import Calendar
+from tsreason.forecasters.naive import season_of
+from tsreason.forecasters.patch_text_events import Event, window_of
+from tsreason.forecasters.patch_text_mentions import Mention
+from tsreason.records import Floats, History
+
+# A change with no stated size is the smaller of a share of the level and a number of standard deviations.
+GUESSES = {"slight": (0.1, 0.6), "plain": (0.25, 1.5), "strong": (0.5, 3.0)}
+DOUBT = 0.6  # of a guess, as a share of it
+LEAST_READINGS = 3  # to measure a size from
+
+
+def _level(size: Mention, history: History) -> float | None:
+    """The level that a size names, or None if it is a part of the usual level. "80%" can be either."""
+    assert size.value is not None
+    if size.percent:
+        unit = (history.unit or history.setting).lower()
+        in_percent = "%" in unit or "percent" in unit.replace(" ", "")
+        in_percent |= not history.unit and 1 < np.nanmax(history.values) <= 100 and np.nanmin(history.values) >= 0
+        return 100 * size.value if in_percent else None
+    return None if size.kind in ("share", "multiple") else size.value
+
+
+def _bound(size: Mention, history: History) -> float:
+    level = _level(size, history)
+    return float((size.value or 0) * np.nanmedian(history.values)) if level is None else level
+
+
+def _stated(event: Event, history: History) -> list[tuple[Change, float]]:
+    """Empty if the caption gives no size."""
+    size = event.size
+    if event.change in ("zero", "ignore"):
+        return [("multiply" if event.change == "zero" else "ignore", 0.0)]
+    if size is None or size.value is None:
+        return []
+    if event.change == "between" and event.extra and event.extra.value is not None:
+        low, high = sorted(_bound(one, history) for one in (size, event.extra))
+        return [("at_least", low), ("at_most", high)]
+    if event.change in ("cap", "floor"):
+        return [("at_most" if event.change == "cap" else "at_least", _bound(size, history))]
+    if event.change in ("set", "share"):
+        level = _level(size, history) if event.change == "set" or not size.percent else None
+        return [("multiply", size.value) if level is None else ("set", level)]
+    if event.change not in ("up", "down"):
+        return []
+    if size.kind == "multiple":
+        return [("multiply", 1 / size.value if event.change == "down" and size.value > 1 else size.value)]
+    signed = -abs(size.value) if event.change == "down" else size.value
+    return [("multiply", max(1 + signed, 0)) if size.kind == "share" else ("add", signed)]
+
+
+def _usual(history: History, clean: Floats) -> Floats:
+    """A rough usual value for each step: the median of the clean readings at its point of the season."""
+    season = season_of(history)
+    usual = np.full(len(clean), np.nanmedian(clean))
+    for phase in range(season if season <= len(clean) / 2 else 0):
+        if not np.isnan(clean[phase::season]).all():
+            usual[phase::season] = np.nanmedian(clean[phase::season])
+    return usual
+
+
+def _support(one: Adjustment, values: Floats, usual: Floats) -> Floats:
+    """How much nearer each reading is to the changed usual value than to the usual one."""
+    changed = {"multiply": usual * one.size, "add": usual + one.size}.get(one.change, one.size)
+    return np.nan_to_num(np.abs(values - usual) - np.abs(values - changed))
+
+
+def _found_start(one: Adjustment, history: History, past: bool) -> float:
+    """Where the history shows a state to have begun. If it does not, the state is as old as the series, or new."""
+    values, origin = history.values, len(history.values)
+    if one.change not in ("multiply", "add", "set") or one.end <= 0:
+        return -np.inf
+    steps = np.arange(origin)
+    clean = np.where(steps < origin / 2 if one.end >= origin else steps >= one.end, values, np.nan)
+    if np.isnan(clean).all():
+        return origin
+    usual = _usual(history, clean)
+    totals = np.cumsum(_support(one, values, usual)[: int(min(one.end, origin))][::-1])[::-1]
+    if len(totals) and totals.max() > 4 * np.nanmean(np.abs(clean - usual)):
+        return int(totals.argmax())
+    return -np.inf if past and one.change != "set" and one.size else origin
+
+
+def _unsized(event: Event, one: Adjustment, history: History) -> Adjustment:
+    """Measure a change that has begun, and guess at one that has not."""
+    values, sign = history.values, 1 if event.change == "up" else -1
+    inside = one.weights(len(values)) > 0
+    if one.end <= len(values) and inside.mean() < 0.5:
+        return replace(one, change="ignore")
+    clean = np.where(inside, np.nan, values)
+    if min((~np.isnan(part)).sum() for part in (values[inside], clean)) >= LEAST_READINGS:
+        change = float(np.nanmean((values - _usual(history, clean))[inside]))
+        return replace(one, size=sign * max(sign * change, 0.0))
+    share, deviations = GUESSES[event.degree]
+    level, size = abs(float(np.nanmean(values))), deviations * float(np.nanstd(values))
+    if np.nanmin(values) >= 0 and level:
+        size = min(size or np.inf, share * level)
+        return replace(one, change="multiply", size=1 + sign * size / level, doubt=DOUBT * size)
+    return replace(one, size=sign * size, doubt=DOUBT * size)
+
+
+def _cycle(event: Event, peak: float, history: History, calendar: Calendar) -> list[Adjustment]:
+    period = event.length.length.steps(calendar) if event.length and event.length.length else 0
+    if period < 2 or event.start is None:
+        return []
+    one = Adjustment("add", 1.0, peak + period / 2 * (event.start_role == "trough"), shape="cycle", period=period)
+    if event.size is None or event.size.value is None:
+        present = ~np.isnan(history.values)
+        wave = one.weights(calendar.origin)[present]
+        slope = np.cov(wave, history.values[present])[0, 1] / wave.var(ddof=1) if wave.std() > 0.1 else 0.0
+        return [replace(one, size=max(float(slope), 0.0))]
+    size = abs(event.size.value) / (2 if event.change == "swing" else 1)
+    return [replace(one, change="multiply", size=1 + size) if event.size.kind == "share" else replace(one, size=size)]
+
+
+def adjustments_of(event: Event, history: History, calendar: Calendar) -> list[Adjustment]:
+    window = window_of(event, calendar)
+    if window is None:
+        return []
+    if event.change in ("cycle", "swing"):
+        return _cycle(event, window.begin or 0.0, history, calendar)
+    # "Stays shut for the next 3 days" gives the end of a state, and not its start.
+    open_start = window.begin is None or (event.past and window.begin == calendar.origin < window.end)
+    span = Adjustment(
+        "add", 0.0, calendar.origin if window.begin is None else window.begin, window.end, share=window.share
+    )
+    if event.past and not (event.start or event.end or event.length or event.extra) and event.change != "ignore":
+        span = replace(span, begin=calendar.origin, end=np.inf)  # a bound may stand, but an undated change is over
+        if event.change not in ("cap", "floor", "between"):
+            return []
+    found = [replace(span, change=change, size=size) for change, size in _stated(event, history)]
+    if not found and event.change in ("up", "down"):
+        found = [_unsized(event, span, history)]
+    if open_start:
+        found = [replace(one, begin=_found_start(one, history, event.past)) for one in found]
+    return [one for one in found if one.end > max(one.begin, 0) and one.begin < calendar.steps]
