@@ -1,7 +1,7 @@
 """Attention over a tree of prompts, and over the text that is then written under them."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -55,6 +55,12 @@ def _additive(visible: np.ndarray, like: torch.Tensor) -> torch.Tensor:
     return like.new_zeros(visible.shape).masked_fill_(hidden, torch.finfo(like.dtype).min)
 
 
+class _Block(NamedTuple):
+    rows: slice  # of the pass
+    runs: list[slice]  # the slots that they see
+    mask: torch.Tensor
+
+
 class Reading(Memory):
     """Reads a tree, a range of slots at a time. Each block of tokens gathers only the keys that it can see."""
 
@@ -65,31 +71,31 @@ class Reading(Memory):
 
     def begin(self, start: int, stop: int) -> None:
         self.layer, self.start, self.stop = 0, start, stop
-        self._blocks: dict[torch.device, list[tuple[slice, torch.Tensor, torch.Tensor]]] = {}
+        self._blocks: dict[torch.device, list[_Block]] = {}
 
-    def _blocks_for(self, query: torch.Tensor) -> list[tuple[slice, torch.Tensor, torch.Tensor]]:
+    def _blocks_for(self, query: torch.Tensor) -> list[_Block]:
         if query.device not in self._blocks:
             blocks = self._blocks[query.device] = []
             for first, last in self.tree.blocks(self.start, self.stop, BLOCK_TOKENS[query.device.type]):
                 seen, visible = self.tree.seen_by(first, last)
                 if onednn.suits(query):  # it needs no mask for the keys that every token sees
                     visible = visible[:, min(np.argmin(visible.all(0)), len(seen) - 1) :]
-                rows = slice(first - self.start, last - self.start)
-                blocks.append((rows, torch.from_numpy(seen).to(query.device), _additive(visible, query)))
+                runs = [slice(run[0], run[-1] + 1) for run in np.split(seen, np.flatnonzero(np.diff(seen) > 1) + 1)]
+                blocks.append(_Block(slice(first - self.start, last - self.start), runs, _additive(visible, query)))
         return self._blocks[query.device]
 
     def attend(self, query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, scale: float) -> torch.Tensor:
         if self.layer == len(self.stores):
             shape = len(key), len(self.tree.tokens)
             self.stores.append((key.new_empty(*shape, key.shape[-1]), value.new_empty(*shape, value.shape[-1])))
-        keys, values = self.stores[self.layer]
-        keys[:, self.start : self.stop] = key
-        values[:, self.start : self.stop] = value
+        store = self.stores[self.layer]
+        store[0][:, self.start : self.stop] = key
+        store[1][:, self.start : self.stop] = value
         attend = onednn.attend if onednn.suits(query) else _attend
         output = query.new_empty(query.shape[1], len(query), value.shape[-1])
-        for rows, seen, mask in self._blocks_for(query):
-            block = attend(query[:, rows], keys.index_select(1, seen), values.index_select(1, seen), mask, scale)
-            output[rows] = block.transpose(0, 1)
+        for rows, runs, mask in self._blocks_for(query):
+            keys, values = (torch.cat([part[:, run] for run in runs], 1) for part in store)
+            output[rows] = attend(query[:, rows], keys, values, mask, scale).transpose(0, 1)
         return output
 
 
@@ -103,7 +109,7 @@ def _attend(
 
 
 class Continuing(Memory):
-    """Adds one token to each live row. Rows stand in a grid of groups, and a group's keys are read once for all its rows.
+    """Adds one token to each live row. Rows stand in groups, and a group's keys are read once for all its rows.
 
     Keys are (groups, heads, columns, size): a group's prompts as a tree, then what its rows wrote, interleaved.
     """

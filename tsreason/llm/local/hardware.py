@@ -10,7 +10,7 @@ import torch
 from tsreason.errors import InputError
 
 # Tokens in one forward pass. A CPU is fastest when the activations stay in its cache; a GPU needs more to be busy.
-PASS_TOKENS = {"cpu": 512, "mps": 2048, "cuda": 8192}
+PASS_TOKENS = {"cpu": 1024, "mps": 2048, "cuda": 8192}
 CPU_CACHE_BYTES = 2**31  # more keys and values than this make a CPU no faster
 
 

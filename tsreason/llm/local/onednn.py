@@ -9,6 +9,7 @@ from transformers.pytorch_utils import Conv1D
 # Weights laid out for the kernel are a second copy, since a model's code may read the first. Large models go without.
 REPACK_BYTES = 2**31
 TYPICAL_ROWS = 512
+GATED_LAYERS = ("LlamaMLP", "MistralMLP", "Qwen2MLP", "Qwen3MLP")  # known to be `_gated` and nothing more
 
 
 @cache
@@ -40,6 +41,17 @@ def speed_up(model: Any) -> None:
             if repack:
                 weight = torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), TYPICAL_ROWS)
             module.forward = partial(linear, weight=weight, bias=module.bias)
+    for module in model.modules():
+        if type(module).__name__ in GATED_LAYERS and type(module.act_fn).__name__ in ("SiLU", "SiLUActivation"):
+            gate, up = (getattr(part.forward, "keywords", None) for part in (module.gate_proj, module.up_proj))
+            if gate and up:
+                module.forward = partial(_gated, gate=gate, up=up, down=module.down_proj)
+
+
+def _gated(inputs: torch.Tensor, gate: dict[str, Any], up: dict[str, Any], down: torch.nn.Module) -> torch.Tensor:
+    """`down(silu(gate(x)) * up(x))`, with the activation and the product done while each tile is still in the cache."""
+    gates = torch.ops.mkldnn._linear_pointwise(inputs, gate["weight"], gate["bias"], "swish", [], "")
+    return down(torch.ops.mkldnn._linear_pointwise.binary(inputs, gates, up["weight"], up["bias"], "mul"))
 
 
 def attend(
