@@ -20,9 +20,7 @@ RUNS = (
 )
 
 if __name__ == "__main__":
-    print(
-        "| Output | Series | Questions | Seconds | Series a second | Peak MB, all processes |\n|---|---|---|---|---|---|"
-    )
+    print("| Output | Series | Questions | Seconds | Series a second | Peak MB |\n" + "|---" * 6 + "|")
     for name, series, options in RUNS:
         with TemporaryDirectory() as folder:
             command = [sys.executable, "-m", "tsreason", "generate", "--series", str(series), "--seed", "9"]

@@ -21,10 +21,10 @@ from tsreason.synth.simulation import Job, calibrate, simulate
 _STARTS = np.array([0.07, 0.19, 0.31, 0.43])
 _ENDS = np.array([0.56, 0.66, 0.76, 0.86])
 _END_ORDERS = ((0, 2, 1, 3), (0, 3, 1, 2), (1, 2, 0, 3), (2, 0, 1, 3), (3, 0, 1, 2), (1, 2, 3, 0), (2, 1, 3, 0))
-# In units of the input's plain change.
-_BACKGROUND = 0.8
-_CHANGES = np.array([-0.5, -0.25, 0.25, 0.5])
-_DELAYS = np.array([-0.1, -0.04, 0.04, 0.1])
+# In units of the input's plain change. A larger change against this background would show its sign in one series.
+_BACKGROUND = 0.9
+_CHANGES = np.array([-0.28, -0.14, 0.14, 0.28])
+_DELAYS = np.array([-0.1, -0.04, 0.04, 0.1])  # as shares of the length
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +43,10 @@ def _change(plan: Plan) -> _Intervention:
     boxes = ((np.arange(length) >= stretches[:, :1]) & (np.arange(length) < stretches[:, 1:])) * 1.0
     touched, changes = random.permutation(SIBLINGS), random.permutation(_CHANGES)
     halves = random.choice(_CHANGES, (SIBLINGS, SIBLINGS)) / 2  # an untouched stretch gets half a change too
-    heights = random.uniform(-_BACKGROUND, _BACKGROUND, (SIBLINGS, SIBLINGS)) + np.array([halves, halves])
-    rows = np.arange(SIBLINGS)
-    heights[:, rows, touched] += np.array([-changes, changes]) / 2 - halves[rows, touched]
-    inputs = np.clip(heights @ boxes, -2, 2)
+    halves, rows = np.array([halves, halves]), np.arange(SIBLINGS)
+    halves[:, rows, touched] = np.array([-changes, changes]) / 2
+    background = random.uniform(-_BACKGROUND, _BACKGROUND, (SIBLINGS, SIBLINGS)) @ boxes
+    inputs = np.clip(background, -2 * _BACKGROUND, 2 * _BACKGROUND) + halves @ boxes
     return _Intervention(plan, inputs, stretches[touched], changes)
 
 

@@ -131,12 +131,13 @@ def _temporary(stage: _Stage) -> _Announcement:
 def _bound(stage: _Stage) -> _Announcement:
     voice, first = stage.voice, stage.origin + round(0.4 * stage.rank * stage.horizon)
     recent, share = stage.past[-stage.origin // 2 :], voice.random.uniform(0.1, 0.4)
+    floor = stage.up and _room(stage, False) > 0  # nothing props up a series that rests at its lower bound
     bottom, top = np.quantile(recent, [0.02, 0.98])
-    limit = round(float(top - share * (top - bottom) if stage.up else bottom + share * (top - bottom)), voice.decimals)
-    (stage.effect.lower if stage.up else stage.effect.upper)[first:] = limit
-    facts = {"first": voice.when(first), "at_first": voice.at(first), "bound": "a minimum" if stage.up else "a maximum"}
+    limit = round(float(top - share * (top - bottom) if floor else bottom + share * (top - bottom)), voice.decimals)
+    (stage.effect.lower if floor else stage.effect.upper)[first:] = limit
+    facts = {"first": voice.when(first), "at_first": voice.at(first), "bound": "a minimum" if floor else "a maximum"}
     short, long = voice.sentence("bound-short", **facts), voice.sentence("bound-long", **facts)
-    numbers = voice.sentence("floor" if stage.up else "cap", limit=voice.value(limit), **facts)
+    numbers = voice.sentence("floor" if floor else "cap", limit=voice.value(limit), **facts)
     return _Announcement(short, long, numbers, range(first, stage.length))
 
 

@@ -22,7 +22,8 @@ from tsreason.tasks.kind import Kind, Posed, Query, register_kind
 Steps = NDArray[np.int64]
 Form = Literal["value", "amount", "change", "count", "count-change", "percent", "percent-change", "time", "span", "lag"]
 
-CANDIDATES = 48  # single stretches tried at each width
+CANDIDATES = 48  # single stretches tried at each width, and up to four times as many where they are short
+READINGS = 4096  # in all the candidates together, up to which more are tried
 BLOCKS = {2: 20, 3: 16, 4: 14}  # where a question names several stretches, they are chosen from this many
 SMALLEST_GAP = 0.06  # between two options that are values, in standard deviations
 _RANK = {"easy": 1.0, "medium": 0.65, "hard": 0.25}  # of the pick among the candidates, by their gap
@@ -143,7 +144,7 @@ def _search(measure: Measure, family: Family, share: float, random: np.random.Ge
     period = int(family.plan.period[0]) if measure.cycles and family.plan else 0
     width = measure.cycles * period + 1 if period or not share else min(max(round(share * length), 5), length)
     if measure.stretches == 1:
-        starts = random.integers(length - width + 1, size=CANDIDATES if width > 1 else 4 * CANDIDATES)
+        starts = random.integers(length - width + 1, size=max(CANDIDATES, min(READINGS // width, 4 * CANDIDATES)))
     else:
         blocks = min(BLOCKS[measure.stretches], length // width)
         starts = np.arange(blocks) * (length // blocks) + random.integers(
@@ -229,20 +230,34 @@ def _pose(measure: Measure, family: Family, voice: Voice) -> Posed | None:
     )
 
 
+def _summary(stretch: Floats, start: int, voice: Voice) -> str:
+    def spell(number: float) -> str:
+        return f"{number:.{voice.decimals}f}"
+
+    if len(stretch) <= 6:
+        return f"reads {', '.join(map(spell, stretch.tolist()))}"
+    top, bottom = int(stretch.argmax()), int(stretch.argmin())
+    return (
+        f"runs from {spell(stretch[0])} to {spell(stretch[-1])} and averages {spell(stretch.sum() / len(stretch))}, with "
+        f"a high of {spell(stretch[top])} {voice.at(start + top)} and a low of {spell(stretch[bottom])} "
+        f"{voice.at(start + bottom)}"
+    )
+
+
 def _working(measure: Measure, family: Family, found: _Found, row: int, voice: Voice) -> str:
     """The numbers that lead to the answer."""
     if measure.stretches > 1:
-        figures = ", ".join(f"{number:.{voice.decimals}f}" for number in found.statistics[row].tolist())
-        return f"In time order, the figures to compare are {figures}. "
-    start = found.starts[0]
-    if found.width == 1:
-        return f"That is reading {start + 1}. "
-    stretch = family.series[row].values[start : start + found.width]
-    cycle = f"The cycle is {voice.span(found.terms.steps)} long. " if measure.cycles else ""
-    extent = (
-        "" if family.twins else f", which lie between {voice.value(stretch.min())} and {voice.value(stretch.max())}"
+        figures = (found.terms.sign * found.statistics[row]).round(voice.decimals) + 0.0
+        return f"In time order, the figures to compare are {', '.join(f'{x:.{voice.decimals}f}' for x in figures)}. "
+    start, stop = found.starts[0], found.starts[0] + found.width
+    stretches = family.values[..., row, start : stop : found.terms.steps if measure.cycles else 1].reshape(
+        1 + bool(family.twins), -1
     )
-    return f"{cycle}The stretch covers readings {start + 1} to {start + found.width}{extent}. "
+    names = ("Series 1", "Series 2") if family.twins else ("the series",)
+    told = "; ".join(f"{name} {_summary(one, start, voice)}" for name, one in zip(names, stretches, strict=True))
+    if measure.cycles:
+        return f"The cycle is {voice.span(found.terms.steps)} long, and at those times {told}. "
+    return f"{f'At reading {stop}' if found.width == 1 else f'Over readings {start + 1} to {stop}'}, {told}. "
 
 
 def _solve(measure: Measure, values: Sequence[Floats], query: Query) -> int | None:

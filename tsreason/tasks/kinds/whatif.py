@@ -192,6 +192,7 @@ for _measure in (
         lambda x, t: np.ptp(x[1], axis=-1) - np.ptp(x[0], axis=-1),
         "change",
         widths=WIDE,
+        tags=("one-series",),  # a narrow range can hardly narrow
     ),
     Measure(
         "threshold-effect",
@@ -203,6 +204,7 @@ for _measure in (
         _count_change,
         "count-change",
         widths=WIDE,
+        tags=("one-series",),  # a count that is already zero can only rise
     ),
     Measure(
         "gap-at-extreme",
