@@ -4,6 +4,7 @@ import hashlib
 import json
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -34,12 +35,13 @@ class Design(BaseModel, frozen=True):
     context: int = Field(ge=1, lt=MAX_WINDOW)
     horizon: int = Field(ge=1, lt=MAX_WINDOW)
     inputs: Schema
+    scale_windows: bool = True  # or else the target keeps one scale for its whole series
     events: bool = False  # trained on generated series, with their events as covariates
     trained_on: tuple[str, ...] = ()  # the scenarios of those series
 
 
 def quantile_loss(deciles: Tensor, truth: Tensor) -> tuple[Tensor, Tensor]:
-    """The summed pinball loss of (batch, horizon, channels, 9) where there is a truth, and how many truths there are."""
+    """The summed pinball loss of (batch, horizon, channels, 9) where there is a truth, and the number of truths."""
     truth = truth[..., : deciles.shape[2]]
     present = ~truth.isnan()
     misses = truth.nan_to_num()[..., None] - deciles
@@ -67,8 +69,8 @@ class Supervised(BaseForecaster, Generic[S]):
         self.fitted = False
 
     @abstractmethod
-    def learn_inputs(self, histories: Sequence[History], spans: Sequence[range]) -> Schema:
-        """The scalers and categories of the inputs that this model uses, from each history's span alone."""
+    def learn(self, histories: Sequence[History], spans: Sequence[range], context: int, horizon: int) -> Design:
+        """Choose the inputs, and find their scalers and categories, from each history's span alone."""
 
     @abstractmethod
     def build(self, design: Design) -> nn.Module: ...
@@ -88,9 +90,8 @@ class Supervised(BaseForecaster, Generic[S]):
         wanted = min(max(3 * horizon, 2 * season_of(longest), 24), 512, max(len(longest.values) // 2, 2))
         context = self.choose_context(wanted, horizon)
         training, held_out, stops = split_windows(lengths, context, horizon, self.settings.validation)
-        schema = self.learn_inputs(checked, [range(stop) for stop in stops])
-        design = Design(context=context, horizon=int(horizon), inputs=schema)
-        self.train(design, build_panel(schema, checked), training, held_out, out)
+        design = self.learn(checked, [range(stop) for stop in stops], context, int(horizon))
+        self.train(design, build_panel(design.inputs, checked), training, held_out, out)
 
     def choose_context(self, wanted: int, horizon: int) -> int:
         context = self.settings.context or wanted
@@ -112,14 +113,14 @@ class Supervised(BaseForecaster, Generic[S]):
         reach = int((training.stops - training.origins).max(initial=0))
         if reach < horizon:
             raise InputError(
-                f"The series are too short to train {self.kind} for a horizon of {horizon}: the longest training window "
-                f"has {reach} steps to forecast. Use a shorter horizon, hold out less for validation, or use patch."
+                f"The series are too short to train {self.kind} for a horizon of {horizon}: no training window has "
+                f"more than {reach} steps to forecast. Use a shorter horizon, less validation, or patch."
             )
         chosen = np.random.default_rng(0).permutation(len(held_out.series))[:VALIDATION_WINDOWS]
         held_out = held_out.take(np.sort(chosen))
 
         def draw(rng: np.random.Generator) -> Batch:
-            return panel.batch(training.take(rng.integers(count, size=settings.batch_size)), context, horizon)
+            return panel.batch(training.take(rng.integers(count, size=settings.batch)), context, horizon)
 
         def loss(network: nn.Module, batch: Batch) -> Tensor:
             total, truths = quantile_loss(self.deciles(network, batch), batch.truth)
@@ -133,7 +134,7 @@ class Supervised(BaseForecaster, Generic[S]):
             )
             return float(sum(totals) / sum(truths))
 
-        every = int(np.clip(count // settings.batch_size, 10, 50))  # a small table is overfitted sooner
+        every = int(np.clip(count // settings.batch, 10, 50))  # a small table is overfitted sooner
         schedule = Schedule(
             settings.steps,
             settings.learning_rate,
@@ -156,7 +157,7 @@ class Supervised(BaseForecaster, Generic[S]):
             schedule,
             validate=validate if len(chosen) else None,
             out=None if out is None else Path(out),
-            identity={"model": self.kind, **settings.model_dump(), "horizon": horizon, "data": data},
+            identity={"model": self.kind, **asdict(settings), "horizon": horizon, "data": data},
             description=f"Training {self.kind}",
         )
         self.design, self.network, self.fitted = design, network, True
@@ -198,7 +199,7 @@ class Supervised(BaseForecaster, Generic[S]):
         return panel, Windows(np.arange(len(histories)), lengths, lengths)
 
     def identity(self) -> dict[str, Any]:
-        identity = {"forecaster": self.kind, "settings": self.settings.model_dump()}
+        identity = {"forecaster": self.kind, "settings": asdict(self.settings)}
         if not self.fitted:
             return identity
         design = torch.tensor(list(hashlib.sha256(self.design.model_dump_json().encode()).digest()))
@@ -207,19 +208,22 @@ class Supervised(BaseForecaster, Generic[S]):
 
     def save(self, folder: str | Path) -> None:
         self.require_fitted()
-        config = {"settings": self.settings.model_dump(), **json.loads(self.design.model_dump_json())}
+        config = {"settings": asdict(self.settings), **json.loads(self.design.model_dump_json())}
         checkpoints.save(Path(folder), self.kind, config, self.network.state_dict())
 
     @classmethod
     def stored(cls, folder: Path) -> Self:
         config = checkpoints.read_config(folder, cls.kind)
         try:
-            model = cls(**cls.settings_type.model_validate(config.get("settings")).model_dump())
-            model.design = Design.model_validate(config)
+            design = Design.model_validate(config)
         except ValidationError as error:
             fault = error.errors()[0]
-            place = ".".join(map(str, fault["loc"])) or "settings"
+            place = ".".join(map(str, fault["loc"]))
             raise InputError(f"{folder / checkpoints.CONFIG} is damaged at {place}: {fault['msg']}.") from error
+        if not isinstance(config.get("settings"), dict):
+            raise InputError(f"{folder / checkpoints.CONFIG} is damaged: it has no settings.")
+        model = cls(**config["settings"])
+        model.design = design
         with torch.random.fork_rng(devices=[]):
             model.network = model.build(model.design).eval()
         checkpoints.load_weights(folder, model.network)

@@ -87,7 +87,7 @@ def _require_future(variable: Variable, blank: NDArray[np.bool_], histories: Seq
         series = int(unusable.argmax())
         raise InputError(
             f"The known covariate {variable.name!r} of {inputs.name_of(histories[series])} is blank at step "
-            f"{blank[series].argmax() + 1} of the horizon. Fill it in for every future step, or train with it as observed."
+            f"{blank[series].argmax() + 1} of the horizon. Fill it in, or train with it as observed."
         )
 
 

@@ -90,6 +90,9 @@ class Selection(nn.Module):
         self.context = nn.Linear(width, width, bias=False)
         self.second = nn.Linear(width, width)
         self.gate = Gate(width, variables, dropout)
+        # Weights that start out swinging with the inputs learn to carry one variable's signal through the others'
+        # vectors, and then no longer say which variable matters. So they start almost even.
+        nn.init.constant_(self.gate.norm.weight, 0.1)
 
     def forward(self, inputs: Tensor, embeddings: Sequence[Embedding], context: Tensor | None) -> tuple[Tensor, Tensor]:
         """Inputs (batch, steps, variables) and context (batch, width) to (batch, steps, width) and the weights."""
@@ -134,6 +137,9 @@ class Attention(nn.Module):
         self.key = nn.Linear(width, width, bias=False)
         self.value = nn.Linear(width, width // heads, bias=False)
         self.out = nn.Linear(width // heads, width, bias=False)
+        # Glorot's scale for each head, as in the paper's code. At torch's smaller one, attention stays almost even.
+        for layer in (self.query, self.key, self.value):
+            nn.init.normal_(layer.weight, std=math.sqrt(2 / (width + width // heads)))
 
     def forward(self, steps: Tensor, horizon: int) -> tuple[Tensor, Tensor]:
         """Of (batch, steps, width), only the last `horizon` steps ask, since no other output is used."""
@@ -157,8 +163,10 @@ class TFTNetwork(nn.Module):
         width: int,
         heads: int,
         dropout: float,
+        scale_windows: bool = True,
     ) -> None:
         super().__init__()
+        self.scale_windows = scale_windows
         self.static = nn.ModuleList(Embedding(size, width) for size in static)
         self.temporal = nn.ModuleList(Embedding(size, width) for size in (0, *observed, *known))
         self.select_static = Selection(len(static), width, dropout)
@@ -182,6 +190,8 @@ class TFTNetwork(nn.Module):
         known (batch, context + horizon, variables) and static (batch, variables)."""
         context, horizon = target.shape[1], known.shape[1] - target.shape[1]
         scaled, mean, deviation = standardise(target, VARIANCE_FLOOR)
+        if not self.scale_windows:  # a volatile window then looks volatile, which regime detection needs
+            scaled, deviation = target - mean, torch.ones_like(deviation)
         temporal: list[Embedding] = list(self.temporal)  # type: ignore[arg-type]
         of_known, of_observed = temporal[-known.shape[2] :], temporal[1 : -known.shape[2]]
         of_static: list[Embedding] = list(self.static)  # type: ignore[arg-type]

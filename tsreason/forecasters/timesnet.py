@@ -45,17 +45,21 @@ class TimesNet(Supervised[TimesNetSettings]):
     settings_type = TimesNetSettings
     network: TimesNetNetwork
 
-    def learn_inputs(self, histories: Sequence[History], spans: Sequence[range]) -> inputs.Schema:
+    def learn(self, histories: Sequence[History], spans: Sequence[range], context: int, horizon: int) -> Design:
         observed = inputs.learn_temporal(histories, spans, "observed")
         calendar = inputs.learn_calendar(histories, spans, categorical=False) if self.settings.calendar else ()
-        return inputs.Schema(
+        schema = inputs.Schema(
             observed=tuple(variable for variable in observed if not variable.codes),
             calendar=calendar,
             step=inputs.step_of(histories[0]) if calendar else None,
         )
+        return Design(context=context, horizon=horizon, inputs=schema)
 
     def build(self, design: Design) -> nn.Module:
-        size = self.settings.model_dump(include={"width", "hidden", "blocks", "periods", "kernels", "dropout"})
+        size = {
+            name: getattr(self.settings, name)
+            for name in ("width", "hidden", "blocks", "periods", "kernels", "dropout")
+        }
         channels, marks = 1 + len(design.inputs.observed), len(design.inputs.calendar)
         return TimesNetNetwork(channels=channels, marks=marks, context=design.context, horizon=design.horizon, **size)
 

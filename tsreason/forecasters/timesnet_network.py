@@ -31,11 +31,11 @@ def fold(series: Tensor, period: int) -> Tensor:
 class Inception(nn.Module):
     """The mean of square convolutions of sizes 1, 3, 5 and so on, which is one convolution with the mean kernel."""
 
-    def __init__(self, inputs: int, outputs: int, kernels: int) -> None:
+    def __init__(self, inputs: int, outputs: int, kernels: int, gain: float = 1.0) -> None:
         super().__init__()
         sizes = range(1, 2 * kernels, 2)
         self.kernels = nn.ParameterList(
-            torch.randn(outputs, inputs, size, size) * math.sqrt(2 / outputs) / size for size in sizes
+            torch.randn(outputs, inputs, size, size) * gain * math.sqrt(2 / outputs) / size for size in sizes
         )
         self.biases = nn.Parameter(torch.zeros(kernels, outputs))
 
@@ -59,7 +59,7 @@ class TimesBlock(nn.Module):
         super().__init__()
         self.periods = periods
         self.widen = Inception(width, hidden, kernels)
-        self.narrow = Inception(hidden, width, kernels)
+        self.narrow = Inception(hidden, width, kernels, gain=0.1)
 
     def forward(self, series: Tensor) -> Tensor:
         """(batch, steps, width) to the same shape. Samples that fold by the same period share a call."""
@@ -100,18 +100,34 @@ class TimesNetNetwork(nn.Module):
     ) -> None:
         super().__init__()
         self.horizon = horizon
-        # A convolution of three steps over the values and a linear map of the calendar marks, as one product.
-        values = torch.randn(width, 3 * channels) * math.sqrt(2 / (3 * channels))
-        calendar = torch.empty(width, marks).uniform_(-1, 1) / math.sqrt(max(marks, 1))
-        self.embedding = nn.Parameter(torch.cat([values, calendar], 1))
         angles = torch.arange(context)[:, None] * 1e4 ** (-torch.arange(0, width, 2) / width)
         positions = torch.stack([angles.sin(), angles.cos()], -1).flatten(1)[:, :width]
         self.register_buffer("positions", positions, persistent=False)
+        # A convolution of three steps over the values and a linear map of the calendar marks, as one product.
+        self.embedding = nn.Parameter(torch.zeros(width, 3 * channels + marks))
         self.dropout = Dropout(dropout)
         self.extend = nn.Linear(context, context + horizon)
         self.blocks = nn.ModuleList(TimesBlock(width, hidden, periods, kernels) for _ in range(blocks))
         self.norm = nn.LayerNorm(width)
         self.head = DecileHead(width, channels)
+        self._start_from_the_mean(channels, context)
+
+    @torch.no_grad()
+    def _start_from_the_mean(self, channels: int, context: int) -> None:
+        """Start as a model that keeps the past as it is, and forecasts each channel by its own mean.
+
+        From random weights, the first periods found are noise, and a channel's forecast keeps traces of the others.
+        """
+        directions = torch.randn(len(self.embedding), channels)
+        if len(directions) >= channels + 2:  # clear of what layer normalisation removes and the positions add
+            taken = torch.linalg.qr(torch.stack([torch.ones(len(directions)), self.positions.mean(0)], 1)).Q
+            directions -= taken @ (taken.T @ directions)
+        left, _, right = torch.linalg.svd(directions, full_matrices=False)
+        self.embedding[:, channels : 2 * channels] = left @ right
+        self.head.centre.weight.copy_((left @ right).T)
+        self.extend.weight.copy_(torch.cat([torch.eye(context), torch.full((self.horizon, context), 1 / context)]))
+        self.extend.bias.zero_()
+        self.head.centre.bias.zero_()
 
     def forward(self, values: Tensor, marks: Tensor) -> Tensor:
         """Values (batch, context, channels) and marks (batch, context, marks) to (batch, horizon, channels, 9)."""
