@@ -29,7 +29,7 @@ def guesser(prompt: str) -> str:
 
 
 def make_run(folder: Path, answers: int, items_per_series: float) -> Path:
-    series = 4 * math.ceil(answers / len(CHOICE_CONDITIONS) / items_per_series / 4)
+    series = 4 * math.ceil(1.05 * answers / len(CHOICE_CONDITIONS) / items_per_series / 4)
     tsreason.generate(series=series, seed=0, out=folder / "data")
     tsreason.evaluate(guesser, data=folder / "data", out=folder / "run", tasks=TASKS, conditions=CHOICE_CONDITIONS)
     return folder / "run"

@@ -80,7 +80,7 @@ def test_the_terminal_keeps_numbers_whole_at_80_columns():
         row(result.scores, model="reader", task="qa", condition="series", metric="accuracy"),
     )
     assert f"[{100 * accuracy.low:.1f},{100 * accuracy.high:.1f}]" in text
-    assert "No better than chance." in text
+    assert "Questions: no better than chance." in text
     assert "…" not in text
 
 

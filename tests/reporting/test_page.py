@@ -1,9 +1,12 @@
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
-from made_runs import NASTY, always_a, chooser, mixed_run, nasty_run, questions, run
+from made_runs import NASTY, always_a, chooser, forecaster, mixed_run, nasty_run, questions, run
 
 from tsreason import report
+from tsreason.io.datasets import make_dataset
+from tsreason.records import Context, Item, Series
 
 
 @pytest.fixture(scope="module")
@@ -17,8 +20,8 @@ def counts(page, text):
 
 def test_the_page_opens_with_verdicts_and_shows_plotted_examples(visit, mixed):
     page = visit(mixed.path)
-    findings = page.locator(".verdict > strong").all_inner_texts()
-    assert findings[:4] == ["Uses the series", "The same as patch", "The caption helps", "No better than chance"]
+    findings = page.locator(".verdict > strong").all_text_contents()
+    assert findings[:4] == ["uses the series", "the same as patch", "the caption helps", "no better than chance"]
     assert page.locator(".verdict").first.bounding_box()["y"] < 300
     assert page.locator(".examples .card").count() == 4
     forecast = page.locator(".examples .card").last
@@ -29,7 +32,7 @@ def test_the_page_opens_with_verdicts_and_shows_plotted_examples(visit, mixed):
         f"With the caption, CRPS {errors.caption:.3g}",
     ]
     forecast.locator("select").select_option(label="patch")
-    assert forecast.locator("figure").count() == 2
+    assert forecast.locator("figure > svg").last.get_attribute("aria-label").endswith(f"CRPS {errors.history:.3g}")
 
 
 def test_filters_and_search_narrow_the_items(visit, mixed):
@@ -105,3 +108,14 @@ def test_each_dataset_has_a_browser_of_its_own(visit, tmp_path):
     page = visit(report(runs, tmp_path).path)
     assert page.locator(".count").all_inner_texts() == ["1 to 20 of 80 items", "1 to 20 of 120 items"]
     assert "not ranked" in page.locator("header").inner_text()
+
+
+def test_a_long_series_is_drawn_around_its_forecast_at_the_right_dates(visit, tmp_path):
+    series = Series("long", np.arange(5000.0), start="2000-01-01", freq="D")
+    items = [Item(f"at{at}", "forecast", "", f"at{at}", ("long",), context=Context(at, 12)) for at in (4988, 4000)]
+    data = make_dataset("long", [series], items)
+    page = visit(report(run(data, forecaster(data, "m", history=0)), tmp_path).path)
+    plot = page.locator(".examples figure > svg")
+    plot.hover(position={"x": plot.bounding_box()["width"] - 2, "y": 90})
+    last = np.datetime64("2000-01-01") + 4999
+    assert page.locator(".readout").inner_text() == f"{last}: truth 4999, median and 80% interval 50"

@@ -78,13 +78,14 @@ def _measures(
 
 
 def caption_benefit(board: Board) -> Iterator[Score]:
-    """Errors, gains and shares for each entry that was shown text: overall, by kind of context and by series."""
+    """Errors, gains and shares for each entry that was shown text: overall, and by series, kind and difficulty."""
     if not len(forecasts := board.forecasts):
         return
     readers = [entry for entry in board.entries if BASES.keys() & board.conditions(entry, forecasts)]
     if not readers:
         return
-    sortings = {"": {"": forecasts}, "kind": levels(board, "kind", forecasts), "series": _easy_and_hard(board)}
+    sortings = {"": {"": forecasts}, "series": _easy_and_hard(board)}
+    sortings |= {by: levels(board, by, forecasts) for by in ("kind", "difficulty")}
     cells = [(by, level, items) for by, sorting in sortings.items() for level, items in sorting.items()]
     measured = [(metric, stretch) for metric in ("crps", "mase", "rcrps") for stretch in STRETCHES]
     for entry in readers:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tsreason.analysis.intervals import Groups
-from tsreason.analysis.marking import mark, rcrps_weights
+from tsreason.analysis.marking import mark, rcrps_weights, scales
 from tsreason.records import CHOICE_CONDITIONS, FORECAST_CONDITIONS, TASKS, Answer, Dataset, Floats, Run
 
 Positions = NDArray[np.intp]  # of items in their dataset
@@ -59,7 +59,7 @@ class Board:
     """The entries that share one dataset, and so can be compared."""
 
     data: Dataset
-    entries: tuple[Entry, ...] = ()
+    entries: list[Entry] = field(default_factory=list)
 
     @cached_property
     def groups(self) -> Groups:
@@ -94,6 +94,10 @@ class Board:
         return {ALL: self.choices, **tasks} if len(tasks) > 1 else tasks
 
     @cached_property
+    def scales(self) -> Floats:
+        return scales(self.data)
+
+    @cached_property
     def _rcrps_weights(self) -> Floats:
         return rcrps_weights(self.data)
 
@@ -120,8 +124,8 @@ class Board:
         """The entry of the first of these models that is on the board."""
         return next((entry for model in models for entry in self.entries if entry.model == model), None)
 
-    def with_answers(self, name: str, run: str, settings: Mapping[str, Any], answers: Iterable[Answer]) -> "Board":
-        """This board with one more entry."""
+    def add(self, name: str, run: str, settings: Mapping[str, Any], answers: Iterable[Answer]) -> None:
+        """Mark a model's answers. An entry that several runs repeat, such as a baseline, is kept once."""
         positions = {item.id: position for position, item in enumerate(self.data.items)}
         sorted_answers: dict[str, dict[int, Answer]] = defaultdict(dict)
         asked, lost = np.zeros((2, len(positions)), dtype=bool)
@@ -134,13 +138,13 @@ class Board:
             if answer.status in LOST:
                 lost[position] = True
         left_out = asked & np.isin(self.sets, self.sets[lost])
-        marks = {
-            (condition, metric): values
-            for condition, given in sorted_answers.items()
-            for metric, values in mark(self.data, {at: one for at, one in given.items() if not left_out[at]}).items()
-        }
+        marks = {}
+        for condition, given in sorted_answers.items():
+            kept = {position: answer for position, answer in given.items() if not left_out[position]}
+            marks |= {(condition, metric): values for metric, values in mark(self.data, self.scales, kept).items()}
         entry = Entry(name, name, run, settings, dict(sorted_answers), marks, asked, left_out)
-        return replace(self, entries=(*self.entries, entry))
+        if not any(_same(entry, other) for other in self.entries):
+            self.entries.append(entry)
 
 
 def _checked_forecast(answer: Answer) -> Answer:
@@ -159,22 +163,19 @@ def _same(first: Entry, second: Entry) -> bool:
 
 
 def boards_of(runs: Sequence[Run]) -> list[Board]:
-    """One board for each distinct dataset. An entry that several runs repeat, such as a baseline, appears once."""
+    """One board for each distinct dataset."""
     boards: dict[str, Board] = {}
     for run in runs:
         by_model = defaultdict(list)
         for answer in run.answers:
             by_model[answer.model].append(answer)
-        board = boards.get(run.data.fingerprint, Board(run.data))
+        board = boards.setdefault(run.data.fingerprint, Board(run.data))
         for model, answers in by_model.items():
-            longer = board.with_answers(model, run.name, run.models.get(model, {}), answers)
-            if not any(_same(entry, longer.entries[-1]) for entry in board.entries):
-                board = longer
-        boards[run.data.fingerprint] = board
+            board.add(model, run.name, run.models.get(model, {}), answers)
     return list(boards.values())
 
 
-def named_apart(boards: Sequence[Board]) -> list[Board]:
+def name_apart(boards: Sequence[Board]) -> None:
     """Entries keep their names as typed, with the run's name added where two would be alike."""
     uses = Counter(entry.name for board in boards for entry in board.entries)
     taken: Counter[str] = Counter()
@@ -184,4 +185,5 @@ def named_apart(boards: Sequence[Board]) -> list[Board]:
         taken[name] += 1
         return replace(entry, name=name if taken[name] == 1 else f"{name} #{taken[name]}")
 
-    return [replace(board, entries=tuple(map(renamed, board.entries))) for board in boards]
+    for board in boards:
+        board.entries[:] = map(renamed, board.entries)

@@ -68,19 +68,19 @@ def _answer(path: Path, name: str, item: Item, choice: Any) -> Answer:
     return Answer(name, item.id, "series", "ok", choice, reply=LETTERS[choice])
 
 
-def with_person(boards: Sequence[Board], path: Path) -> list[Board]:
-    """The boards, with a person's answers as one more entry on each that has all of the quiz's items."""
+def add_person(boards: Sequence[Board], path: Path) -> None:
+    """Add a person's answers to each board that has all of the quiz's items."""
     name, choices = _read(path)
-    joined, most = list(boards), 0
-    for place, board in enumerate(boards):
+    most = 0
+    for board in boards:
         items = {key(board.data, item): item for item in board.data.items if item.context is None}
         most = max(most, found := len(choices.keys() & items.keys()))
         if choices and found == len(choices):
             answers = [_answer(path, name, items[asked], choice) for asked, choice in choices.items()]
-            joined[place] = board.with_answers(name, path.stem, {"method": "quiz", "rendering": "plot"}, answers)
+            settings = {"method": "quiz", "rendering": "plot", "file": path.name}
+            board.add(name, path.stem, settings, answers)
     if not choices or most < len(choices):
         raise InputError(
             f"Only {most} of the {len(choices)} questions in {path} are in these runs. "
             "Give a run on the data that the quiz was made from."
         )
-    return joined

@@ -19,7 +19,13 @@ def parts(data: Dataset, item: Item) -> tuple[Context, Floats, Floats]:
     return context, values[: context.origin], values[context.origin : context.origin + context.horizon]
 
 
-def mark(data: Dataset, answers: Mapping[int, Answer]) -> dict[str, Floats]:
+def scales(data: Dataset) -> Floats:
+    """What each forecast item's errors are divided by."""
+    found = (parts(data, item) if item.context else None for item in data.items)
+    return np.array([metrics.seasonal_scale(one[1], one[0].season) if one else np.nan for one in found])
+
+
+def mark(data: Dataset, scale: Floats, answers: Mapping[int, Answer]) -> dict[str, Floats]:
     """Each metric for every item, given answers by the item's position. It is NaN where it does not apply."""
     marks: dict[str, Floats] = defaultdict(lambda: np.full(len(data.items), np.nan))
     by_horizon = defaultdict(list)
@@ -33,15 +39,15 @@ def mark(data: Dataset, answers: Mapping[int, Answer]) -> dict[str, Floats]:
     for positions in by_horizon.values():
         for first in range(0, len(positions), BATCH):
             batch = positions[first : first + BATCH]
-            for metric, values in _errors(data, [data.items[at] for at in batch], [answers[at] for at in batch]):
+            items, given = [data.items[at] for at in batch], [answers[at] for at in batch]
+            for metric, values in _errors(data, items, scale[batch], given):
                 marks[metric][batch] = values
     return dict(marks)
 
 
-def _errors(data: Dataset, items: list[Item], answers: list[Answer]) -> Iterator[tuple[str, Floats]]:
-    contexts, histories, truths = zip(*(parts(data, item) for item in items), strict=True)
+def _errors(data: Dataset, items: list[Item], scale: Floats, answers: list[Answer]) -> Iterator[tuple[str, Floats]]:
+    contexts, _, truths = zip(*(parts(data, item) for item in items), strict=True)
     truth, forecast = np.array(truths), Forecast(np.array([answer.quantiles for answer in answers]))
-    scale = np.array([metrics.seasonal_scale(past, one.season) for past, one in zip(histories, contexts, strict=True)])
     yield "mae", metrics.mae(truth, forecast.median)
     yield "mse", metrics.mse(truth, forecast.median)
     yield "coverage", metrics.coverage(truth, forecast.quantiles)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-from tsreason.analysis.boards import boards_of, named_apart
-from tsreason.analysis.human import with_person
+from tsreason.analysis.boards import boards_of, name_apart
+from tsreason.analysis.human import add_person
 from tsreason.analysis.results import analyse
 from tsreason.errors import InputError
 from tsreason.progress import progress
@@ -40,9 +40,10 @@ def report(runs: Source | Sequence[Source], out: str | PathLike[str] | None = No
             advance(1)
         boards = boards_of(loaded)
         for path in people:
-            boards = with_person(boards, path)
+            add_person(boards, path)
+        name_apart(boards)
         advance(1)
         title = ", ".join(dict.fromkeys(run.name for run in loaded))
-        result = Report(title, [analyse(board) for board in named_apart(boards)])
+        result = Report(title, [analyse(board) for board in boards])
         advance(1)
         return result if out is None else result.write(Path(out))

@@ -39,12 +39,21 @@ def _finite(values: Floats) -> list[float | None]:
     return np.where(np.isfinite(values), values, None).tolist()  # type: ignore[call-overload]
 
 
-def drawn(series: Series, bare: bool = False) -> dict[str, Any]:
-    """What a page needs to plot a series."""
-    if bare or not (series.start and series.freq):
-        return {"values": _finite(series.values), "unit": "" if bare else series.unit, "times": None}
-    times = timeline.labels(series.start, series.freq, len(series.values))
-    return {"values": _finite(series.values), "unit": series.unit, "times": times}
+def drawn(series: Series, bare: bool = False, first: int = 0) -> dict[str, Any]:
+    """What a page needs to plot a series, from the step `first` on."""
+    values, start, freq = series.values[first:], series.start, series.freq
+    if bare or not (start and freq):
+        times = None
+    elif timeline.is_plain(freq):
+        times = timeline.labels(timeline.label(start, freq, first), freq, len(values))
+    else:
+        times = timeline.labels(start, freq, len(series.values))[first:]
+    return {"values": _finite(values), "unit": "" if bare else series.unit, "times": times, "first": first}
+
+
+def _first_shown(item: Item) -> int:
+    """A forecast is drawn with its recent history only, so a long series need not be stored whole."""
+    return max(item.context.origin - max(4 * item.context.horizon, 100), 0) if item.context else 0
 
 
 def _outcome(item: Item, answer: Answer | None) -> str:
@@ -65,11 +74,12 @@ def _examples(board: Board) -> Iterator[int]:
 
 
 def _featured(results: Results) -> int:
-    """The entry whose forecasts are drawn first: the one with the least error, given captions if there are any."""
+    """The entry whose forecasts are drawn first: the best one that reads captions, the oracle, or simply the best."""
+    readers = {score.model for score in results.benefits if score.against == "history" and score.estimate.value}
+    ranked = [one.score for one in results.standings if one.score.task == "forecast"]
     names = [entry.name for entry in results.board.entries]
-    forecasts = [one.score for one in results.standings if one.score.task == "forecast"]
-    best = min(forecasts, key=lambda score: score.condition != "caption", default=None)
-    return names.index(best.model) if best else 0
+    order = [score.model for score in ranked if score.condition == "caption"] + names
+    return names.index(next((name for name in order if name in readers), ranked[0].model if ranked else names[0]))
 
 
 def _index(results: Results, columns: Sequence[tuple[int, Entry, str]]) -> dict[str, Any]:
@@ -138,6 +148,7 @@ def _item_pack(board: Board, positions: Iterable[int], columns: Sequence[tuple[i
                 "horizon": context.horizon,
                 "affected": context.affected,
                 "grid": grid,
+                "first": _first_shown(item),
             }
             shown["captions"] = dict(context.captions)
         shown["series"] = [series[name] for name in item.series_ids]
@@ -156,5 +167,11 @@ def packs(results: Results) -> Iterator[tuple[str, str]]:
     for number, first in enumerate(positions[::PACK]):
         yield f"items-{number}", packed(_item_pack(board, positions[first : first + PACK], columns, series))
     used = [board.data.series[str(name)] for name in series]
+    starts = {
+        name: _first_shown(item)
+        for item in sorted(board.data.items, key=_first_shown, reverse=True)
+        for name in item.series_ids
+    }
     for number, first in enumerate(range(0, len(used), PACK)):
-        yield f"series-{number}", packed([drawn(one) | {"caption": one.caption} for one in used[first : first + PACK]])
+        pack = [drawn(one, first=starts[one.id]) | {"caption": one.caption} for one in used[first : first + PACK]]
+        yield f"series-{number}", packed(pack)

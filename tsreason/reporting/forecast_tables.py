@@ -8,8 +8,9 @@ from tsreason.records import FORECAST_CONDITIONS
 from tsreason.reporting.choice_tables import Rows
 from tsreason.reporting.tables import Cell, Table, cell, indexed, label, plain, table
 
-_SORTINGS = {
+SORTINGS = {
     "kind": ("by kind of context", "Kind", ""),
+    "difficulty": ("by difficulty", "Difficulty", ""),
     "series": (
         "for easy and hard series",
         "Series",
@@ -56,13 +57,13 @@ def errors(results: Results) -> list[Table]:
 
 
 def caption_benefit(results: Results, by: str = "") -> list[Table]:
-    """The gains overall, or `by` kind or series."""
+    """The gains overall, or `by` one of `SORTINGS`."""
     if not results.benefits:
         return []
     main = benefit.main_metric(results.board)
     chosen = [score for score in results.benefits if score.by == by]
     scores = indexed(chosen, "model", "level", "stretch", "condition", "metric", "against")
-    title, heading, remark = _SORTINGS.get(by, ("", "", ""))
+    title, heading, remark = SORTINGS.get(by, ("", "", ""))
 
     def row(model: str, level: str, stretch: str) -> dict[str, Cell]:
         metric = main if stretch == "whole" else "crps"

@@ -80,20 +80,19 @@ def as_latex(table: Table) -> str:
 
     header, *rows = (" & ".join(map(written, row)) + r" \\" for row in (table.header, *table.without_repeats()))
     lines = [
-        r"% Needs \usepackage{booktabs, adjustbox}",
+        r"% Needs \usepackage{booktabs, graphicx}",
         r"\begin{table}",
         r"\centering",
         rf"\caption{{{_latex(table.title)}. {_latex(table.note)}}}",
         rf"\label{{tab:{table.slug}}}",
-        r"\begin{adjustbox}{max width=\linewidth}",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{''.join('r' if numeric else 'l' for numeric in table.numeric)}}}",
         r"\toprule",
         header,
         r"\midrule",
         *rows,
         r"\bottomrule",
-        r"\end{tabular}",
-        r"\end{adjustbox}",
+        r"\end{tabular}}",
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"

@@ -20,6 +20,7 @@ REFUSAL = (
     "These runs were made on different data, so they are not ranked or tested against each other. "
     "Each dataset has its own tables."
 )
+SUBJECTS = {"series": "Questions", "reference": "Forecasts", "caption": "Captions"}
 _TONES = {verdicts.USES_SERIES: "good", verdicts.HELPS: "good", verdicts.TOO_FEW: "open", verdicts.BEATS_CHANCE: "open"}
 
 
@@ -39,7 +40,8 @@ def summary(results: Results) -> str:
     ]
     if len(board.choices) and all(board.data.items[at].checked for at in board.choices.tolist()):
         sizes[0] = counted(len(board.choices), "checked question")
-    groups = counted(len(set(board.groups.tolist())), "independent group")
+    scenarios = {item.group for item in board.data.items} <= {item.scenario for item in board.data.items} - {""}
+    groups = counted(len(set(board.groups.tolist())), "scenario" if scenarios else "independent group")
     return f"{board.data.name}: {' and '.join(sizes) or 'no items'} in {groups}"
 
 
@@ -86,6 +88,7 @@ def page(boards: Sequence[tuple[Results, Sequence[Section]]], title: str) -> str
         margins=(verdicts.ACCURACY_MARGIN, verdicts.GAIN_MARGIN),
         formats=FORMATS,
         link=_link,
+        subjects=SUBJECTS,
         tone=_tone,
         is_number=lambda cell: isinstance(cell, Number),
     )

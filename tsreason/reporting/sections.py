@@ -41,7 +41,7 @@ def sections(results: Results) -> list[Section]:
             "Caption benefit",
             figures.gains(results),
             forecast_tables.caption_benefit(results),
-            forecast_tables.caption_benefit(results, "kind") + forecast_tables.caption_benefit(results, "series"),
+            (one for by in forecast_tables.SORTINGS for one in forecast_tables.caption_benefit(results, by)),
         ),
         _section("Breakdowns", (), breakdowns[:2], breakdowns[2:]),
         _section(

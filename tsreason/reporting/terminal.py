@@ -11,7 +11,7 @@ from rich.text import Text
 from tsreason.analysis.results import Results
 from tsreason.reporting import choice_tables, forecast_tables
 from tsreason.reporting.formats import printable
-from tsreason.reporting.page import REFUSAL, cards, summary
+from tsreason.reporting.page import REFUSAL, SUBJECTS, cards, summary
 from tsreason.reporting.result import Report
 from tsreason.reporting.tables import Cell, Number, Table
 
@@ -56,15 +56,22 @@ def _print_table(console: Console, table: Table) -> None:
         print_rows(rows)
 
 
+def _print_sentence(console: Console, text: Text) -> None:
+    if console.is_terminal:
+        console.print(Padding.indent(text, GAP))
+    else:  # whole lines can be searched for in a log
+        console.print(" " * GAP + text.plain, markup=False, emoji=False, soft_wrap=True)
+
+
 def _print_verdicts(console: Console, results: Results) -> None:
     for card in cards(results):
         console.print(Text("\n" + printable(card["name"]), "bold cyan"))
         for verdict in card["main"]:
-            finding = printable(verdict.finding[0].upper() + verdict.finding[1:])
-            console.print(Padding.indent(Text.assemble((f"{finding}. ", "bold"), printable(verdict.reason)), 2))
+            finding = f"{SUBJECTS[verdict.question]}: {printable(verdict.finding)}. "
+            _print_sentence(console, Text.assemble((finding, "bold"), printable(verdict.reason)))
             if verdict.question == "series" and card["tasks"]:
                 tasks = "; ".join(f"{one.task}: {one.finding}" for one in card["tasks"])
-                console.print(Padding.indent(Text(f"By task, {tasks}.", "dim"), 2))
+                _print_sentence(console, Text(f"By task, {tasks}.", "dim"))
 
 
 def show(report: Report, console: Console | None = None) -> None:
@@ -78,8 +85,8 @@ def show(report: Report, console: Console | None = None) -> None:
         _print_verdicts(console, results)
         console.print()
         for caution in results.cautions:
-            console.print(Text(printable(caution), "yellow"))
+            console.print(Text(printable(caution), "yellow"), soft_wrap=True)
     if len(report.results) > 1:
-        console.print(Text(REFUSAL, "yellow"))
+        console.print(Text(REFUSAL, "yellow"), soft_wrap=True)
     if report.path:
         console.print(Text(f"Report: {printable(str(report.path))}"), soft_wrap=True)

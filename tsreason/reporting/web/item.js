@@ -83,9 +83,8 @@ function choiceView(store, item, at) {
 }
 
 function forecastPlots(item, model) {
-  const { origin, horizon, affected, grid: [zero, step] } = item.forecast, [{ values, times, unit }] = item.series;
-  const first = Math.max(0, origin - Math.max(3 * horizon, 48));
-  const truth = { name: "truth", values: values.slice(first, origin + horizon), first, colour: INK, width: 1 };
+  const { origin, horizon, affected, first, grid: [zero, step] } = item.forecast, [series] = item.series;
+  const truth = { name: "truth", values: series.values.slice(first - series.first, origin + horizon - series.first), first, colour: INK, width: 1 };
   const drawn = item.answers.filter((answer) => answer.model === model && answer.deciles).map((answer) => {
     const [low, median, high] = answer.deciles.map((row) => row.map((count) => +(zero + count * step).toPrecision(12)));
     return { ...answer, low, high, median: median.map((value) => +value.toFixed(Math.min(Math.max(-Math.floor(Math.log10(step)) - 1, 0), 20))) };
@@ -94,21 +93,24 @@ function forecastPlots(item, model) {
   const [least, most] = extent([truth.values]), [low, high] = extent([truth.values, ...drawn.flatMap((one) => [one.low, one.high])]);
   const range = [Math.max(low, 2 * least - most), Math.min(high, 2 * most - least)];
   const titles = { history: "Without the caption", caption: "With the caption" };
-  return drawn.map((one) => {
+  const panel = (one) => {
     const colour = one.condition === "caption" ? "#0b7d6b" : LINE_COLOURS[0];
     const title = (titles[one.condition] ?? `Under ${one.condition}`) + (one.crps == null ? "" : `, CRPS ${one.crps}`);
     return saveable(plot({
       lines: [truth, { name: "median and 80% interval", values: one.median, first: origin, colour, width: 1.8 }],
       band: { low: one.low, high: one.high, first: origin, colour },
-      shaded: affected.map((at) => origin + at), times, unit, title, range, width: plotWidth(540),
+      shaded: affected.map((at) => origin + at), time: timeOf(series), unit: series.unit, title, range, width: plotWidth(540),
     }), `forecast-${one.condition}`);
-  });
+  };
+  const pair = (some) => html("div", { class: "pair" }, some.map(panel));
+  const main = drawn.filter((one) => titles[one.condition]), controls = drawn.filter((one) => !titles[one.condition]);
+  return controls.length ? [pair(main), folded("Under the controls", () => pair(controls))] : [pair(main)];
 }
 
 function forecastView(store, item, at, model) {
   const models = [...new Set(item.answers.filter((answer) => answer.deciles).map((answer) => answer.model))];
   const chooser = html("select", { "aria-label": "Model" }, models.map((place) => html("option", { value: place }, store.models[place])));
-  const panels = html("div", { class: "pair" }), caption = html("p", { class: "question" });
+  const panels = html("div"), caption = html("p", { class: "question" });
   if (models.includes(model)) chooser.value = model;
   chooser.onchange = () => {
     caption.textContent = item.captions[store.details[+chooser.value]] ?? store.field("question", at);
@@ -124,13 +126,14 @@ function forecastView(store, item, at, model) {
 
 async function itemView(store, at, model) {
   const item = await store.item(at);
-  const labels = ["task", "kind", "skill", "difficulty"].map((name) => store.field(name, at)).filter(Boolean);
+  const labels = ["task", "kind", ...(item.forecast ? [] : ["skill"]), "difficulty"].map((name) => store.field(name, at)).filter(Boolean);
   const answers = () => item.answers.map((answer) => answerView(store, item, answer));
   return html("div", { class: "item" },
     html("p", {},
       [...new Set(labels)].map((text) => chip(text)), item.tags.map((tag) => chip(`shortcut: ${tag}`, "open")),
       !item.forecast && chip(item.checked ? "checked" : "unchecked", item.checked ? "flat" : "open"),
-      html("span", { class: "note" }, ` ${item.bare ? "" : store.field("setting", at)} `, html("code", {}, store.ids[at]))),
+      html("code", { class: "note" }, ` ${store.ids[at]}`)),
+    !item.bare && html("p", { class: "note setting" }, store.field("setting", at)),
     item.forecast ? forecastView(store, item, at, model) : choiceView(store, item, at),
     item.answers.length > 4 ? folded(`All ${item.answers.length} answers`, answers) : answers());
 }

@@ -27,7 +27,7 @@ function linePath(values, first, x, y) {
 }
 
 // Lines are {name, values, first, colour}, where `first` is the step of values[0]. A band is {low, high, first, colour}.
-function plot({ lines, band, times, unit, title, shaded = [], range, width = 520, height = 230 }) {
+function plot({ lines, band, time, unit, title, shaded = [], range, width = 520, height = 230 }) {
   const start = Math.min(...lines.map((line) => line.first));
   const end = Math.max(...lines.map((line) => line.first + line.values.length - 1));
   const [low, high] = range ?? extent(lines.map((line) => line.values));
@@ -37,7 +37,6 @@ function plot({ lines, band, times, unit, title, shaded = [], range, width = 520
   const top = 8 + (title ? 18 : 0) + (unit || named.length ? 16 : 0), bottom = height - 22;
   const x = (step) => left + ((right - left) * (step - start)) / (end - start || 1);
   const y = (value) => bottom - ((bottom - top) * (value - low)) / (high - low);
-  const time = (step) => times?.[step] ?? String(step + 1);
 
   const room = Math.max(1, Math.floor((right - left) / (9.5 * time(end).length + 24)));
   const steps = [...new Set(Array.from({ length: room + 1 }, (_, at) => start + Math.round(((end - start) * at) / room)))];
@@ -86,11 +85,14 @@ function plot({ lines, band, times, unit, title, shaded = [], range, width = 520
   return html("figure", {}, picture, readout);
 }
 
+// How to name a series' steps: by its timestamps, or else counting from one.
+const timeOf = ({ times, first }) => (step) => times?.[step - first] ?? String(step + 1);
+
 // One series, or a what-if pair under the names that prompts give them.
 function seriesPlot(series, bare, settings) {
   const lines = series.map(({ values }, at) => ({ values, first: 0, colour: LINE_COLOURS[at % 2], name: series[1] && `Series ${at + 1}` }));
   const longest = series.reduce((best, one) => (one.values.length > best.values.length ? one : best));
-  return plot({ lines, times: bare ? null : longest.times, unit: bare ? "" : longest.unit, ...settings });
+  return plot({ lines, time: timeOf(bare ? {} : longest), unit: bare ? "" : longest.unit, ...settings });
 }
 
 // Plots are laid out for the room that they have, so that their text keeps its size on a phone.
