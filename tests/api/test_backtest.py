@@ -152,3 +152,15 @@ def test_the_command_measures_what_the_example_notes_add(tmp_path):
     assert crps["patch-text", "caption"] < 0.9 * crps["patch-text", "history"]
     assert crps["seasonal-naive", "caption"] == crps["seasonal-naive", "history"]
     assert (tmp_path / "report.html").is_file()
+
+
+@pytest.mark.parametrize("name", ["tft", "timesnet"])
+def test_a_trained_models_forecast_ignores_all_that_follows_its_origin(tmp_path, name):
+    frame, forecasts = table((60, 60)).assign(price=np.sin(range(120)), rain=np.cos(range(120))), []
+    for shock in (0, 1000):
+        frame.loc[frame["ds"] >= "2024-02-25", ["y", "rain"]] += shock
+        model = type(tsreason.load_forecaster(name))(steps=5, width=8, batch_size=8)
+        backtest(frame, 5, {name: model}, out=tmp_path / str(shock), windows=1, known="price", observed="rain")
+        forecasts.append([answer.quantiles for answer in load_run(tmp_path / str(shock)).answers])
+    assert np.shape(forecasts) == (2, 2, 5, 9)
+    np.testing.assert_array_equal(*forecasts)

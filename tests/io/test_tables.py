@@ -47,6 +47,7 @@ MESSY = {
     "letter case and spaces": " DS , Y \n" + BODY.replace(",", " , "),
     "title": "Sales, by day, 2024\n\n" + CLEAN,
     "export details": "Exported,2024-02-01\nRows,4\nBy,the till\n" + CLEAN,
+    "comments": '# Free to use; see "terms" | 2024, 2025\n' * 70 + CLEAN,
     "units row": "ds,y\n,kg\n" + BODY,
     "group row": "When,How much\nds,y\n" + BODY,
     "no header": BODY,
@@ -201,6 +202,7 @@ def test_a_table_past_the_limits_is_refused(read, monkeypatch):
         (["2023-11-15", "2023-12-15", "2024-01-15"], "2024-02-15", 12),
         (["2024-01-31", "2024-02-29", "2024-03-28", "2024-04-30", "2024-05-31", "2024-06-28"], "2024-07-31", 12),
         (["2023-12-30", "2024-01-30", "2024-02-29"], "2024-03-30", 12),
+        (["2023.11", "2023.12", "2024.01"], "2024-02-01", 12),
         (["Nov-23", "Dec-23", "Jan-24"], "2024-02-01", 12),
         ([f"01/{month:02}/{year}" for year in (2022, 2023) for month in range(1, 13)], "2024-01-01", 12),
         (["2023 Q3", "2023 Q4"], "2024-01-01", 4),
@@ -291,6 +293,11 @@ def test_an_empty_line_in_a_table_of_one_column_is_not_a_reading(read):
     table = read('y\n1\n\n2\n""\n3\nNaN\n4\n')
     np.testing.assert_array_equal(table.histories[0].values, [1, 2, np.nan, 3, np.nan, 4])
     assert "Blank rows were skipped: 1." in table.notes[0]
+
+
+def test_a_year_and_a_week_give_mondays(read):
+    (history,) = read("year,week,y\n2020,52,1\n2020,53,2\n2021,1,3\n").histories
+    assert list(history.index) == list(pd.date_range("2020-12-21", periods=3, freq="W-MON"))
 
 
 def test_an_hour_column_joins_the_date(read):

@@ -52,4 +52,5 @@ def crps(truth: Floats, quantiles: Floats) -> Floats:
 def coverage(truth: Floats, quantiles: Floats, level: float = 0.8) -> Floats:
     """The share of truths in the central interval, ends included. The deciles give levels 0.2, 0.4, 0.6 and 0.8."""
     low = DECILES.index(round((1 - level) / 2, 6))
-    return _mean((quantiles[..., low] <= truth) & (truth <= quantiles[..., -1 - low]), truth)
+    inside = (quantiles[..., low] <= truth) & (truth <= quantiles[..., -1 - low])
+    return _mean(inside.astype(np.float64), truth)

@@ -36,7 +36,7 @@ def _lengths(context: Any) -> list[int]:
     listed = [] if context is None else [context] if isinstance(context, str | int) else list(context)
     if listed == ["auto"]:
         return list(CONTEXTS)
-    lengths = [int(one) if isinstance(one, str) and one.isdecimal() else one for one in listed]
+    lengths: list[Any] = [int(one) if isinstance(one, str) and one.isdecimal() else one for one in listed]
     for length in lengths:
         _require_count("context", length)
     return lengths

@@ -81,7 +81,7 @@ class _Classical(BaseForecaster):
 
     def forecast(self, histories: Sequence[History], horizon: int) -> Floats:
         jobs = [(self.model, self.longest_season, one.values, season_of(one), horizon) for one in histories]
-        forecasts = []
+        forecasts: list[Floats] = []
         with progress(self.model, len(jobs)) as advance:
             for history, deciles in zip(histories, self._fits(jobs), strict=True):
                 if deciles is None:

@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -17,6 +17,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from tsreason.errors import InputError, require_known
+from tsreason.io.headers import HEAD_ROWS, find_header, footer_rows
 from tsreason.io.spellings import key, kind
 from tsreason.io.text import read_text, require_file
 
@@ -24,9 +25,6 @@ MAX_CELLS = 200_000_000
 MAX_COLUMNS = 100_000
 MAX_ROW_CHARACTERS = 2**22
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_HEAD_ROWS, _HEAD_COLUMNS = 100, 40  # where the header is looked for
-_TOTAL = re.compile(r"(grand |sub)?(totals?|totale?|totaal|sum|summe|gesamt|mean|average)\b.{0,20}", re.IGNORECASE)
-_UNIT = re.compile(r"[(\[].*[)\]]|units?|[^A-Za-z]+|[kmµ]?(g|m|l|w|wh|s)|°.|usd|eur|pcs|yyyy.*", re.IGNORECASE)
 
 
 @dataclass
@@ -84,78 +82,6 @@ def _require_size(name: str, rows: int, columns: int) -> None:
         )
 
 
-def _counts(row: Sequence[str]) -> bool:
-    """Whether a row is a header made of numbers: a run of years, or pandas' 0, 1, 2 after a blank."""
-    numbers = [int(cell) for cell in row if cell.isdecimal() and len(cell) < 5]
-    if not numbers or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
-        return False
-    whole = len(numbers) == sum(kind(cell) == "number" for cell in row)
-    return whole and ((len(numbers) >= 3 and 1700 < numbers[0] < 2100) or (numbers[0] == 0 and not row[0]))
-
-
-def _find_header(head: list[list[str]], hints: Collection[str]) -> tuple[int | None, int]:
-    """The positions of the header, if there is one, and of the first row of data."""
-    kinds = [[kind(cell) for cell in row[:_HEAD_COLUMNS]] for row in head]
-    filled = [at for at, row in enumerate(head) if any(row)]
-    expected = {}  # by position: the kind of each column that holds numbers or dates
-    for position, column in enumerate(zip_longest(*(kinds[at] for at in filled), fillvalue="missing")):
-        for part in (column[len(column) // 2 :], column):
-            found = max(("number", "date"), key=part.count)
-            if part.count(found) >= max(1, part.count("text")):
-                expected.setdefault(position, found)
-    if not expected:
-        return filled[0], filled[0] + 1
-
-    def seen(at: int) -> list[tuple[str, str]]:
-        return [(expected[position], one) for position, one in enumerate(kinds[at]) if position in expected]
-
-    def fits(at: int) -> int:
-        return sum(wanted == one for wanted, one in seen(at))
-
-    def labels(at: int) -> bool:
-        if ("date", "text") in seen(at) or seen(at).count(("number", "date")) > fits(at):
-            return True
-        return not fits(at) and any(one != "missing" for _, one in seen(at))
-
-    def figures(at: int) -> int:
-        """Cells that may be readings with a fault, such as "about 12"."""
-        return sum(re.search(r"(^|\s)\d", cell) is not None for cell in head[at])
-
-    def merit(at: int) -> tuple[int, ...]:
-        names = {key(cell) for cell in head[at] if cell}
-        units = sum(_UNIT.fullmatch(cell) is not None for cell in head[at])
-        return len(names), len(names.intersection(hints)), -figures(at), -units, at
-
-    first = next((at for at in filled if not labels(at) and fits(at) >= min(2, len(expected))), filled[-1] + 1)
-    above = [at for at in filled if at < first and labels(at)]
-    block = [at for count, at in enumerate(reversed(above)) if at == above[-1] - count]
-    header = max(block, key=merit, default=None)
-    if first < len(head) and _counts(head[first]) and (header is None or 2 * merit(header)[0] < len(head[first]) + 2):
-        return first, first + 1
-    if header is None:
-        return None, next((at for at in filled if fits(at)), filled[0])
-    start = header + 1
-    while start in block and not figures(start):  # a row of units
-        start += 1
-    return header, start
-
-
-def _footer_rows(columns: Sequence[pa.Array]) -> int:
-    """How many rows at the end are totals or remarks."""
-    tail = [list(row) for row in zip(*(column[-8:].to_pylist() for column in columns[:_HEAD_COLUMNS]), strict=True)]
-    count = 0
-    while len(tail) > 1:
-        row = tail.pop()
-        kinds = [kind(cell) for cell in row]
-        label = next((cell for cell in row if _TOTAL.fullmatch(cell)), None)
-        total = label and "date" not in kinds and label not in tail[-1]
-        remark = len(row) > 1 and kinds[0] == "text" and not any(row[1:])
-        if not (total or remark):
-            break
-        count += 1
-    return count
-
-
 def _unique(names: Iterable[str]) -> list[str]:
     """A name for each column. Twins are told apart, so that neither is taken for the other."""
     listed = [" ".join(name.split()) or f"column {number}" for number, name in enumerate(names, 1)]
@@ -177,7 +103,7 @@ def _table(name: str, head: list[list[str]], header: int | None, start: int, bod
         raise InputError(f"{name} has a header but no rows of data.")
     if len(rows) < len(body[0]):
         body = [column.take(rows) for column in body]
-    kept = len(rows) - _footer_rows(body)
+    kept = len(rows) - footer_rows(body)
     skipped = [at + 1 for at in range(start) if at != header and any(head[at])] + (rows[kept:] + start + 1).tolist()
     notes = [f"Rows outside the table were skipped: {', '.join(map(str, skipped))}."] if skipped else []
     titles = [*(head[header] if header is not None else ()), *[""] * len(body)][: len(body)]
@@ -192,7 +118,7 @@ def _table(name: str, head: list[list[str]], header: int | None, start: int, bod
 def _separator(text: str) -> str:
     from clevercsv import Detector
 
-    sample = "\n".join(text[:20_000].split("\n")[:60])
+    sample = "\n".join(text[:20_000].lstrip("\n").split("\n")[:60])
     dialect = Detector().detect(sample, delimiters=list(",;\t|"))
     return (dialect.delimiter or "\t") if dialect else ","
 
@@ -211,10 +137,10 @@ def _split(name: str, text: str, separator: str, rows: int | None = None) -> lis
 
 
 def _delimited(name: str, text: str, separator: str, hints: Collection[str]) -> Cells:
-    head = [[cell.strip() for cell in row] for row in _split(name, text, separator, _HEAD_ROWS)]
+    head = [[cell.strip() for cell in row] for row in _split(name, text, separator, HEAD_ROWS)]
     if not any(map(any, head)):
-        raise InputError(f"{name} has no table in its first {_HEAD_ROWS} rows.")
-    header, start = _find_header(head, hints)
+        raise InputError(f"{name} has no table in its first {HEAD_ROWS} rows.")
+    header, start = find_header(head, hints)
     width = len(head[start if header is None else header])
     _require_size(name, text.count("\n"), width)
     body = None
@@ -255,6 +181,8 @@ def _read_csv(path: Path, hints: Collection[str]) -> Cells:
     text = text.replace("\0", "").rstrip().removesuffix("```").rstrip("\n") + "\n"
     declared = re.match(r'"?sep=(.)"?[,;\t]*\n', text)
     text = re.sub(r"\A(```.*|\"?sep=.*)", "", text, count=1)
+    if comments := re.match(r"(#.*\n)+(?=#)", text):  # the last may be the header
+        text = "\n" * comments[0].count("\n") + text[comments.end() :]
     if '"' in text and '\n""\n' in text:  # how a table of one column spells an empty cell, as against a blank row
         text = re.sub(r'(?m)^""$', "NA", text)
     if not text.strip():
@@ -289,10 +217,10 @@ def _read_workbook(path: Path, sheet: str | None, hints: Collection[str]) -> Cel
         raise InputError(f"{path} has several sheets: {', '.join(one.name for one in sheets)}. Pick one with --sheet.")
     _require_size(str(path), sheets[0].height, sheets[0].width)
     rows = [list(map(_spelled, row)) for row in sheets[0].to_python(skip_empty_area=False)]
-    head = rows[:_HEAD_ROWS]
+    head = rows[:HEAD_ROWS]
     if not any(map(any, head)):
-        raise InputError(f"{path} has no table in its first {_HEAD_ROWS} rows.")
-    header, start = _find_header(head, hints)
+        raise InputError(f"{path} has no table in its first {HEAD_ROWS} rows.")
+    header, start = find_header(head, hints)
     return _table(str(path), head, header, start, _transposed(str(path), rows[start:]), ",")
 
 

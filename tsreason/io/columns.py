@@ -25,7 +25,7 @@ ID_NAMES = ("uniqueid", "itemid", "seriesid", "seriesname", "series", "id")
 DATE_NAMES = ("ds", "date", "datetime", "timestamp", "datum", "fecha", "dt")
 _COUNTER_NAMES = ("t", "time", "timeidx", "timestep", "step", "index")
 STEP_NAMES = (*_COUNTER_NAMES, "period", "day", "week", "month")
-_PART_NAMES = {"year": "year", "jahr": "year", "quarter": "quarter", "month": "month", "monat": "month", "day": "day"}
+_PART_NAMES = {"jahr": "year", "monat": "month"} | {part: part for part in ("year", "quarter", "month", "week", "day")}
 _CLOCK_NAMES = {"hour": HOUR, "hr": HOUR, "stunde": HOUR, "minute": MINUTE, "time": 0, "zeit": 0, "uhrzeit": 0}
 _ID_LIKE = re.compile(
     r".*[a-z]I[Dd]|(?i:(.*[ _]id|store|shop|item|sku|product|dept|station|site|sensor)[ _]?(nbr|no|name)?)"
@@ -110,7 +110,7 @@ def time_columns(cells: Cells, options: TableOptions, free: Sequence[str]) -> li
     if "year" in parts:
         if "month" in parts:
             return [parts[part] for part in ("year", "month", "day") if part in parts]
-        return [parts[part] for part in ("year", "quarter") if part in parts]
+        return [parts[part] for part in ("year", "week" if "week" in parts else "quarter") if part in parts]
     found = named([name for name in free if key(name) in STEP_NAMES and cells.kind(name) == "number"], STEP_NAMES)
     if found is None and cells.kind(first := next(iter(cells.columns))) == "text" and key(first) in STEP_NAMES:
         raise InputError(
@@ -138,15 +138,20 @@ def read_times(cells: Cells, names: list[str], options: TableOptions) -> pd.Date
         raise InputError(f"{cells.name}: column {first!r} is empty. Give --time none to take the rows in their order.")
     if "year" in parts:
         found = {part: _part(cells, name) for part, name in parts.items() if part}
-        if found["year"][0] < 100 and len(found) == 1:
+        if len(found) == 1 and (found["year"][0] < 100 or (found["year"] % 1 > 0).any()):
             return found["year"]
         month = found.get("month", 3 * found["quarter"] - 2 if "quarter" in found else 1)
         times = dates.from_parts(cells, names[len(found) - 1], found["year"], month, found.get("day", 1))
+        if "week" in found:  # ISO weeks: the first is the one that holds 4 January
+            mondays = times + pd.to_timedelta(3 - (times.dayofweek + 3) % 7, "D")
+            times = mondays + pd.to_timedelta(found["week"] - 1, "W")
         rest = [name for name in names if key(name) not in _PART_NAMES]
     elif cells.kind(first) == "number":
         numbers = read_numbers(cells, first, options.decimal)[0]
         times = dates.from_numbers(cells, first, numbers, key(first) not in _COUNTER_NAMES)
-        if times is None or (key(first) in ("ds", *STEP_NAMES) and np.nanmax(numbers) < 10_000):  # steps, not years
+        if times is None or (
+            key(first) in ("ds", *STEP_NAMES) and np.isin(numbers, np.arange(10_000)).all()
+        ):  # steps, not years
             if rest:
                 raise InputError(f"{cells.name}: column {first!r} holds no dates, so --time takes only that column.")
             return numbers

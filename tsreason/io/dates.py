@@ -181,10 +181,12 @@ def read_dates(cells: Cells, name: str, order: str | None = None, regular: bool 
 def from_parts(cells: Cells, name: str, year: Floats, month: Floats | int, day: Floats | int) -> pd.DatetimeIndex:
     """Dates from their parts. `name` is the column to blame for a date that does not exist."""
     present = ~np.isnan(year + month + day)
-    year, month, day = (np.where(present, part, 1).astype(np.int64) for part in (year, month, day))
-    months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
-    days = months.astype("datetime64[D]") + (day - 1)
-    bad = (year < 1000) | (year > 2999) | (month < 1) | (month > 12) | (days.astype("datetime64[M]") != months)
+    years, numbers, dates = (
+        np.where(present, part, 2000 if part is year else 1).astype(np.int64) for part in (year, month, day)
+    )
+    months = ((years - 1970) * 12 + numbers - 1).astype("datetime64[M]")
+    days = months.astype("datetime64[D]") + (dates - 1)
+    bad = (years < 1000) | (years > 2999) | (numbers < 1) | (numbers > 12) | (days.astype("datetime64[M]") != months)
     if bad.any():
         raise InputError(f"{cells.at(int(bad.argmax()), name)} gives a date that does not exist.")
     return _index(np.where(present, days.astype(np.int64) * DAY, NAT))
@@ -201,8 +203,10 @@ def from_numbers(cells: Cells, name: str, numbers: Floats, dated: bool) -> pd.Da
         return from_parts(cells, name, numbers // 10_000, numbers // 100 % 100, numbers % 100)
     if whole and low >= 1500_01 and high <= 2200_12 and (known % 100).max() <= 12:
         return from_parts(cells, name, numbers // 100, numbers % 100, 1)
-    if whole and dated and low >= 1000 and high <= 2200:
-        return from_parts(cells, name, numbers, 1, 1)
+    if dated and low >= 1000 and high <= 2200:
+        months = (known % 1 * 100).round(6)
+        if whole or (np.isin(months, np.arange(1, 13)).all() and (months % 10).any()):  # 2024, or 2024.01
+            return from_parts(cells, name, numbers // 1, 1 if whole else np.rint(numbers % 1 * 100), 1)
     if dated and low >= 15_000 and high <= 80_000:
         cells.notes.append(f"Column {name!r} was read as a spreadsheet's serial dates.")
         return _index(

@@ -68,7 +68,7 @@ def _stacked(cells: Cells, options: TableOptions) -> tuple[Cells, TableOptions] 
     if options.time or (options.target and options.target != ["all"]) or len(names) < 4:
         return None
     steps = [name for name in names if kind(name) == "date" or re.fullmatch(r"(1[7-9]|20)\d\d", name)]
-    dated = len(steps) >= 3 and len(steps) > len(names) / 2
+    dated = len(steps) >= 3 and (len(steps) > len(names) / 2 or names[-len(steps) :] == steps)
     if not dated:
         stem = re.sub(r"\d+$", "", names[len(names) // 2])
         steps = [name for name in names if re.fullmatch(re.escape(stem) + r"\d+", name)]
@@ -135,7 +135,7 @@ def _lay_out(
 ) -> _Layout:
     """Sort `rows`, whose series are `series`, and find the step of each."""
     stamped = isinstance(times, pd.DatetimeIndex)
-    when = rows if times is None else (times.asi8 if stamped else times)[rows]
+    when: Any = rows if times is None else (times.asi8 if stamped else times)[rows]
     in_order = ((np.diff(series) > 0) | ((np.diff(series) == 0) & (np.diff(when) >= 0))).all()
     if not in_order:
         by = np.argsort(series, kind="stable") if times is None else np.lexsort((when, series))

@@ -57,7 +57,9 @@ def read_tsf(path: Path, freq: str | None = None) -> list[History]:
         except ValueError as error:
             raise InputError(f"{path}, line {number}: {error}") from error
         static = {key: value for key, value in record.items() if key not in (dated, "series_name")}
-        histories.append(History(values, name, None, step and step.season, covariates=Covariates(static=static)))
+        histories.append(
+            History(values, name, None, step.season if step else None, covariates=Covariates(static=static))
+        )
     if not spans:
         return histories
     return [replace(history, index=index) for history, index in zip(histories, make_indexes(spans), strict=True)]

@@ -1,20 +1,18 @@
 """Time `forecast` and `backtest` beside pandas with statsforecast, and check them on public files.
 
-python benchmarks/tables.py                  # generated tables, each command in a fresh process
-python benchmarks/tables.py --data-dir DIR   # the public files that docs/forecasting.md lists
+python benchmarks/forecasting.py                  # generated tables, each command in a fresh process
+python benchmarks/forecasting.py --data-dir DIR   # the public files that docs/tables.md lists
 """
 
 import argparse
 import logging
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from measuring import measured
 
 import tsreason
 
@@ -98,13 +96,8 @@ def check_public(folder: Path, model: str) -> None:
         print(f"{name:48} {count:4} series, next step {first_step!s:17}", *(f"--{k} {v}" for k, v in options.items()))
 
 
-def measure(*command: object) -> tuple[float, float]:
-    """Seconds and peak megabytes."""
-    started = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, command)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    return time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+def measure(*arguments: object) -> tuple[float, float]:
+    return measured([sys.executable, *map(str, arguments)])
 
 
 def write_table(path: Path, series: int) -> None:
