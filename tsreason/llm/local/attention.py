@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers import AttentionInterface
 
 from tsreason.llm.local import onednn
@@ -14,6 +15,8 @@ from tsreason.llm.local.tree import Tree
 
 NAME = "tsreason_tree"
 BLOCK_TOKENS = {"cpu": 128, "mps": 512, "cuda": 2048}
+# Not cuDNN's, which plans anew for each length of keys, and here nearly every call has another.
+KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 FIRST_STEPS = 512  # room is made for so many written tokens a row, and doubled when it runs out
 
 
@@ -42,7 +45,8 @@ def _attention(
     extras = ("softcap", "s_aux", "sliding_window", "position_bias", "indices")
     if attention_mask is not None or any(options.get(name) is not None for name in extras):
         raise NotImplementedError("This is not plain causal attention.")
-    output = tree_memory.attend(query[0], key[0], value[0], query.shape[-1] ** -0.5 if scaling is None else scaling)
+    with sdpa_kernel(KERNELS):
+        output = tree_memory.attend(query[0], key[0], value[0], query.shape[-1] ** -0.5 if scaling is None else scaling)
     tree_memory.layer += 1
     return output[None], None
 

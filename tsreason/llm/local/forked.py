@@ -29,7 +29,7 @@ class _Rows:
         trims = "logits_to_keep" in self.accepted
         inputs |= {self.tokens_name: tokens.to(self.model.device), self.cache_name: self.cache}
         if trims:
-            inputs["logits_to_keep"] = torch.tensor(wanted)
+            inputs["logits_to_keep"] = list(wanted)
         output = self.model(**inputs, use_cache=True)
         self.cache = output[self.cache_name]
         return output.logits if trims else output.logits[:, wanted]

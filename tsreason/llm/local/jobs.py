@@ -1,5 +1,6 @@
 """Scoring and generating as one kind of work: read some tokens, then look at logits and name the next token."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -77,7 +78,7 @@ class Writing(Job):
             uniform = torch.rand(len(logits), generator=self._random, device=logits.device)
             logits = logits.float() / self.temperature - uniform.log_().neg_().log_()
         best, place = logits.max(-1)
-        self.broken = not best.isfinite()
+        self.broken = not math.isfinite(best)
         token = int(place if self.vocabulary is None else self.vocabulary[int(place)])
         self.written.append(token)
         self.ended = self.is_last(token)

@@ -79,6 +79,8 @@ class LocalModel:
 
     @cached_property
     def network(self) -> Any:
+        if self.device.startswith("cuda:"):
+            torch.cuda.set_device(self.device)
         with self.source.reading():
             try:
                 network, found = self.loader.from_pretrained(

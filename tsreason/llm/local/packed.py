@@ -98,7 +98,7 @@ class Packed:
             output = self.model(
                 input_ids=torch.from_numpy(tokens)[None].to(self.model.device),
                 position_ids=torch.from_numpy(positions)[None].to(self.model.device),
-                logits_to_keep=torch.from_numpy(wanted),
+                logits_to_keep=wanted.tolist(),  # a tensor would be moved to the first of several GPUs, not the last
                 use_cache=False,
                 tree_memory=memory,
             )
