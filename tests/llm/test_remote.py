@@ -233,7 +233,7 @@ def test_an_interrupted_batch_is_collected_and_not_submitted_again(tmp_path, mon
     monkeypatch.setattr("tsreason.llm.remote_batch.time.sleep", interrupt)
     with ChatServer() as server:
         first, second = (load_model("openai:m", base_url=server.url, batch=True) for _ in range(2))
-        first.resume(tmp_path, [])
+        first.join_run(tmp_path, [])
         server.batch_status = "in_progress"
         with pytest.raises(KeyboardInterrupt):
             list(first.ask(requests(5)))
@@ -241,7 +241,7 @@ def test_an_interrupted_batch_is_collected_and_not_submitted_again(tmp_path, mon
         if not knows_its_id:
             note.write_text(json.dumps(json.loads(note.read_text()) | {"id": ""}))
         server.batch_status = "completed"
-        second.resume(tmp_path, [])
+        second.join_run(tmp_path, [])
         assert [reply.status for _, reply in second.ask(requests(5))] == ["ok"] * 5
     assert (len(server.batches), list(tmp_path.iterdir())) == (1, [])
 

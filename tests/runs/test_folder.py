@@ -34,6 +34,9 @@ class Recorder:
     def __init__(self, stop_at=None):
         self.asked, self.stop_at = [], stop_at
 
+    def identity(self):
+        return {"version": 1}
+
     def __call__(self, prompt):
         if len(self.asked) == self.stop_at:
             raise KeyboardInterrupt

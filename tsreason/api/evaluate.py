@@ -1,12 +1,12 @@
 """`tsreason eval`: ask models about a suite or dataset, store every answer, and report."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from tsreason.api.data import Source, listed, prompter_for
-from tsreason.errors import InputError, RunError
+from tsreason.errors import InputError
 from tsreason.llm.spending import Budget, Price
 from tsreason.records import Item
 from tsreason.render.choices import Prompter, Style
@@ -70,18 +70,19 @@ def evaluate(
     prompter = prompter_for(data, suite, tasks, split, limit, style, examples)
     folder = None if out is None else RunFolder(Path(out), prompter.data)
     wanted = list(run_conditions.planned(prompter.data, conditions, detail))
+    entrants = [runner.entrant(name, source, prompter, asking) for name, source in models.items()]
 
     if dry_run or folder is None:
         import pandas as pd
 
-        plans = _plans(models, wanted, prompter, asking, references=False)
+        plans = _plans(entrants, wanted, prompter, asking, references=False)
         stores = {name: folder.store(name) for name in models} if folder else {}
         return pd.DataFrame([estimate(one, jobs, stores.get(one.name), rates) for one, jobs in plans])
 
-    for one, jobs in _plans(models, wanted, prompter, asking, references):
+    for one in entrants:  # a mistyped name, or a missing key, must not wait for the models before it
+        one.settings()
+    for one, jobs in _plans(entrants, wanted, prompter, asking, references):
         reason = runner.run(one, jobs, folder, processes)
-        if reason and not folder.has_models:
-            raise RunError(reason)
         if reason and processes.is_main:
             print(f"{one.name} stopped early. {reason}", file=sys.stderr)
     if not processes.is_main:
@@ -94,33 +95,33 @@ def evaluate(
 
 
 def _plans(
-    models: Mapping[str, Any],
+    entrants: list[runner.Entrant],
     wanted: Sequence[tuple[Item, str]],
     prompter: Prompter,
     asking: Asking,
     references: bool,
 ) -> Iterator[tuple[runner.Entrant, list[Job]]]:
-    """Each model with its jobs, one at a time so that only one is ever in memory, then the reference forecasters."""
-    idle, forecasting = [], False
-    for name, source in models.items():
-        one = runner.entrant(name, source, prompter, asking)
-        jobs = one.plan(wanted)
+    """Each model with its jobs, then the reference forecasters. Models leave the list, which frees their memory."""
+    names, idle, forecasting = [one.name for one in entrants], [], False
+    while entrants:
+        one = entrants.pop(0)
+        jobs = runner.plan(one, wanted)
         forecasting = forecasting or any(job.item.context for job in jobs)
         if jobs:
             yield one, jobs
         else:
-            idle.append(name)
+            idle.append(one.name)
     if idle:
         nothing = (
             f"{', '.join(idle)} can do none of these tasks under these conditions. Forecasters only forecast, "
             "solver and random only answer questions, and a caption condition needs data with captions."
         )
-        if len(idle) == len(models):
+        if len(idle) == len(names):
             raise InputError(nothing)
         print(nothing, file=sys.stderr)
     if forecasting and references:
         generated = any(item.context and item.context.effect for item in prompter.data.items)
         for name, shown in {"patch": ["history"], **({"oracle": ["history", "caption"]} if generated else {})}.items():
-            if name not in models:
+            if name not in names:
                 one = runner.entrant(name, name, prompter, asking)
-                yield one, one.plan(list(run_conditions.planned(prompter.data, shown, asking.detail)))
+                yield one, runner.plan(one, list(run_conditions.planned(prompter.data, shown, asking.detail)))

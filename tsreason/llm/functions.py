@@ -1,59 +1,13 @@
 """A user's plain function, from prompt text to reply text, as a language model."""
 
-import hashlib
-import inspect
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from types import CodeType
 from typing import Any
 
 from tsreason.errors import InputError, RunError
+from tsreason.llm.identity import identity_of, name_of
 from tsreason.llm.protocol import Reply, Request
 
 MOST_FAILURES_IN_A_ROW = 10
-
-
-def name_of(model: object) -> str:
-    """What a user's object is called in scores: its `name`, or else its function's or class's."""
-    if isinstance(model, partial):
-        return name_of(model.func)
-    name = getattr(model, "name", None) or getattr(model, "__name__", None)
-    return name if isinstance(name, str) else type(model).__name__
-
-
-def _code(code: CodeType) -> list[object]:
-    constants = [
-        _code(one) if isinstance(one, CodeType) else sorted(map(repr, one)) if isinstance(one, frozenset) else one
-        for one in code.co_consts
-    ]
-    return [code.co_code, code.co_names, constants]
-
-
-def _traits(model: object) -> list[object]:
-    """The code of a function or object, and the texts and fractions that it was set up with.
-
-    Whole numbers and containers that it holds are left out: those are counters and logs, which change as it runs.
-    """
-    if isinstance(model, partial):
-        given = [*model.args, *model.keywords.values()]
-        return [_traits(model.func), [value for value in given if isinstance(value, str | int | float)]]
-    if inspect.ismethod(model):
-        return [_traits(model.__self__), _traits(model.__func__)]
-    if inspect.isfunction(model):
-        held = [*inspect.getclosurevars(model).nonlocals.values(), *(model.__defaults__ or ())]
-        code: list[object] = _code(model.__code__)
-    else:
-        held = list(getattr(model, "__dict__", {}).values())
-        methods = (getattr(type(model), name, None) for name in ("__call__", "ask", "predict", "forecast"))
-        code = [type(model).__qualname__, *(_code(one.__code__) for one in methods if inspect.isfunction(one))]
-    return [code, [value for value in held if isinstance(value, str | float)]]
-
-
-def identity_of(model: object, own: bool = True) -> dict[str, Any]:
-    """An object's own `identity()`, or else a hash that changes when the user edits it."""
-    if own and callable(identity := getattr(model, "identity", None)):
-        return dict(identity())
-    return {"object": name_of(model), "code": hashlib.sha256(repr(_traits(model)).encode()).hexdigest()[:12]}
 
 
 class FunctionModel:

@@ -100,8 +100,8 @@ class RemoteModel:
     def identity(self) -> dict[str, Any]:
         return {"model": self.chat.model, "endpoint": self.chat.endpoint.shown, "parameters": self.chat.parameters}
 
-    def resume(self, folder: Path, earlier: Iterable[Reply]) -> None:
-        """Join a run: count what it has spent, and keep track of submitted batches in its folder."""
+    def join_run(self, folder: Path, earlier: Iterable[Reply]) -> None:
+        """Count what a run has spent, and keep track of submitted batches in its folder."""
         self._folder = folder
         if self._budget:
             self._budget.charge_earlier(earlier)

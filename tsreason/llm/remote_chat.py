@@ -48,6 +48,11 @@ def _text(message: Mapping[str, Any]) -> str:
     return f"<think>{thinking}</think>{content}" if isinstance(thinking, str) and thinking else str(content)
 
 
+def _one_line(text: str) -> str:
+    """A server's words, fit to print: no line breaks and no terminal codes."""
+    return "".join(filter(str.isprintable, " ".join(text.split())[:400]))
+
+
 @dataclass(frozen=True)
 class Chat:
     """One model at one endpoint, with the parameters that its user set and no others."""
@@ -102,7 +107,7 @@ class Chat:
         """A failed call as a reply. An error that every other call would meet too is raised."""
         where, details = self.endpoint.shown, self.endpoint.redact(str(error))[:2000]
         message = error.get("message") or error.get("detail") if isinstance(error, dict) else None
-        reason = f"HTTP {status}: {' '.join(self.endpoint.redact(str(message or error)).split())[:400]}"
+        reason = f"HTTP {status}: {_one_line(self.endpoint.redact(str(message or error)))}"
         if status == 401 or (status < 500 and _BAD_KEY.search(details)):  # the server's words may quote part of the key
             if self.endpoint.key_variable:
                 raise InputError(f"{where} refused the key in {self.endpoint.key_variable} (HTTP {status}).")

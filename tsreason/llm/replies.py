@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tsreason.records import LETTERS
 
@@ -61,6 +62,7 @@ _DENIED = re.compile(r" ?(?:is|was|seems|would be|can)(?:n't|'t|not| not| wrong|
 _REFUSAL = re.compile(r"(?:none|neither|unknown|unclear|n/a|cannot|can't|impossible|I (?:don't|do not|can))", re.I)
 _RETRACTED = re.compile(r"not (?:option )?\(?([A-Z])\b")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])|\n")
+_USUAL = re.compile(r" ?(?:Answer: |The answer is )?([A-Z])\.?\n?")  # most replies, read without the work below
 _AMBIGUOUS = -1
 _LOOKAHEAD = 80  # characters read after an announcement, beyond the longest option
 
@@ -79,6 +81,11 @@ def _plain(text: str) -> str:
     return "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())
 
 
+@lru_cache(maxsize=4096)
+def _own_words(option: str) -> str:
+    return _plain(option).replace("\n", " ").lower().rstrip(".")
+
+
 def _stands_alone(text: str, start: int, end: int) -> bool:
     """Whether a stretch is no part of a longer word or number: "4" is not in "-4", "4.5" or "14"."""
     before, after = text[max(start - 2, 0) : start], text[end : end + 2]
@@ -90,7 +97,7 @@ class _Reader:
 
     def __init__(self, options: Sequence[str]) -> None:
         self.letters = LETTERS[: len(options)]
-        self.texts = [_plain(option).replace("\n", " ").lower().rstrip(".") for option in options]
+        self.texts = [_own_words(option) for option in options]
         self.window = max(map(len, self.texts)) + _LOOKAHEAD
 
     def own_text(self, text: str) -> int | None:
@@ -230,8 +237,8 @@ class _Reader:
 
 def read_choice(reply: str, options: Sequence[str]) -> int | None:
     """The index of the option that a reply chooses, or None for a refusal or an ambiguous reply."""
-    if len(reply) == 1 and reply in LETTERS[: len(options)]:
-        return LETTERS.index(reply)
+    if (usual := _USUAL.fullmatch(reply)) and usual[1] in LETTERS[: len(options)]:
+        return LETTERS.index(usual[1])
     shown = visible(reply)
     text = _plain(shown or "")
     if not text:

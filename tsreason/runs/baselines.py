@@ -27,14 +27,11 @@ class BaselineEntrant:
     def settings(self) -> dict[str, Any]:
         return {"method": "computed from the numbers" if self._solves else "uniform guess"}
 
-    def plan(self, wanted: Sequence[tuple[Item, str]]) -> list[Job]:
-        jobs = []
-        for item, condition in wanted:
-            if not item.context:
-                request = Request(self._prompter.prompt(item, condition))
-                key = key_of(request_key(request), item.query if self._solves else "")
-                jobs.append(Job(item, condition, key, (request,)))
-        return jobs
+    def job(self, item: Item, condition: str) -> Job | None:
+        if item.context:
+            return None
+        request = Request(self._prompter.prompt(item, condition))
+        return Job(item, condition, key_of(request_key(request), item.query if self._solves else ""), (request,))
 
     def prepare(self, jobs: Sequence[Job]) -> None:
         """There is nothing to train."""

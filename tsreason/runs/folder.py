@@ -84,10 +84,6 @@ class RunFolder:
             f"{manifest['data']}). Use the same data, --tasks, --split and --limit to resume it, or another --out."
         )
 
-    @property
-    def has_models(self) -> bool:
-        return bool(_read_manifest(self.path)["models"])
-
     def store(self, model: str) -> Store:
         return Store(self.path / "models" / _folder_name(model))
 
@@ -138,16 +134,17 @@ class RunFolder:
             store.write_plan(jobs, model)
             self._write({**manifest, "models": {**models, model: settings}})
 
-    def withdraw(self, model: str) -> None:
-        """Forget a model that never answered, so that a mistyped name leaves no row behind."""
+    def withdraw(self, model: str) -> bool:
+        """Forget a model if it never answered, so that a mistyped name leaves no row behind."""
         store = self.store(model)
         if store.has_answers:
-            return
+            return False
         with self.locked():
             manifest = _read_manifest(self.path)
             del manifest["models"][model]
             self._write(manifest)
             shutil.rmtree(store.folder)
+        return True
 
 
 def load_run(path: str | Path) -> Run:

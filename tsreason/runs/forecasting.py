@@ -12,7 +12,7 @@ import numpy as np
 from tsreason import timeline
 from tsreason.forecasters.protocol import BaseForecaster, predict_records
 from tsreason.forecasters.registry import load_forecaster
-from tsreason.llm.functions import identity_of
+from tsreason.llm.identity import identity_of
 from tsreason.progress import progress
 from tsreason.records import Context, Covariates, Dataset, Floats, History, Item
 from tsreason.runs.conditions import WITHOUT_VALUES, forecast_text
@@ -84,16 +84,14 @@ class ForecasterEntrant:
         inherited = getattr(type(self._model), "identity", None) is BaseForecaster.identity
         return {"method": "forecaster", "detail": self._detail, **identity_of(self._model, own=not inherited)}
 
-    def plan(self, wanted: Sequence[tuple[Item, str]]) -> list[Job]:
+    def job(self, item: Item, condition: str) -> Job | None:
         """A forecaster that ignores text has one key for all conditions, so its gain from a caption is exactly zero."""
-        jobs = []
-        for item, condition in wanted:
-            if item.context and condition not in WITHOUT_VALUES:
-                told = self._takes_effects and condition == "caption" and item.context.effect is not None
-                reads = self._reads_captions and not self._takes_effects
-                text = forecast_text(item.context, condition, self._detail) if reads else ""
-                jobs.append(Job(item, condition, key_of(item.id, text, told)))
-        return jobs
+        if not item.context or condition in WITHOUT_VALUES:
+            return None
+        told = self._takes_effects and condition == "caption" and item.context.effect is not None
+        reads = self._reads_captions and not self._takes_effects
+        text = forecast_text(item.context, condition, self._detail) if reads else ""
+        return Job(item, condition, key_of(item.id, text, told))
 
     def prepare(self, jobs: Sequence[Job]) -> None:
         """Train a model that needs it, on what comes before each series' first origin and nothing else."""

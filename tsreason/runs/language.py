@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,8 +11,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from tsreason.errors import InputError, RunError, require_known
-from tsreason.llm.functions import identity_of
-from tsreason.llm.protocol import LanguageModel, Request
+from tsreason.llm.identity import identity_of
+from tsreason.llm.protocol import LanguageModel, Reply, Request
 from tsreason.llm.registry import LOCAL_OPTIONS, REMOTE_OPTIONS, load_model
 from tsreason.progress import progress
 from tsreason.records import LETTERS, History, Item
@@ -76,7 +77,7 @@ class LanguageEntrant:
     @cached_property
     def _scores(self) -> bool:
         if self._asking.method is None:
-            return self._local and not self._prompter.style.reasoning
+            return self._local and not (self._prompter.style.reasoning or self._asking.options.get("thinking"))
         return self._asking.method == "logprob"
 
     @cached_property
@@ -100,12 +101,19 @@ class LanguageEntrant:
         identity = identity_of(self._model)
         return settings | {f"model {name}" if name in settings else name: value for name, value in identity.items()}
 
+    @cached_property
+    def _reply_limits(self) -> dict[str, Any]:
+        if self._prompter.style.reasoning or (self._local and getattr(self._model, "may_think", False)):
+            return {"max_tokens": self._asking.max_tokens or REASONING_TOKENS}
+        # A base model has no end of turn: after its answer it would go on to invent the next question.
+        base = self._local and self._model.identity().get("chat_template") is False
+        return {"max_tokens": self._asking.max_tokens or DIRECT_TOKENS, "stop_after": ("\n", 1) if base else None}
+
     def _question(self, item: Item, condition: str) -> Request:
         prompt = self._prompter.prompt(item, condition)
         if self._scores:
             return Request(prompt, labels=tuple(LETTERS[: len(item.options)]))
-        limit = self._asking.max_tokens or (REASONING_TOKENS if self._prompter.style.reasoning else DIRECT_TOKENS)
-        return Request(prompt, max_tokens=limit, temperature=self._asking.temperature)
+        return Request(prompt, temperature=self._asking.temperature, **self._reply_limits)
 
     def _view(self, item: Item, condition: str) -> tuple[History, int, bool]:
         """What a forecast method is given: the history, the horizon, and whether to show the values."""
@@ -121,20 +129,12 @@ class LanguageEntrant:
         key = key_of(item.id, history.caption, show_values, [request_key(request) for request in requests])
         return Job(item, condition, key, requests)
 
-    def plan(self, wanted: Sequence[tuple[Item, str]]) -> list[Job]:
-        jobs = []
-        with progress("Writing prompts", len(wanted)) as advance:
-            for item, condition in wanted:
-                jobs.append(self.job(item, condition))
-                advance(1)
-        return jobs
-
     def prepare(self, jobs: Sequence[Job]) -> None:
         """There is nothing to train."""
 
     def work(self, jobs: Sequence[Job], store: Store) -> None:
-        if resume := getattr(self._model, "resume", None):
-            resume(store.folder, filter(None, map(store.reply, store.replies.records)))
+        if join_run := getattr(self._model, "join_run", None):
+            join_run(store.folder, filter(None, map(store.reply, store.replies.records)))
         self._ask({job.key: job.requests[0] for job in jobs if not job.item.context}, store, "questions")
         self._forecast([job for job in jobs if job.item.context], store)
 
@@ -156,6 +156,13 @@ class LanguageEntrant:
                     raise InputError(f"{self.name} must return one log-probability for each label, or None.")
                 store.add_reply(keys[position], reply)
                 advance(weights[position])
+        self._tell_of_trouble([reply for key in keys if (reply := store.reply(key))])
+
+    def _tell_of_trouble(self, replies: Sequence[Reply]) -> None:
+        if failed := [reply.text for reply in replies if reply.status == "failed"]:
+            print(f"{self.name}: {len(failed):,} calls failed, the last with {failed[-1][:300]!r}.", file=sys.stderr)
+        if cut := sum(reply.status == "cut" for reply in replies):
+            print(f"{self.name}: {cut:,} replies were cut off at the token limit, and cannot be read.", file=sys.stderr)
 
     def _forecast(self, jobs: Sequence[Job], store: Store) -> None:
         calls: dict[Job, list[str]] = {job: [] for job in jobs}  # the open forecasts, and their calls so far

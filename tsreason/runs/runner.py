@@ -9,8 +9,9 @@ from tsreason.errors import InputError, RunError, require_known
 from tsreason.forecasters import registry as forecasters
 from tsreason.forecasters.protocol import Forecaster
 from tsreason.llm import registry as language_models
-from tsreason.llm.functions import name_of
+from tsreason.llm.identity import name_of
 from tsreason.llm.protocol import LanguageModel
+from tsreason.progress import progress
 from tsreason.records import Item
 from tsreason.render.choices import Prompter
 from tsreason.runs.baselines import BASELINES, BaselineEntrant
@@ -30,8 +31,8 @@ class Entrant(Protocol):
         """JSON for all that can change an answer. A run refuses the same name under other settings."""
         ...
 
-    def plan(self, wanted: Sequence[tuple[Item, str]]) -> list[Job]:
-        """A job for each wanted item and condition that this model can do."""
+    def job(self, item: Item, condition: str) -> Job | None:
+        """None if this model cannot do it."""
         ...
 
     def prepare(self, jobs: Sequence[Job]) -> None:
@@ -84,8 +85,18 @@ def entrant(name: str, source: Any, prompter: Prompter, asking: Asking) -> Entra
     return LanguageEntrant(name, source, prompter, asking)
 
 
+def plan(model: Entrant, wanted: Sequence[tuple[Item, str]]) -> list[Job]:
+    jobs = []
+    with progress(f"{model.name}: planning", len(wanted)) as advance:
+        for item, condition in wanted:
+            if job := model.job(item, condition):
+                jobs.append(job)
+            advance(1)
+    return jobs
+
+
 def run(model: Entrant, jobs: Sequence[Job], folder: RunFolder, processes: Processes) -> str:
-    """Do a model's jobs. If it had to stop early, on a budget or a dead server, return the reason."""
+    """Do a model's jobs. If it stopped partway, on a budget or a dead server, return the reason."""
     settings = model.settings()
     with folder.locked(model.name) if processes.is_main else nullcontext():
         if processes.is_main:
@@ -99,9 +110,8 @@ def run(model: Entrant, jobs: Sequence[Job], folder: RunFolder, processes: Proce
                     model.prepare(jobs)
                     model.work(left, store)
             except BaseException as error:
-                if processes.count == 1:
-                    folder.withdraw(model.name)
-                if not isinstance(error, RunError):
+                withdrawn = processes.count == 1 and folder.withdraw(model.name)
+                if withdrawn or not isinstance(error, RunError):
                     raise
                 reason = str(error)
         return next(filter(None, processes.gather(reason)), "")
