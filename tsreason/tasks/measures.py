@@ -101,8 +101,12 @@ def _choices(blocks: int, stretches: int) -> Steps:
     return np.array(list(combinations(range(blocks), stretches)), dtype=np.int64).reshape(-1, stretches)
 
 
+def _stretches(values: Floats, starts: Steps, width: int) -> Floats:
+    return values.take(starts[:, None] + np.arange(width), axis=-1)
+
+
 def _statistics(measure: Measure, values: Floats, starts: Steps, width: int, terms: Terms) -> Floats:
-    stretches = values.take(starts[:, None] + np.arange(width), axis=-1)
+    stretches = _stretches(values, starts, width)
     with np.errstate(invalid="ignore", divide="ignore"):
         result = np.asarray(measure.statistic(stretches, terms), dtype=np.float64)
     missing = np.isnan(stretches.sum(-1))
@@ -117,15 +121,16 @@ def _answers(measure: Measure, statistics: Floats, starts: Steps) -> Floats:
         return np.where(np.isnan(statistics.sum(-1)), np.nan, measure.combine(statistics))
 
 
-def _draw_terms(measure: Measure, family: Family, width: int, count: int, random: np.random.Generator) -> Terms:
+def _draw_terms(measure: Measure, family: Family, starts: Steps, width: int, random: np.random.Generator) -> Terms:
     sign = 1 - 2 * int(random.random() < 0.5 and measure.mentions(*_WORDS[1]))
     steps = 2 + int(random.random() * max(measure.steps * width - 1, 0))
-    if measure.mentions("level"):
-        return Terms(sign, random.choice(family.values.ravel(), (count, 1)), steps)
+    decimals, shares = family.series[0].decimals or 0, random.random((len(starts), 1))
+    if measure.mentions("level"):  # where it can, a threshold that every sibling crosses in the stretch
+        stretches = _stretches(family.values, starts, width).reshape(-1, len(starts), width)
+        low, high = stretches.min(-1).max(0)[:, None], stretches.max(-1).min(0)[:, None]
+        return Terms(sign, (low + shares * (high - low)).round(decimals) + 0.0, steps)
     if measure.mentions("gap"):
-        gaps = random.uniform(0.05, 0.4, (count, 1)) * family.deviation
-        decimals = family.series[0].decimals or 0
-        return Terms(sign, np.maximum(gaps, 10.0**-decimals).round(decimals), steps)
+        return Terms(sign, np.maximum(0.3 * shares * family.deviation, 10.0**-decimals).round(decimals), steps)
     return Terms(sign, 0.0, steps)
 
 
@@ -150,7 +155,7 @@ def _search(measure: Measure, family: Family, share: float, random: np.random.Ge
         starts = np.arange(blocks) * (length // blocks) + random.integers(
             length - (blocks - 1) * (length // blocks) - width + 1
         )
-    terms = Terms(steps=period) if period else _draw_terms(measure, family, width, len(starts), random)
+    terms = Terms(steps=period) if period else _draw_terms(measure, family, starts, width, random)
     choices = _choices(len(starts), measure.stretches)
     statistics = _statistics(measure, family.values, starts, width, terms)[:, choices]
     decimals, smallest = _resolution(measure, family, width)
@@ -207,7 +212,8 @@ def _what(measure: Measure, found: _Found, voice: Voice) -> str:
 
 
 def _pose(measure: Measure, family: Family, voice: Voice) -> Posed | None:
-    found = next(filter(None, (_search(measure, family, share, voice.random) for share in measure.widths)), None)
+    shares = [*measure.widths, *measure.widths]  # a second round draws other stretches and terms
+    found = next(filter(None, (_search(measure, family, share, voice.random) for share in shares)), None)
     if found is None:
         return None
     answers, terms = found.answers.tolist(), found.terms
@@ -238,8 +244,8 @@ def _summary(stretch: Floats, start: int, voice: Voice) -> str:
         return f"reads {', '.join(map(spell, stretch.tolist()))}"
     top, bottom = int(stretch.argmax()), int(stretch.argmin())
     return (
-        f"runs from {spell(stretch[0])} to {spell(stretch[-1])} and averages {spell(stretch.sum() / len(stretch))}, with "
-        f"a high of {spell(stretch[top])} {voice.at(start + top)} and a low of {spell(stretch[bottom])} "
+        f"runs from {spell(stretch[0])} to {spell(stretch[-1])} and averages {spell(stretch.sum() / len(stretch))}, "
+        f"with a high of {spell(stretch[top])} {voice.at(start + top)} and a low of {spell(stretch[bottom])} "
         f"{voice.at(start + bottom)}"
     )
 

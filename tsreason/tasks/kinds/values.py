@@ -8,7 +8,7 @@ from tsreason.tasks.measures import Measure, Terms, register_measure
 from tsreason.tasks.stretches import TIE, first, longest, peak, pick, rolling_mean, since, slope
 
 NARROW = (0.1, 0.05, 0.03, 0.02, 0.2, 0.04, 0.01, 0.01)
-WIDE = (0.3, 0.5, 0.2, 0.7, 0.1, 0.4, 0.6)
+WIDE = (0.3, 0.5, 0.2, 0.7, 0.1, 0.4, 0.85)
 
 
 def _on_a_calendar(family: Family) -> bool:
