@@ -8,12 +8,12 @@ scenarios:
     months: [11, 12]
     max_length: 768
     mechanism: thermostat
-    params: {cycle: 0.2}
+    params: {cycle: 0.35}
     period: 8
     level: 17.5
     spread: 1.1
     decimals: 2
-    noise: 0.8
+    noise: 0.85
     input: {name: the thermostat setting, lever: setting, change: 1.27}
     notices: {up: a drying-out programme, down: a boiler service}
     causes:
@@ -33,7 +33,7 @@ scenarios:
         text: limescale starts to choke the boiler, a little more each day
         mark: slide
         lever: power
-        change: 0.58
+        change: 0.56
         why: The radiators give less and less heat.
       - title: Floodlights in use
         text: a conservator works under halogen floodlights for a while, then takes them away
@@ -52,7 +52,7 @@ scenarios:
     level: 29
     spread: 0.9
     decimals: 2
-    noise: 0.8
+    noise: 1.1
     input: {name: the temperature setting, lever: setting, change: 1.27}
     notices: {up: a course of baby swimming lessons, down: a boiler inspection}
     causes:
@@ -72,13 +72,13 @@ scenarios:
         text: a stuck valve lets in mains water, strongly at first and less as it reseats
         mark: plunge
         lever: loss
-        change: 1.8
+        change: 1.9
         why: Mains water is cold, and the boiler catches up as the flow eases.
       - title: Probe drifting
         text: the ageing probe begins to over-read, by more each day
         mark: climb
         lever: sensor
-        change: 1.22
+        change: 1.23
         why: The error grows steadily while the water stays the same.
 
   - name: flat-temperature
@@ -89,12 +89,12 @@ scenarios:
     months: [11, 12, 1]
     max_length: 1536
     mechanism: thermostat
-    params: {cycle: 0.22}
+    params: {cycle: 0.3}
     period: 24
     level: 20
     spread: 1.3
     decimals: 2
-    noise: 0.8
+    noise: 0.85
     input: {name: the thermostat setting, lever: setting, change: 1.27}
     notices: {up: a stay by elderly relatives, down: a weekend away}
     causes:
@@ -132,7 +132,7 @@ scenarios:
     period: 12
     level: 760
     decimals: 0
-    noise: 0.8
+    noise: 0.85
     input: {name: the number of staff present, lever: source, change: 1.7}
     notices: {up: an all-staff training event, down: a company retreat}
     causes:
@@ -169,32 +169,32 @@ scenarios:
     level: 240
     decimals: 0
     noise: 0.8
-    input: {name: the seepage of soil gas, lever: source, change: 1.7}
+    input: {name: the seepage of soil gas, lever: source, change: 1.9}
     notices: {up: a spell with the vents sealed, down: an airing programme}
     causes:
       - title: Sump installed
         text: a radon sump is installed under the floor
         mark: fall
         lever: source
-        change: 0.57
+        change: 0.53
         why: Soil gas is drawn off before it can enter.
       - title: Crack widening
         text: a crack in the floor slab starts to widen little by little
         mark: climb
         lever: source
-        change: 2.6
+        change: 3.1
         why: Ever more soil gas seeps in.
       - title: Vents boarded up
         text: the air bricks are boarded over during building work
         mark: hump
         lever: flush
-        change: 0.27
+        change: 0.2
         why: Radon builds up until the vents are uncovered.
       - title: Drying fans
         text: hired fans blow outdoor air through the basement until the plaster is dry
         mark: dip
         lever: flush
-        change: 2.4
+        change: 2.6
         why: Fresh air dilutes the radon while the fans run.
 
   - name: tower-sway
@@ -208,21 +208,21 @@ scenarios:
     level: 120
     spread: 28
     decimals: 0
-    noise: 0.8
-    input: {name: the wind pressure, lever: load, change: 1.28}
+    noise: 0.5
+    input: {name: the wind pressure, lever: load, change: 1.33}
     notices: {up: a passing squall, down: a lull in the wind}
     causes:
       - title: Wind picks up
         text: a front arrives and the wind stays stronger from then on
         mark: rise
         lever: load
-        change: 1.26
+        change: 1.29
         why: A stronger wind leans the tower further over.
       - title: Downburst
         text: a downburst hits at full force and blows itself out
         mark: spike
         lever: load
-        change: 1.43
+        change: 1.5
         why: The push is greatest at first and then dies away.
       - title: Damper locked
         text: the tuned mass damper is locked for a test, then released
@@ -242,12 +242,12 @@ scenarios:
     freq: D
     max_length: 365
     mechanism: queue
-    params: {cycle: -0.25, peak: 0.79, width: 0.12}
+    params: {cycle: -0.35, peak: 0.79, width: 0.12}
     period: 7
     level: 48
     decimals: 1
-    noise: 0.8
-    input: {name: the number of lift journeys, lever: arrivals, change: 1.26}
+    noise: 0.85
+    input: {name: the number of lift journeys, lever: arrivals, change: 1.25}
     notices: {up: a ward relocation, down: a pause in visiting}
     causes:
       - title: Lift being overhauled
@@ -260,19 +260,19 @@ scenarios:
         text: faster doors and a better controller are fitted to every lift
         mark: fall
         lever: service
-        change: 1.22
+        change: 1.21
         why: Each trip takes less time from then on.
-      - title: Upper floors filling
-        text: new clinics begin to open upstairs, one after another
-        mark: climb
+      - title: Clinic moves upstairs
+        text: the outpatient clinic moves to the top floor for good
+        mark: rise
         lever: arrivals
-        change: 1.34
-        why: Ever more passengers share the same lifts.
+        change: 1.21
+        why: More passengers share the same lifts from then on.
       - title: Visitors barred
         text: visitors are barred until an outbreak is over
         mark: dip
         lever: arrivals
-        change: 0.66
+        change: 0.67
         why: Fewer people call the lifts while the ban lasts.
 
   - name: hall-water-use
@@ -287,7 +287,7 @@ scenarios:
     period: 12
     level: 1400
     decimals: 0
-    noise: 0.8
+    noise: 2.3
     input: {name: the number of residents, lever: customers, change: 1.44}
     notices:
       up: a sports tournament with visiting teams
@@ -310,7 +310,7 @@ scenarios:
         text: grit begins to slow the meter's impeller, more each day
         mark: slide
         lever: sensor
-        change: 0.54
+        change: 0.52
         why: The meter misses a growing share of the flow.
       - title: Undersized meter
         text: the meter is replaced by one too small for the busiest hours
@@ -328,33 +328,33 @@ scenarios:
     level: 4
     spread: 1.2
     decimals: 2
-    noise: 0.8
-    input: {name: the thermostat setting, lever: setting, change: 1.4}
+    noise: 0.65
+    input: {name: the thermostat setting, lever: setting, change: 1.47}
     notices: {up: a banquet with constant deliveries, down: a pre-chilling run}
     causes:
       - title: Refrigerant leak
         text: refrigerant starts to seep from a pinhole in the pipework
         mark: climb
         lever: cooling
-        change: 0.43
+        change: 0.36
         why: The unit cools less as its charge runs down.
       - title: Stricter food rules
         text: the chef adopts a stricter storage standard for raw fish
         mark: fall
         lever: setting
-        change: 0.66
+        change: 0.6
         why: Raw fish must be kept colder, so the setting is lowered.
       - title: Hot stock stored
         text: several pots of hot stock are put inside to cool
         mark: spike
         lever: leak
-        change: 2.3
+        change: 2.7
         why: They give off most heat at first, and less as they cool.
       - title: Door latch broken
         text: the door will not latch until a fitter repairs it
         mark: hump
         lever: leak
-        change: 1.8
+        change: 1.9
         why: Kitchen air gets in until the repair.
 
   - name: green-roof-moisture
@@ -369,27 +369,27 @@ scenarios:
     level: 24
     decimals: 1
     bounds: [0, 60]
-    noise: 0.8
-    input: {name: the drip irrigation rate, lever: watering, change: 1.7}
+    noise: 0.5
+    input: {name: the drip irrigation rate, lever: watering, change: 1.8}
     notices: {up: a period of extra watering, down: a hosepipe ban}
     causes:
       - title: Heatwave
         text: a heatwave settles over the city, then breaks
         mark: dip
         lever: uptake
-        change: 2.0
+        change: 2.1
         why: Plants and sun draw out more water while it lasts.
       - title: Second drip line
         text: a second drip line is added for good
         mark: rise
         lever: watering
-        change: 1.7
+        change: 1.9
         why: More water reaches the soil every day.
       - title: Drippers furring up
         text: limescale begins to block the drippers one by one
         mark: slide
         lever: watering
-        change: 0.44
+        change: 0.37
         why: Less and less water gets through.
       - title: Outlet blocked
         text: leaves block the roof outlet until the caretaker clears it

@@ -10,33 +10,33 @@ scenarios:
     period: [4, 14]
     level: 640
     decimals: 0
-    noise: 0.8
-    input: {name: the order-up-to level, lever: target, change: 1.28}
+    noise: 0.65
+    input: {name: the order-up-to level, lever: target, change: 1.33}
     notices: {up: a stock build before a holiday, down: a supplier's shortage, stop: a product recall}
     causes:
-      - title: Half-price offer
-        text: a half-price offer runs for a while, with no change to the ordering rule
-        mark: dip
-        lever: demand
-        change: 1.9
-        why: The shelves empty further between deliveries until it ends.
+      - title: Promotional display
+        text: an extra display is kept filled for a while, though sales do not change
+        mark: hump
+        lever: target
+        change: 1.4
+        why: Each order tops up a larger stock until the display goes.
       - title: Safety stock raised
         text: head office adopts a policy of holding more in reserve
         mark: rise
         lever: target
-        change: 1.3
+        change: 1.36
         why: Every order tops the stock up further.
       - title: Panic buying
         text: a rumour sets off panic buying, which gradually calms down
         mark: plunge
         lever: demand
-        change: 2.4
+        change: 3.0
         why: Shelves are stripped at first and refill as the panic fades.
       - title: Supplier struggling
         text: the supplier begins to fill a smaller share of each order
         mark: slide
         lever: supply
-        change: 0.53
+        change: 0.49
         why: Deliveries fall further and further short.
 
   - name: pharmacy-stock
@@ -49,7 +49,7 @@ scenarios:
     period: 7
     level: 2400
     decimals: 0
-    noise: 0.8
+    noise: 1.4
     input: {name: the order-up-to level, lever: target, change: 1.27}
     notices: {up: a stockpiling order, down: a factory shutdown, stop: a recall}
     causes:
@@ -86,33 +86,33 @@ scenarios:
     period: [4, 16]
     level: 210
     decimals: 0
-    noise: 0.8
-    input: {name: the level that the tanker fills to, lever: target, change: 1.28}
+    noise: 0.5
+    input: {name: the level that the tanker fills to, lever: target, change: 1.33}
     notices: {up: a stock build before a holiday, down: a tanker drivers' strike, stop: a tank cleaning}
     causes:
       - title: Rival station shut
         text: the rival station across the road is shut for a refit
         mark: dip
         lever: demand
-        change: 1.9
+        change: 2.0
         why: More fuel is sold between deliveries until it reopens.
       - title: Second tank linked
         text: a second tank is linked to the first and filled with it
         mark: rise
         lever: target
-        change: 1.3
+        change: 1.36
         why: Each delivery tops up a larger store.
       - title: Water under float
         text: water begins to seep in and lift the gauge's float, more each day
         mark: climb
         lever: sensor
-        change: 1.8
+        change: 2.0
         why: The gauge shows ever more fuel than there is.
       - title: Credit limit cut
         text: the supplier cuts the station's credit for good, so it keeps less fuel
         mark: fall
         lever: target
-        change: 0.78
+        change: 0.76
         why: Each delivery fills the tank less far.
 
   - name: cafe-customers
@@ -126,7 +126,7 @@ scenarios:
     period: 7
     level: 430
     decimals: 0
-    noise: 0.8
+    noise: 1.4
     input: {name: the price of a coffee, lever: price, change: 1.44}
     notices: {up: a two-for-one offer, down: a rail strike, stop: a refurbishment}
     causes:
@@ -140,7 +140,7 @@ scenarios:
         text: a review goes viral, and the attention wears off
         mark: spike
         lever: customers
-        change: 1.8
+        change: 1.9
         why: The curious come at once, then fewer and fewer.
       - title: Line closed
         text: one of the station's lines is closed for engineering work
@@ -165,22 +165,22 @@ scenarios:
     params: {cycle: 0.9, peak: 0.52, width: 0.15, second: 0.25, second_peak: 0.93}
     period: 12
     level: 86
-    decimals: 1
-    noise: 0.8
-    input: {name: the selling price, lever: price, change: 1.44}
+    decimals: 0
+    noise: 0.5
+    input: {name: the selling price, lever: price, change: 1.5}
     notices: {up: a supermarket promotion, down: a cream shortage, stop: a factory rebuild}
     causes:
       - title: Supermarket contract
         text: a supermarket chain starts to stock the brand for good
         mark: rise
         lever: customers
-        change: 1.45
+        change: 1.5
         why: It reaches many more shoppers from then on.
       - title: Listeria scare
         text: a listeria scare hits the brand, and trust slowly returns
         mark: plunge
         lever: customers
-        change: 0.54
+        change: 0.47
         why: Shoppers shun it most at first.
       - title: Southern exports
         text: for some years, part of the output goes to the other hemisphere instead
@@ -192,7 +192,7 @@ scenarios:
         text: a sugar tax comes in that is raised a little every year
         mark: slide
         lever: price
-        change: 1.8
+        change: 2.1
         why: Shoppers buy less and less as the price goes up.
 
   - name: meal-kit-subscribers
@@ -200,38 +200,39 @@ scenarios:
     setting: the number of subscribers to a meal-kit service
     unit: subscribers
     freq: W
-    min_length: 48
+    min_length: 128
     max_length: 384
     mechanism: adoption
+    params: {advertising: 0.045, referral: 0.16, churn: 0.15}
     level: 7400
     decimals: 0
-    noise: 0.8
-    input: {name: the advertising budget, lever: advertising, change: 2.3}
+    noise: 1.8
+    input: {name: the advertising budget, lever: advertising, change: 2.5}
     notices: {up: a television campaign, down: a pause in marketing}
     causes:
       - title: Second city
         text: deliveries are extended to a second city
         mark: rise
         lever: market
-        change: 1.22
+        change: 1.21
         why: Many more households can subscribe.
       - title: Portions shrink
         text: portions are made smaller for good, at the same price
         mark: fall
         lever: churn
-        change: 1.5
+        change: 1.4
         why: Subscribers cancel sooner from then on.
       - title: Referral bonus
         text: a bonus for recruiting friends is offered for a limited time
         mark: hump
         lever: referral
-        change: 2.1
+        change: 1.9
         why: Word of mouth wins more people while it lasts.
       - title: Marketing frozen
         text: advertising is frozen until new funding arrives
         mark: dip
         lever: advertising
-        change: 0.43
+        change: 0.37
         why: Those who leave are not replaced in the meantime.
 
   - name: gym-members
@@ -239,22 +240,22 @@ scenarios:
     setting: the number of members of a pay-monthly gym
     unit: members
     freq: MS
-    min_length: 48
+    min_length: 128
     max_length: 256
     mechanism: adoption
-    params: {cycle: 0.18, peak: 0.04, width: 0.12}
+    params: {cycle: 0.18, peak: 0.04, width: 0.12, advertising: 0.05, referral: 0.15, churn: 0.15}
     period: 12
     level: 1300
     decimals: 0
-    noise: 0.8
-    input: {name: the advertising budget, lever: advertising, change: 2.3}
+    noise: 1.1
+    input: {name: the advertising budget, lever: advertising, change: 2.4}
     notices: {up: a joining offer, down: a closure of the pool}
     causes:
       - title: Equipment ageing
         text: the owners stop replacing equipment, and it begins to wear out
         mark: slide
         lever: churn
-        change: 2.0
+        change: 1.8
         why: Members give up at a growing rate.
       - title: Flats built
         text: a large estate of flats opens next door
@@ -266,7 +267,7 @@ scenarios:
         text: the footbridge from half of the town is closed until it is rebuilt
         mark: dip
         lever: market
-        change: 0.79
+        change: 0.8
         why: Fewer people can get there in the meantime.
       - title: Records missing
         text: the membership records for one owner's time are lost
@@ -284,27 +285,27 @@ scenarios:
     level: -20
     spread: 2.2
     decimals: 1
-    noise: 0.8
-    input: {name: the thermostat setting, lever: setting, change: 1.4}
+    noise: 0.5
+    input: {name: the thermostat setting, lever: setting, change: 1.47}
     notices: {up: a restocking with the doors open, down: a deep-freeze run}
     causes:
       - title: Doors fitted
         text: glass doors are fitted to the open cabinet
         mark: fall
         lever: leak
-        change: 0.5
+        change: 0.43
         why: Less warm air gets in from then on.
       - title: Air conditioning fails
         text: the shop's air conditioning is broken until an engineer comes
         mark: hump
         lever: leak
-        change: 1.8
+        change: 1.9
         why: More heat leaks in from the warm shop in the meantime.
       - title: Condenser clogging
         text: fluff begins to clog the condenser
         mark: climb
         lever: cooling
-        change: 0.43
+        change: 0.36
         why: The unit removes heat less and less well.
       - title: Loose probe wire
         text: the probe's wire works loose, and is later tightened
@@ -323,32 +324,32 @@ scenarios:
     level: 210
     decimals: 0
     noise: 0.8
-    input: {name: the number of calls, lever: arrivals, change: 1.27}
+    input: {name: the number of calls, lever: arrivals, change: 1.3}
     notices: {up: a billing run, down: a loan of extra agents}
     causes:
       - title: Billing error
         text: wrong bills go out to every customer, and the complaints slowly die down
         mark: spike
         lever: arrivals
-        change: 1.34
+        change: 1.4
         why: Most people ring straight away.
       - title: Online returns
         text: customers get a way to arrange returns online
         mark: fall
         lever: arrivals
-        change: 0.69
+        change: 0.63
         why: Fewer need to ring from then on.
       - title: Agency staff
         text: agency staff are hired on a short contract
         mark: dip
         lever: service
-        change: 1.25
+        change: 1.3
         why: Calls are answered faster until they leave.
       - title: Staff in training
         text: a third of the agents are away on a course
         mark: hump
         lever: service
-        change: 0.84
+        change: 0.83
         why: Fewer agents take the same calls until they return.
 
   - name: egg-price
@@ -360,7 +361,7 @@ scenarios:
     mechanism: market
     level: 185
     decimals: 0
-    noise: 0.8
+    noise: 1.4
     input: {name: the cost of feed, lever: cost, change: 1.7}
     notices: {up: a holiday baking rush, down: a clearance of cold stores}
     causes:
@@ -368,7 +369,7 @@ scenarios:
         text: millions of hens are culled for bird flu, and flocks are slowly rebuilt
         mark: spike
         lever: supply
-        change: 0.65
+        change: 0.64
         why: Eggs are scarcest at first.
       - title: Cages banned
         text: a ban on cages comes into force
@@ -386,5 +387,5 @@ scenarios:
         text: large new farms begin to open, one after another
         mark: slide
         lever: supply
-        change: 1.5
+        change: 1.6
         why: Supply keeps growing.

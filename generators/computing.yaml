@@ -8,7 +8,7 @@ scenarios:
     mechanism: queue
     level: 180
     decimals: 0
-    noise: 0.8
+    noise: 1.4
     input: {name: the request rate, lever: arrivals, change: 1.27}
     notices: {up: a load test, down: a pause in batch traffic}
     causes:
@@ -28,14 +28,14 @@ scenarios:
         text: a push notification sends users to the app all at once, and they drift away
         mark: spike
         lever: arrivals
-        change: 1.34
+        change: 1.36
         why: The crowd is largest at first and then thins.
-      - title: Traffic migrating
-        text: clients begin to be moved to another cluster, a few at a time
-        mark: slide
+      - title: Traffic moved
+        text: a large share of the clients is moved to another cluster for good
+        mark: fall
         lever: arrivals
-        change: 0.38
-        why: The servers have less and less to do.
+        change: 0.69
+        why: The servers have less to do from then on.
 
   - name: build-backlog
     split: train
@@ -48,7 +48,7 @@ scenarios:
     period: 8
     level: 14
     decimals: 1
-    noise: 0.8
+    noise: 1.1
     input: {name: the rate of code submissions, lever: arrivals, change: 1.18}
     notices: {up: a release deadline, down: a code freeze}
     causes:
@@ -64,12 +64,12 @@ scenarios:
         lever: service
         change: 1.22
         why: Each job finishes sooner from then on.
-      - title: Disks fragmenting
-        text: stale files begin to accumulate on the build machines and slow them
-        mark: climb
+      - title: More tests required
+        text: a rule adds a long security scan to every build
+        mark: rise
         lever: service
-        change: 0.76
-        why: Each job takes longer and longer.
+        change: 0.84
+        why: Each job takes longer from then on.
       - title: Metrics outage
         text: the monitoring agent crashes and is restarted later
         mark: gap
@@ -84,7 +84,7 @@ scenarios:
     level: 62
     spread: 6
     decimals: 1
-    noise: 0.8
+    noise: 1.1
     input: {name: the processor load, lever: load, change: 1.17}
     notices: {up: a stress test, down: an idle period}
     causes:
@@ -119,26 +119,26 @@ scenarios:
     unit: °C
     freq: h
     mechanism: heating
-    params: {cycle: 0.15, peak: 0.62}
+    params: {cycle: 0.25, peak: 0.62}
     period: 24
     level: 35
     spread: 2.5
     decimals: 1
-    noise: 0.8
-    input: {name: the computing load, lever: load, change: 1.17}
+    noise: 0.5
+    input: {name: the computing load, lever: load, change: 1.2}
     notices: {up: a model training run, down: a maintenance window}
     causes:
       - title: Servers added
         text: more servers are installed in the rack
         mark: rise
         lever: load
-        change: 1.15
+        change: 1.17
         why: The rack gives off more heat from then on.
       - title: Air conditioner down
         text: one of the room's air conditioners is down until it is repaired
         mark: hump
         lever: ambient
-        change: 1.6
+        change: 1.7
         why: The rack draws in warmer air in the meantime.
       - title: Overseas traffic
         text: for a while, the load is balanced with a region on the other side of the world
@@ -150,7 +150,7 @@ scenarios:
         text: the rack's services begin to be retired one by one
         mark: slide
         lever: load
-        change: 0.67
+        change: 0.58
         why: The servers do less and less work.
 
   - name: error-log-rate
@@ -163,27 +163,27 @@ scenarios:
     params: {count: 140}
     level: 140
     decimals: 0
-    noise: 0.8
-    input: {name: the rate of first failures, lever: background, change: 1.7}
+    noise: 0.65
+    input: {name: the rate of first failures, lever: background, change: 1.9}
     notices: {up: a failure drill, down: a quiet period for batch jobs}
     causes:
       - title: Aggressive retries
         text: a configuration with more retries per failure is rolled out for good
         mark: rise
         lever: branching
-        change: 1.5
+        change: 1.6
         why: Each failure now sets off more failures.
       - title: Bug fixed
         text: a fix for the most common crash is deployed
         mark: fall
         lever: background
-        change: 0.58
+        change: 0.53
         why: Fewer calls fail in the first place.
       - title: Cache wiped
         text: the cache is wiped, and calls time out until it has gradually refilled
         mark: spike
         lever: background
-        change: 2.6
+        change: 3.1
         why: Failures are worst with an empty cache and ease as it fills.
       - title: Circuit breakers trial
         text: circuit breakers that stop retries are tried for a while, then removed
@@ -203,7 +203,7 @@ scenarios:
     params: {count: 160}
     level: 160
     decimals: 0
-    noise: 0.8
+    noise: 1.1
     input: {name: the rate of contact between machines, lever: contact, change: 1.8}
     notices: {up: a phishing campaign, down: a network lockdown}
     causes:
@@ -223,7 +223,7 @@ scenarios:
         text: security updates stop, and known holes begin to accumulate
         mark: climb
         lever: contact
-        change: 2.8
+        change: 3.1
         why: The worm spreads more and more easily.
       - title: Scanner licence lapses
         text: the scanner's licence lapses on many machines until it is renewed
@@ -244,7 +244,7 @@ scenarios:
     period: 7
     level: 2600
     decimals: 0
-    noise: 0.8
+    noise: 1.4
     input: {name: the advertising budget, lever: advertising, change: 2.3}
     notices: {up: a free trial offer, down: a holiday shutdown, stop: a planned outage}
     causes:
@@ -258,7 +258,7 @@ scenarios:
         text: a rival app begins to match its features, one after another
         mark: slide
         lever: churn
-        change: 2.0
+        change: 2.1
         why: Users leave at a growing rate.
       - title: Advertising campaign
         text: an advertising campaign runs until its budget is spent
@@ -281,27 +281,27 @@ scenarios:
     period: [4, 24]
     level: 900
     decimals: 0
-    noise: 0.8
-    input: {name: the number of connected clients, lever: load, change: 1.33}
+    noise: 0.65
+    input: {name: the number of connected clients, lever: load, change: 1.38}
     notices: {up: a bulk import, down: a diversion of traffic, stop: a planned shutdown}
     causes:
       - title: Larger model loaded
         text: a new version that loads a much larger lookup table is deployed
         mark: rise
         lever: baseline
-        change: 1.6
+        change: 1.7
         why: Even a freshly started process needs more memory.
       - title: Clients rerouted
         text: some clients are routed elsewhere during a migration, then brought back
         mark: dip
         lever: load
-        change: 0.73
+        change: 0.69
         why: Fewer connections need less memory in the meantime.
       - title: Customers onboarding
         text: a large customer begins to connect its branches, a few at a time
         mark: climb
         lever: load
-        change: 1.6
+        change: 1.7
         why: Ever more connections are held in memory.
       - title: Exporter down
         text: the metrics exporter is down until its certificate is renewed
@@ -320,7 +320,7 @@ scenarios:
     period: 24
     level: 3200
     decimals: 0
-    noise: 0.8
+    noise: 3
     input: {name: the rate of logins, lever: arrivals, change: 1.42}
     notices:
       up: a double-rewards event
@@ -331,7 +331,7 @@ scenarios:
         text: a famous streamer praises the game, and the buzz wears off
         mark: spike
         lever: arrivals
-        change: 1.8
+        change: 1.9
         why: Newcomers rush in at once, then interest fades.
       - title: Playtime limit
         text: a permanent limit on session length comes into force
@@ -339,12 +339,12 @@ scenarios:
         lever: stay
         change: 0.7
         why: Each player stays connected for less time.
-      - title: Marathon event
-        text: a limited-time event rewards long sessions
-        mark: hump
-        lever: stay
-        change: 1.48
-        why: Players stay on longer until it ends.
+      - title: Console version
+        text: the game is released on a second platform
+        mark: rise
+        lever: arrivals
+        change: 1.43
+        why: More people can play from then on.
       - title: Login cap
         text: a hard cap is put on simultaneous connections
         mark: clipped
@@ -361,7 +361,7 @@ scenarios:
     period: 12
     level: 18
     decimals: 1
-    noise: 0.8
+    noise: 3
     input: {name: the number of subscribers, lever: customers, change: 1.44}
     notices: {up: a major sports tournament, down: a partial rerouting, stop: a fibre replacement}
     causes:
@@ -375,14 +375,14 @@ scenarios:
         text: a huge game update is released, and downloads tail off as players get it
         mark: spike
         lever: customers
-        change: 1.8
+        change: 1.9
         why: Most players download it straight away.
-      - title: Neighbouring link cut
-        text: the link also carries a neighbouring town until a cut cable is spliced
-        mark: hump
+      - title: Town connected
+        text: a neighbouring town is connected through the same link
+        mark: rise
         lever: customers
-        change: 1.49
-        why: It serves more homes in the meantime.
+        change: 1.45
+        why: It serves more homes from then on.
       - title: Rate limiter
         text: a rate limiter is put on the link, below its evening demand
         mark: clipped

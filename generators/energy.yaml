@@ -8,11 +8,12 @@ scenarios:
     months: [4, 5]
     max_length: 1024
     mechanism: solar
+    params: {peak: 0.54}
     period: 8
     level: 9
     decimals: 1
     noise: 0.8
-    input: {name: the area of working panels, lever: capacity, change: 1.7}
+    input: {name: the area of working panels, lever: capacity, change: 1.8}
     notices:
       up: a trial of reflective sheeting
       down: a partial shutdown for roof work
@@ -22,19 +23,19 @@ scenarios:
         text: a second array of panels is connected
         mark: rise
         lever: capacity
-        change: 1.7
+        change: 1.8
         why: More panels make more power every day from then on.
       - title: Wildfire smoke
         text: smoke from distant wildfires hangs over the town until the wind changes
         mark: dip
         lever: haze
-        change: 4.4
+        change: 5.0
         why: Smoke dims the sun while it lasts.
       - title: Dust building up
         text: dust from a new quarry begins to build up on the glass
         mark: slide
         lever: capacity
-        change: 0.43
+        change: 0.35
         why: Less and less light reaches the cells.
       - title: Smaller inverter
         text: the inverter is replaced by one too small for the array
@@ -53,7 +54,7 @@ scenarios:
     period: 24
     level: 42
     decimals: 0
-    noise: 0.8
+    noise: 1.8
     input: {name: the number of panels in service, lever: capacity, change: 1.7}
     notices: {up: a trial of sun-tracking mounts, down: a curtailment order, stop: a substation outage}
     causes:
@@ -61,7 +62,7 @@ scenarios:
         text: a dust storm strikes, and the air slowly clears
         mark: plunge
         lever: haze
-        change: 6.5
+        change: 6.8
         why: The light is dimmest at first and returns as the dust settles.
       - title: Hail damage
         text: hail destroys a block of panels, which is written off
@@ -73,7 +74,7 @@ scenarios:
         text: new rows of panels begin to be connected, a few each day
         mark: climb
         lever: capacity
-        change: 2.4
+        change: 2.5
         why: Capacity keeps growing.
       - title: Telemetry lost
         text: the data link to the farm is down until a mast is repaired
@@ -91,7 +92,7 @@ scenarios:
     period: 12
     level: 310
     decimals: 0
-    noise: 0.8
+    noise: 1.8
     input: {name: the installed capacity, lever: capacity, change: 1.7}
     notices: {up: a loan of extra panels, down: a rewiring programme, stop: a grid disconnection}
     causes:
@@ -111,7 +112,7 @@ scenarios:
         text: a faulty batch of panels begins to fail, more every year
         mark: slide
         lever: capacity
-        change: 0.43
+        change: 0.4
         why: Working capacity keeps shrinking.
       - title: Estimated returns
         text: the utility copies its last figure into every return until an audit stops it
@@ -131,33 +132,33 @@ scenarios:
     spread: 13
     decimals: 1
     bounds: [0, 100]
-    noise: 0.8
-    input: {name: the household's power use, lever: load, change: 1.9}
+    noise: 0.5
+    input: {name: the household's power use, lever: load, change: 2.0}
     notices: {up: a spell with the cabin empty, down: a house party}
     causes:
       - title: Overcast spell
         text: thick cloud settles in for a while, then clears
         mark: dip
         lever: charging
-        change: 0.53
+        change: 0.49
         why: The panels put less back until the sun returns.
       - title: Freezer bought
         text: a chest freezer is plugged in for good
         mark: fall
         lever: load
-        change: 1.7
+        change: 1.8
         why: More is drawn from the battery every day.
       - title: Owners away
         text: the owners go travelling for a while and switch most things off
         mark: hump
         lever: load
-        change: 0.26
+        change: 0.15
         why: Little is drawn until they return.
       - title: Ivy spreading
         text: ivy begins to creep across the panels
         mark: slide
         lever: charging
-        change: 0.42
+        change: 0.37
         why: Less and less charge comes in.
 
   - name: satellite-battery
@@ -171,7 +172,7 @@ scenarios:
     spread: 7
     decimals: 1
     bounds: [0, 100]
-    noise: 0.8
+    noise: 0.85
     input: {name: the payload's power draw, lever: load, change: 1.9}
     notices: {up: a payload standby, down: a radar imaging campaign}
     causes:
@@ -210,33 +211,33 @@ scenarios:
     level: 58
     spread: 7
     decimals: 1
-    noise: 0.8
-    input: {name: the electrical load, lever: load, change: 1.17}
+    noise: 0.65
+    input: {name: the electrical load, lever: load, change: 1.2}
     notices: {up: a transfer of load from another substation, down: a factory shutdown}
     causes:
       - title: Neighbour's load transferred
         text: it carries a neighbouring substation's customers during repairs there
         mark: hump
         lever: load
-        change: 1.16
+        change: 1.18
         why: More current makes more heat in the meantime.
       - title: Fans fitted
         text: cooling fans are fitted to its radiators
         mark: fall
         lever: cooling
-        change: 1.48
+        change: 1.6
         why: Heat is shed faster from then on.
       - title: Radiators sludging
         text: sludge begins to clog its radiators
         mark: climb
         lever: cooling
-        change: 0.65
+        change: 0.6
         why: It sheds heat less and less well.
       - title: Cold spell
         text: a spell of cold, wet weather passes over, with no change in load
         mark: dip
         lever: ambient
-        change: 0.41
+        change: 0.32
         why: Colder air cools the oil while it lasts.
 
   - name: town-electricity
@@ -246,25 +247,25 @@ scenarios:
     freq: D
     max_length: 512
     mechanism: demand
-    params: {cycle: -0.25, peak: 0.8, width: 0.12, count: 3000}
+    params: {cycle: -0.33, peak: 0.8, width: 0.12, count: 3000}
     period: 7
     level: 420
     decimals: 0
-    noise: 0.8
-    input: {name: the level of industrial activity, lever: customers, change: 1.25}
+    noise: 0.5
+    input: {name: the level of industrial activity, lever: customers, change: 1.29}
     notices: {up: a cold snap, down: a works holiday, stop: a planned blackout}
     causes:
       - title: Smelter closes
         text: the town's foundry closes for good
         mark: fall
         lever: customers
-        change: 0.8
+        change: 0.78
         why: Its largest consumer is gone.
       - title: Heatwave
         text: a heatwave keeps air conditioners running until it breaks
         mark: hump
         lever: customers
-        change: 1.27
+        change: 1.33
         why: Cooling adds demand while the heat lasts.
       - title: Seven-day shifts
         text: the factories spread the same work over all seven days for a while
@@ -276,7 +277,7 @@ scenarios:
         text: the tariff begins to go up a little every week
         mark: slide
         lever: price
-        change: 1.46
+        change: 1.6
         why: Customers cut back more and more.
 
   - name: wholesale-power-price
@@ -286,11 +287,11 @@ scenarios:
     freq: 3h
     max_length: 1024
     mechanism: market
-    params: {cycle: -0.2, peak: 0.74, second: 0.7, second_peak: 0.36, width: 0.12}
+    params: {cycle: -0.35, peak: 0.74, second: 0.7, second_peak: 0.36, width: 0.12}
     period: 8
     level: 78
     decimals: 1
-    noise: 0.8
+    noise: 1.8
     input: {name: the cost of gas, lever: cost, change: 1.7}
     notices: {up: a reactor refuelling outage, down: a spell of strong wind}
     causes:
@@ -327,7 +328,7 @@ scenarios:
     mechanism: runoff
     level: 12
     decimals: 1
-    noise: 0.8
+    noise: 0.5
     input: {name: the release from the upstream reservoir, lever: release, change: 2.9}
     notices: {up: a reservoir drawdown, down: a tunnel inspection, stop: a closure of the intake}
     causes:
@@ -335,25 +336,25 @@ scenarios:
         text: a tunnel bringing water from the next valley is opened
         mark: rise
         lever: release
-        change: 2.5
+        change: 2.8
         why: More water comes down from then on.
       - title: Drought
         text: a drought grips the catchment, then breaks
         mark: dip
         lever: rain
-        change: 0.37
+        change: 0.31
         why: Little water runs off until the rain returns.
       - title: Orchards expanding
         text: farms upstream begin to irrigate more and more land
         mark: slide
         lever: withdrawal
-        change: 4.4
+        change: 5.2
         why: They take a growing share of the river.
       - title: Reservoir lowered
         text: the reservoir upstream is drawn down at a steady rate for dam repairs
         mark: hump
         lever: release
-        change: 2.7
+        change: 3.1
         why: Its stored water passes the plant until the drawdown ends.
 
   - name: turbine-gearbox-debris
@@ -367,31 +368,31 @@ scenarios:
     period: [4, 16]
     level: 45
     decimals: 1
-    noise: 0.8
-    input: {name: the load on the gearbox, lever: load, change: 1.28}
+    noise: 0.5
+    input: {name: the load on the gearbox, lever: load, change: 1.33}
     notices: {up: a run at uprated power, down: a noise curtailment}
     causes:
       - title: Bearing pitting
         text: a bearing begins to pit, and the damage spreads
         mark: climb
         lever: wear
-        change: 2.8
+        change: 3.3
         why: It sheds more and more metal.
       - title: Better lubricant
         text: the operator changes for good to an oil that protects the gears better
         mark: fall
         lever: wear
-        change: 0.37
+        change: 0.29
         why: The gears wear more slowly from then on.
       - title: Stormy season
         text: a run of storms works the turbine hard, then passes
         mark: hump
         lever: load
-        change: 1.3
+        change: 1.36
         why: Heavy loads grind off more metal while they last.
       - title: Bat curfew
         text: the turbine is throttled until the bats have migrated
         mark: dip
         lever: load
-        change: 0.76
+        change: 0.73
         why: Light loads wear it less in the meantime.

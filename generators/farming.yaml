@@ -14,7 +14,7 @@ scenarios:
     level: 22
     decimals: 1
     bounds: [0, 60]
-    noise: 0.8
+    noise: 0.85
     input: {name: the amount of irrigation, lever: watering, change: 1.8}
     notices: {up: a flushing of salts from the soil, down: a water restriction}
     causes:
@@ -34,7 +34,7 @@ scenarios:
         text: weeds begin to take over between the rows
         mark: slide
         lever: uptake
-        change: 2.6
+        change: 2.7
         why: Ever more roots draw on the same water.
       - title: Timer set wrongly
         text: the timer runs each watering for too long, until the mistake is noticed
@@ -56,7 +56,7 @@ scenarios:
     period: [6, 24]
     level: 74
     decimals: 0
-    noise: 0.8
+    noise: 1.4
     input: {name: the amount of irrigation, lever: watering, change: 1.7}
     notices: {up: a period of extra watering, down: a pump overhaul}
     causes:
@@ -76,7 +76,7 @@ scenarios:
         text: blight begins to kill the leaves, more each day
         mark: climb
         lever: uptake
-        change: 0.25
+        change: 0.18
         why: The dying crop takes up less and less water.
       - title: Probe cable chewed
         text: a rodent chews through the probe's cable, which is later spliced
@@ -91,12 +91,12 @@ scenarios:
     months: [1, 2]
     max_length: 768
     mechanism: thermostat
-    params: {cycle: 0.4, peak: 0.56}
+    params: {cycle: 0.5, peak: 0.56}
     period: 12
     level: 21
     spread: 2.2
     decimals: 1
-    noise: 0.8
+    noise: 1.4
     input: {name: the heating setting, lever: setting, change: 1.27}
     notices: {up: a heat treatment against pests, down: a boiler service}
     causes:
@@ -135,7 +135,7 @@ scenarios:
     level: 3.8
     spread: 0.7
     decimals: 2
-    noise: 0.8
+    noise: 1.1
     input: {name: the thermostat setting, lever: setting, change: 1.37}
     notices: {up: a rush of milkings, down: a pre-chill before collection}
     causes:
@@ -143,7 +143,7 @@ scenarios:
         text: a large batch of warm milk is pumped in, fast at first and then in a trickle
         mark: spike
         lever: leak
-        change: 2.3
+        change: 2.4
         why: It brings most heat at first.
       - title: Compressor trips
         text: one of the two compressors trips and stays off
@@ -175,8 +175,8 @@ scenarios:
     params: {attack: 0.9}
     level: 320
     decimals: 0
-    noise: 0.8
-    input: {name: the amount of soft new growth, lever: habitat, change: 2.1}
+    noise: 1.4
+    input: {name: the amount of soft new growth, lever: habitat, change: 2.4}
     notices: {up: a pause in ladybird releases, down: a release of extra ladybirds}
     causes:
       - title: Ladybirds poisoned
@@ -189,14 +189,14 @@ scenarios:
         text: parasitic wasps are introduced, and breed there for good
         mark: fall
         lever: predators
-        change: 1.9
+        change: 1.8
         why: More enemies attack the aphids from then on.
-      - title: Overfeeding
-        text: the plants get too much nitrogen until the dosing error is found
-        mark: hump
+      - title: Plants kept hungry
+        text: the plants are kept short of nitrogen for a trial
+        mark: dip
         lever: habitat
-        change: 3.1
-        why: Lush growth feeds more aphids in the meantime.
+        change: 0.46
+        why: Tough, slow growth feeds fewer aphids in the meantime.
       - title: Ants moving in
         text: ants that guard aphids begin to spread through the house
         mark: climb
@@ -215,32 +215,32 @@ scenarios:
     level: 2100
     decimals: 0
     noise: 0.8
-    input: {name: the number of cows grazing, lever: effort, change: 1.47}
+    input: {name: the number of cows grazing, lever: effort, change: 1.5}
     notices: {up: a period with the herd housed, down: a stay by a neighbour's cattle}
     causes:
       - title: Herd enlarged
         text: the farmer buys a neighbour's herd and keeps it
         mark: fall
         lever: effort
-        change: 1.39
+        change: 1.43
         why: More mouths eat the same grass from then on.
       - title: Drought
         text: a drought sets in, then breaks
         mark: dip
         lever: capacity
-        change: 0.71
+        change: 0.68
         why: The land carries less grass until the rain returns.
       - title: Fertiliser spread
         text: one heavy dressing of nitrogen is spread, and is slowly used up
         mark: spike
         lever: capacity
-        change: 1.7
+        change: 1.9
         why: Growth is strongest at first.
       - title: Irrigation installed
         text: a permanent irrigation system is switched on
         mark: rise
         lever: capacity
-        change: 1.36
+        change: 1.42
         why: The land carries more grass from then on.
 
   - name: mastitis-cases
@@ -254,7 +254,7 @@ scenarios:
     params: {count: 110}
     level: 110
     decimals: 0
-    noise: 0.8
+    noise: 1.1
     input: {name: the spread between cows at milking, lever: contact, change: 1.8}
     notices: {up: a herd testing drive, down: a hygiene campaign}
     causes:
@@ -274,7 +274,7 @@ scenarios:
         text: the milking machines' rubber liners stop being replaced, and begin to crack
         mark: climb
         lever: contact
-        change: 2.8
+        change: 3.1
         why: They carry ever more bacteria between cows.
       - title: Laboratory strike
         text: most samples go untested during a strike at the laboratory
@@ -295,26 +295,26 @@ scenarios:
     level: 11
     decimals: 1
     noise: 0.8
-    input: {name: the size of each dose, lever: dose, change: 1.5}
+    input: {name: the size of each dose, lever: dose, change: 1.6}
     notices: {up: a course of double doses, down: a trial of half doses}
     causes:
       - title: Feed refused
         text: the horse leaves much of its medicated feed for a while
         mark: dip
         lever: dose
-        change: 0.64
+        change: 0.6
         why: It swallows less of the drug in the meantime.
       - title: Second drug added
         text: a long-term medicine that competes for the same liver enzyme is added
         mark: rise
         lever: clearance
-        change: 0.64
+        change: 0.6
         why: The painkiller is cleared more slowly from then on.
       - title: Dose tapered
         text: the vet begins to wean the horse off the drug
         mark: slide
         lever: dose
-        change: 0.5
+        change: 0.43
         why: Each dose is a little smaller than the last.
       - title: Samples spoiled
         text: a run of blood samples is spoiled in a broken fridge
@@ -332,32 +332,32 @@ scenarios:
     level: 19
     decimals: 1
     noise: 0.8
-    input: {name: the level that it is filled to, lever: target, change: 1.28}
+    input: {name: the level that it is filled to, lever: target, change: 1.33}
     notices: {up: a stock build before a holiday, down: a feed mill shutdown, stop: a fumigation}
     causes:
       - title: Weight limit
         text: a weak bridge limits the lorries to part loads until it is repaired
         mark: dip
         lever: supply
-        change: 0.61
+        change: 0.58
         why: Only part of each order arrives in the meantime.
       - title: Second shed stocked
         text: a second shed of birds is put on the same silo for good
         mark: fall
         lever: demand
-        change: 1.9
+        change: 2.0
         why: It empties further between deliveries.
       - title: Load cell creeping
         text: a load cell under the silo begins to over-read, by more each day
         mark: climb
         lever: sensor
-        change: 1.8
+        change: 2.0
         why: The error grows while the real stock does not.
       - title: Winter reserve
         text: the farmer keeps an extra reserve while snow threatens the road
         mark: hump
         lever: target
-        change: 1.34
+        change: 1.4
         why: The silo is filled higher in the meantime.
 
   - name: tomato-price
@@ -367,11 +367,11 @@ scenarios:
     freq: D
     max_length: 256
     mechanism: market
-    params: {cycle: -0.16, peak: 0.58, width: 0.14}
+    params: {cycle: -0.3, peak: 0.58, width: 0.14}
     period: 7
     level: 135
     decimals: 1
-    noise: 0.8
+    noise: 1.4
     input: {name: the demand from shops, lever: demand, change: 1.29}
     notices: {up: a supermarket promotion, down: a glut of imports}
     causes:
@@ -379,13 +379,13 @@ scenarios:
         text: a frost ruins the crop of the main exporter, whose fields slowly come back
         mark: spike
         lever: supply
-        change: 0.65
+        change: 0.64
         why: Tomatoes are scarcest at first.
       - title: Food scare
         text: tomatoes are wrongly blamed for an outbreak, and shoppers slowly return
         mark: plunge
         lever: demand
-        change: 0.65
+        change: 0.64
         why: Demand is weakest at first.
       - title: Heating subsidy ends
         text: the subsidy on glasshouse heating is abolished
@@ -393,9 +393,9 @@ scenarios:
         lever: cost
         change: 1.7
         why: Tomatoes cost more to grow from then on.
-      - title: Export ban
-        text: a neighbouring country bars the growers' tomatoes for a while
-        mark: dip
+      - title: Export market lost
+        text: a neighbouring country bars the growers' tomatoes for good
+        mark: fall
         lever: supply
-        change: 1.33
-        why: The unsold crop floods the auction in the meantime.
+        change: 1.29
+        why: The unsold crop floods the auction from then on.

@@ -10,33 +10,33 @@ scenarios:
     mechanism: volatility
     level: 32
     decimals: 1
-    noise: 0.8
-    input: {name: the flow of news, lever: news, change: 1.7}
+    noise: 0.5
+    input: {name: the flow of news, lever: news, change: 1.8}
     notices: {up: a run of trial results, down: a holiday lull, stop: a suspension of trading}
     causes:
       - title: Shock trial failure
         text: its main drug fails a trial without warning, and the market slowly digests it
         mark: spike
         lever: news
-        change: 2.4
+        change: 2.8
         why: Uncertainty is greatest at first and then fades.
       - title: Joins main index
         text: the shares join a major index, which brings many more traders for good
         mark: fall
         lever: depth
-        change: 2.7
+        change: 3.2
         why: A deeper market moves less on each order.
       - title: Patent trial
         text: a patent case is fought in court until a settlement ends it
         mark: hump
         lever: news
-        change: 1.7
+        change: 1.9
         why: Each day in court brings news, until the settlement.
       - title: Takeover bid pending
         text: a cash takeover bid pins the price until the deal is called off
         mark: dip
         lever: news
-        change: 0.57
+        change: 0.53
         why: Other news hardly matters while the bid stands.
 
   - name: currency-range
@@ -50,7 +50,7 @@ scenarios:
     level: 68
     decimals: 1
     noise: 0.8
-    input: {name: the flow of economic news, lever: news, change: 1.7}
+    input: {name: the flow of economic news, lever: news, change: 1.8}
     notices:
       up: an election campaign
       down: a period of central bank intervention
@@ -60,19 +60,19 @@ scenarios:
         text: the central bank gives up managing the exchange rate
         mark: rise
         lever: news
-        change: 1.7
+        change: 1.8
         why: The rate responds to all news from then on.
       - title: Central bank intervenes
         text: the central bank stands ready to buy and sell for a while, then withdraws
         mark: dip
         lever: depth
-        change: 3.0
+        change: 3.5
         why: It absorbs large orders while it is there.
       - title: Dealers withdrawing
         text: banks begin to stop dealing in the currency, one after another
         mark: climb
         lever: depth
-        change: 0.18
+        change: 0.13
         why: An ever thinner market moves more on each order.
       - title: Feed interrupted
         text: the price feed is cut off until a contract is renewed
@@ -88,27 +88,27 @@ scenarios:
     mechanism: volatility
     level: 45
     decimals: 1
-    noise: 0.8
-    input: {name: the flow of news, lever: news, change: 1.7}
+    noise: 0.5
+    input: {name: the flow of news, lever: news, change: 1.8}
     notices: {up: a regulator's hearing, down: a holiday lull, stop: a trading halt}
     causes:
       - title: Exchange hacked
         text: word of a hack breaks, and the alarm slowly subsides
         mark: spike
         lever: news
-        change: 2.4
+        change: 2.8
         why: Trading is wildest at first.
       - title: Market maker offline
         text: the largest market maker is offline until its systems are restored
         mark: hump
         lever: depth
-        change: 0.33
+        change: 0.28
         why: Orders move a thin market further in the meantime.
       - title: Large exchange lists
         text: a much larger exchange lists the coin
         mark: fall
         lever: depth
-        change: 2.7
+        change: 3.2
         why: A deeper market moves less from then on.
       - title: Stale feed
         text: the data feed repeats its last value until it is reconnected
@@ -126,32 +126,32 @@ scenarios:
     level: 14
     decimals: 1
     noise: 0.8
-    input: {name: the flow of fiscal news, lever: news, change: 1.7}
+    input: {name: the flow of fiscal news, lever: news, change: 1.8}
     notices: {up: a budget debate, down: a bond-buying programme}
     causes:
       - title: Yield targeting
         text: the central bank defends a target yield for a while, then stops
         mark: dip
         lever: depth
-        change: 3.0
+        change: 3.5
         why: Its standing offer absorbs shocks while it lasts.
       - title: Hung parliament
         text: the country has no government until a coalition is agreed
         mark: hump
         lever: news
-        change: 1.7
+        change: 1.9
         why: Every rumour moves the market in the meantime.
       - title: Foreign investors arriving
         text: foreign funds begin to enter the market, more each month
         mark: slide
         lever: depth
-        change: 5.5
+        change: 8.0
         why: An ever deeper market moves less.
       - title: Dropped from index
         text: the bonds are dropped from a world index, and many traders leave for good
         mark: rise
         lever: depth
-        change: 0.37
+        change: 0.32
         why: A thinner market moves more from then on.
 
   - name: copper-price
@@ -164,32 +164,32 @@ scenarios:
     level: 310
     decimals: 0
     noise: 0.8
-    input: {name: the demand from industry, lever: demand, change: 1.29}
+    input: {name: the demand from industry, lever: demand, change: 1.34}
     notices: {up: a miners' strike, down: a sale from state reserves}
     causes:
       - title: World recession
         text: a world recession sets in, and later ends
         mark: dip
         lever: demand
-        change: 0.75
+        change: 0.72
         why: Factories need less copper while it lasts.
       - title: Electrification
         text: cars and heating begin to go electric, more every year
         mark: climb
         lever: demand
-        change: 1.5
+        change: 1.7
         why: Demand keeps growing.
       - title: Giant mine opens
         text: a giant new mine reaches full output
         mark: fall
         lever: supply
-        change: 1.29
+        change: 1.34
         why: There is more copper on the market from then on.
       - title: Earthquake hits mines
         text: an earthquake wrecks the largest mines, which reopen bit by bit
         mark: spike
         lever: supply
-        change: 0.65
+        change: 0.59
         why: Copper is scarcest at first.
 
   - name: wheat-price
@@ -199,25 +199,25 @@ scenarios:
     freq: MS
     max_length: 384
     mechanism: market
-    params: {cycle: 0.22, peak: 0.62, width: 0.13}
+    params: {cycle: 0.4, peak: 0.62, width: 0.13}
     period: 12
     level: 240
     decimals: 0
-    noise: 0.8
-    input: {name: the cost of fertiliser, lever: cost, change: 1.7}
+    noise: 0.65
+    input: {name: the cost of fertiliser, lever: cost, change: 1.8}
     notices: {up: an export drive, down: a release of reserves}
     causes:
       - title: Port blockade
         text: the ports that bring in grain are blockaded until a truce
         mark: hump
         lever: supply
-        change: 0.75
+        change: 0.72
         why: Grain is scarce in the meantime.
       - title: Import duty scrapped
         text: the duty on imported grain is abolished
         mark: fall
         lever: supply
-        change: 1.29
+        change: 1.34
         why: More grain reaches the market from then on.
       - title: Grain board stores
         text: for some years a grain board buys at harvest and sells in the lean months
@@ -229,7 +229,7 @@ scenarios:
         text: a large plant that turns wheat into fuel opens nearby
         mark: rise
         lever: demand
-        change: 1.29
+        change: 1.34
         why: There is more demand from then on.
 
   - name: office-rents
@@ -241,7 +241,7 @@ scenarios:
     mechanism: market
     level: 380
     decimals: 0
-    noise: 0.8
+    noise: 1.4
     input: {name: the demand for offices, lever: demand, change: 1.29}
     notices: {up: a world fair, down: a tax holiday in a rival city}
     causes:
@@ -261,13 +261,13 @@ scenarios:
         text: offices begin to be turned into flats, more every year
         mark: climb
         lever: supply
-        change: 0.65
+        change: 0.64
         why: Space gets ever scarcer.
       - title: Banking crash
         text: a banking crash empties many offices, and firms slowly return
         mark: plunge
         lever: demand
-        change: 0.65
+        change: 0.64
         why: Demand is weakest at first.
 
   - name: futures-trades
@@ -282,27 +282,27 @@ scenarios:
     params: {branching: 0.55, count: 160}
     level: 160
     decimals: 0
-    noise: 0.8
-    input: {name: the flow of outside orders, lever: background, change: 1.7}
+    noise: 0.65
+    input: {name: the flow of outside orders, lever: background, change: 1.9}
     notices: {up: an inventory report, down: a lunchtime lull, stop: a trading halt}
     causes:
       - title: Surprise headline
         text: a surprise headline crosses the wires, and traders gradually finish reacting
         mark: spike
         lever: background
-        change: 2.6
+        change: 3.1
         why: Orders flood in at first and then ease.
       - title: Algorithms paused
         text: the fast trading firms pause their algorithms, then restart them
         mark: dip
         lever: branching
-        change: 0.32
+        change: 0.18
         why: Trades set off fewer follow-on trades in the meantime.
       - title: New York opens
         text: traders in a second financial centre start their day
         mark: rise
         lever: background
-        change: 1.7
+        change: 1.9
         why: More orders arrive for the rest of the session.
       - title: Gateway throttled
         text: the exchange starts to enforce a fixed limit on trades per interval
@@ -319,7 +319,7 @@ scenarios:
     period: [4, 14]
     level: 58
     decimals: 1
-    noise: 0.8
+    noise: 0.85
     input: {name: the amount that it is filled to, lever: target, change: 1.28}
     notices: {up: a holiday top-up, down: a cash couriers' strike, stop: a replacement of the machine}
     causes:
@@ -354,12 +354,12 @@ scenarios:
     min_length: 64
     max_length: 512
     mechanism: cascade
-    params: {cycle: 0.7, peak: 0.68, width: 0.14, count: 190}
+    params: {cycle: 0.95, peak: 0.68, width: 0.14, count: 190}
     period: 7
     level: 190
     decimals: 0
     noise: 0.8
-    input: {name: the number of stolen cards in use, lever: background, change: 1.7}
+    input: {name: the number of stolen cards in use, lever: background, change: 1.9}
     notices: {up: a shopping festival, down: a trial of stricter checks}
     causes:
       - title: Instant blocking
@@ -372,17 +372,17 @@ scenarios:
         text: a retailer's card file is stolen, and the cards are gradually cancelled
         mark: spike
         lever: background
-        change: 2.6
+        change: 3.1
         why: Most stolen cards work at first, and fewer later.
-      - title: Scam kit spreading
-        text: a phishing kit begins to spread among criminals
-        mark: climb
+      - title: Contactless limit raised
+        text: the limit on payments without a PIN is raised
+        mark: rise
         lever: background
-        change: 2.6
-        why: Ever more cards are stolen.
+        change: 1.9
+        why: More stolen cards can be used from then on.
       - title: Gang in custody
         text: the main gang is held in custody, then freed on bail
         mark: dip
         lever: background
-        change: 0.54
+        change: 0.5
         why: Its frauds stop in the meantime.

@@ -10,33 +10,33 @@ scenarios:
     period: [4, 12]
     level: 18
     decimals: 1
-    noise: 0.8
-    input: {name: the size of each dose, lever: dose, change: 1.5}
+    noise: 0.65
+    input: {name: the size of each dose, lever: dose, change: 1.6}
     notices: {up: a course of loading doses, down: a trial of half doses}
     causes:
       - title: Dose increased
         text: the doctor prescribes a larger dose for the rest of the course
         mark: rise
         lever: dose
-        change: 1.49
+        change: 1.6
         why: More drug enters with every dose.
       - title: Kidney injury
         text: the kidneys are injured by dehydration, until fluids put them right
         mark: hump
         lever: clearance
-        change: 0.62
+        change: 0.58
         why: The drug is cleared slowly in the meantime.
       - title: Continuous dialysis
         text: the patient is put on a blood filter for a while, then taken off it
         mark: dip
         lever: clearance
-        change: 1.6
+        change: 1.8
         why: The filter removes the drug while it runs.
       - title: Kidneys recovering
         text: the patient's weak kidneys begin to recover, a little each day
         mark: slide
         lever: clearance
-        change: 2.2
+        change: 2.6
         why: They clear the drug faster and faster.
 
   - name: anticonvulsant-level
@@ -50,33 +50,33 @@ scenarios:
     period: 8
     level: 9
     decimals: 1
-    noise: 0.8
-    input: {name: the daily dose, lever: dose, change: 1.5}
+    noise: 0.5
+    input: {name: the daily dose, lever: dose, change: 1.6}
     notices: {up: a course of an interacting antibiotic, down: a trial of a reduced dose}
     causes:
       - title: Grapefruit habit
         text: the patient drinks grapefruit juice daily until a pharmacist warns against it
         mark: hump
         lever: clearance
-        change: 0.62
+        change: 0.58
         why: Grapefruit blocks the enzyme that breaks the drug down.
       - title: Tapering off
         text: the doctor begins to wean the patient off the drug
         mark: slide
         lever: dose
-        change: 0.5
+        change: 0.43
         why: Each dose is a little smaller than the last.
       - title: Slow-release tablets
         text: the pharmacy supplies slow-release tablets of the same strength for a while
         mark: damped
-        lever: absorption
-        change: 0.12
+        lever: bolus
+        change: 0.15
         why: The same dose is absorbed evenly through the day.
       - title: Interacting drug added
         text: a lifelong medicine that speeds up the liver's enzymes is added
         mark: fall
         lever: clearance
-        change: 1.6
+        change: 1.7
         why: The drug is broken down faster from then on.
 
   - name: sedative-infusion
@@ -89,7 +89,7 @@ scenarios:
     params: {half_life: 1.8, absorption: 2.0}
     level: 150
     decimals: 0
-    noise: 0.8
+    noise: 1.4
     input: {name: the infusion rate, lever: dose, change: 1.5}
     notices: {up: a painful procedure needing deeper sedation, down: a test of waking}
     causes:
@@ -109,7 +109,7 @@ scenarios:
         text: the patient's liver begins to fail
         mark: climb
         lever: clearance
-        change: 0.46
+        change: 0.44
         why: It clears the drug more and more slowly.
       - title: Bedside procedure
         text: the pump is turned up for a bedside operation, then turned back
@@ -128,8 +128,8 @@ scenarios:
     period: 12
     level: 165
     decimals: 0
-    noise: 0.8
-    input: {name: the amount of carbohydrate eaten, lever: meals, change: 2.9}
+    noise: 1.4
+    input: {name: the liver's output of glucose, lever: liver, change: 1.7}
     notices: {up: a course of steroids, down: a walking holiday}
     causes:
       - title: Steroid course
@@ -159,33 +159,33 @@ scenarios:
     split: train
     setting: the blood glucose of a teenager who uses an insulin pump
     unit: mmol/l
-    freq: h
+    freq: 90min
     max_length: 720
     mechanism: glucose
-    period: 24
+    period: 16
     level: 8.4
     decimals: 2
-    noise: 0.8
-    input: {name: the insulin dose, lever: insulin, change: 1.8}
+    noise: 0.5
+    input: {name: the insulin dose, lever: insulin, change: 1.9}
     notices: {up: a birthday trip with rich food, down: a sports camp}
     causes:
       - title: Cannula site scarring
         text: the tissue round the cannula begins to harden and absorb less
         mark: climb
         lever: insulin
-        change: 0.36
+        change: 0.28
         why: Less and less insulin gets through.
       - title: Sudden fever
         text: a fever strikes hard, and the teenager slowly gets over it
         mark: spike
         lever: liver
-        change: 2.4
+        change: 2.8
         why: Stress hormones release sugar, most of all at first.
       - title: Pump reprogrammed
         text: the clinic programs the pump to give more insulin from now on
         mark: fall
         lever: insulin
-        change: 1.7
+        change: 1.9
         why: More insulin takes more glucose out of the blood.
       - title: App freezes
         text: the phone app freezes on one reading until it is reinstalled
@@ -199,24 +199,25 @@ scenarios:
     freq: 2h
     max_length: 768
     mechanism: glucose
+    params: {breakfast: 1.8, lunch: 1.6, dinner: 2.2}
     period: 12
     level: 6.6
     decimals: 2
-    noise: 0.8
-    input: {name: the amount of carbohydrate eaten, lever: meals, change: 2.9}
+    noise: 0.85
+    input: {name: the body's sensitivity to insulin, lever: insulin, change: 1.6}
     notices: {up: a family feast lasting days, down: a supervised diet}
     causes:
       - title: Placenta growing
         text: the growing placenta begins to release ever more hormones that oppose insulin
         mark: climb
         lever: insulin
-        change: 0.36
+        change: 0.41
         why: Her insulin works less and less well.
       - title: Insulin started
         text: she starts insulin injections for the rest of the pregnancy
         mark: fall
         lever: insulin
-        change: 1.8
+        change: 1.6
         why: More glucose is taken up from then on.
       - title: Stomach bug
         text: a stomach bug keeps her from eating much until it passes
@@ -228,7 +229,7 @@ scenarios:
         text: she spends a holiday at a hotel with a lavish buffet
         mark: hump
         lever: meals
-        change: 3.5
+        change: 2.4
         why: Larger meals add sugar until she goes home.
 
   - name: stomach-bug-cases
@@ -239,36 +240,36 @@ scenarios:
     min_length: 64
     max_length: 384
     mechanism: epidemic
-    params: {count: 240}
+    params: {r0: 1.0, imports: 0.012, count: 240}
     level: 240
     decimals: 0
-    noise: 0.8
-    input: {name: the rate of contact between people, lever: contact, change: 1.8}
+    noise: 1.1
+    input: {name: the rate of contact between people, lever: contact, change: 1.36}
     notices: {up: a season of large festivals, down: a closure of schools}
     causes:
       - title: Lockdown
         text: a lockdown is imposed for another disease, and later lifted
         mark: dip
         lever: contact
-        change: 0.43
+        change: 0.69
         why: People meet less while it lasts.
       - title: Reporting made compulsory
         text: laboratories are obliged by a new law to report every case
         mark: rise
         lever: reporting
-        change: 1.7
+        change: 1.6
         why: More of the same cases are counted from then on.
       - title: Contaminated shellfish
         text: a huge batch of tainted frozen oysters goes on sale, and is gradually eaten or recalled
         mark: spike
         lever: imports
-        change: 7.6
+        change: 7.8
         why: Most people are exposed at first, and fewer later.
       - title: Vaccine rollout
         text: a vaccine begins to be rolled out, one age group after another
         mark: slide
         lever: contact
-        change: 0.15
+        change: 0.48
         why: Ever fewer contacts pass the infection on.
 
   - name: chest-infections
@@ -279,31 +280,31 @@ scenarios:
     min_length: 64
     max_length: 384
     mechanism: epidemic
-    params: {cycle: 0.3, r0: 0.8, imports: 0.03, count: 900}
+    params: {cycle: 0.45, r0: 0.9, imports: 0.02, count: 900}
     period: 12
     level: 900
     decimals: 0
-    noise: 0.8
-    input: {name: the rate of contact between people, lever: contact, change: 2.3}
+    noise: 0.85
+    input: {name: the rate of contact between people, lever: contact, change: 1.8}
     notices: {up: a screening drive, down: a mask mandate}
     causes:
       - title: More contagious strain
         text: a more contagious strain takes over for good
         mark: rise
         lever: contact
-        change: 1.9
+        change: 1.7
         why: Each case causes more cases from then on.
       - title: Mask mandate
         text: masks are required indoors until the rule is repealed
         mark: dip
         lever: contact
-        change: 0.17
+        change: 0.43
         why: Fewer contacts pass the infection on in the meantime.
       - title: Surgeries closing
         text: doctors' surgeries begin to close, one after another
         mark: slide
         lever: reporting
-        change: 0.39
+        change: 0.37
         why: Ever fewer of the ill get to see a doctor.
       - title: Records lost
         text: the records for a stretch of time are lost in a fire
@@ -318,11 +319,11 @@ scenarios:
     min_length: 48
     max_length: 512
     mechanism: occupancy
-    params: {cycle: -0.3, peak: 0.79, width: 0.12, stay: 3.0, count: 420}
+    params: {cycle: -0.5, peak: 0.79, width: 0.12, stay: 3.0, count: 420}
     period: 7
     level: 420
     decimals: 0
-    noise: 0.8
+    noise: 0.85
     input: {name: the admission rate, lever: arrivals, change: 1.29}
     notices: {up: a drive to clear the surgery waiting list, down: a doctors' strike}
     causes:
@@ -358,35 +359,35 @@ scenarios:
     freq: 3h
     max_length: 1024
     mechanism: queue
-    params: {cycle: 0.3, peak: 0.65}
+    params: {cycle: 0.4, peak: 0.65}
     period: 8
     level: 95
     decimals: 0
-    noise: 0.8
-    input: {name: the number of patients arriving, lever: arrivals, change: 1.26}
+    noise: 0.85
+    input: {name: the number of patients arriving, lever: arrivals, change: 1.25}
     notices: {up: a city marathon, down: a loan of extra doctors}
     causes:
       - title: Ice storm
         text: freezing rain glazes the pavements, and the ice slowly thaws
         mark: spike
         lever: arrivals
-        change: 1.34
+        change: 1.36
         why: Falls are most common at first and ease with the thaw.
       - title: Walk-in clinic opens
         text: a walk-in clinic for minor injuries opens next door
         mark: fall
         lever: arrivals
-        change: 0.7
+        change: 0.71
         why: It takes some of the patients from then on.
-      - title: Computers down
-        text: staff work on paper until the records system is restored
-        mark: hump
+      - title: Army medics
+        text: army medics are lent to the department for a while
+        mark: dip
         lever: service
-        change: 0.84
-        why: Each patient takes longer in the meantime.
-      - title: Nurses leaving
-        text: nurses begin to resign one by one, and are not replaced
-        mark: climb
+        change: 1.23
+        why: Patients are seen faster until they leave.
+      - title: Unit closed
+        text: the department's minor injuries unit is closed for good
+        mark: rise
         lever: service
-        change: 0.78
-        why: The department can treat fewer and fewer patients.
+        change: 0.85
+        why: Fewer staff treat the same patients from then on.

@@ -9,7 +9,7 @@ scenarios:
     period: [4, 20]
     level: 820
     decimals: 0
-    noise: 0.8
+    noise: 0.85
     input: {name: the depth of cut, lever: load, change: 1.27}
     notices: {up: a run of roughing cuts, down: a run of finishing cuts, stop: a stop for inspection}
     causes:
@@ -29,7 +29,7 @@ scenarios:
         text: the coolant begins to get more and more dilute
         mark: climb
         lever: wear
-        change: 3.5
+        change: 3.7
         why: Each tool blunts faster than the last.
       - title: Chatter
         text: the workpiece chatters in a loose chuck until it is tightened
@@ -48,7 +48,7 @@ scenarios:
     period: [6, 24]
     level: 46
     decimals: 1
-    noise: 0.8
+    noise: 0.85
     input: {name: the flow through the filter, lever: load, change: 1.3}
     notices: {up: a period of peak production, down: a period of reduced flow, stop: a plant shutdown}
     causes:
@@ -56,7 +56,7 @@ scenarios:
         text: a storm muddies the intake, and the water slowly clears
         mark: spike
         lever: wear
-        change: 3.3
+        change: 3.5
         why: The filter clogs fastest at first.
       - title: Second filter added
         text: a second filter is opened alongside to share the flow
@@ -68,7 +68,7 @@ scenarios:
         text: scale that no backwash removes begins to build up in the sand
         mark: climb
         lever: baseline
-        change: 2.3
+        change: 2.5
         why: Even a freshly washed filter resists more and more.
       - title: Half production
         text: the plant runs at reduced output until an order comes in
@@ -88,7 +88,7 @@ scenarios:
     period: [5, 20]
     level: 4.2
     decimals: 2
-    noise: 0.8
+    noise: 1.1
     input: {name: the pump speed, lever: load, change: 1.33}
     notices: {up: a high-output campaign, down: a period at low speed, stop: a plant shutdown}
     causes:
@@ -125,27 +125,27 @@ scenarios:
     period: [4, 10]
     level: 64
     decimals: 1
-    noise: 0.8
-    input: {name: the weight in the bucket, lever: load, change: 1.33}
+    noise: 0.65
+    input: {name: the weight in the bucket, lever: load, change: 1.39}
     notices: {up: a test with added weights, down: a spell with the bucket partly supported}
     causes:
       - title: Bucket leaking
         text: sand begins to trickle out through the bucket's gate
         mark: slide
         lever: load
-        change: 0.62
+        change: 0.56
         why: The bucket gets lighter and lighter.
       - title: More material added
         text: a chute drops more gravel into the hanging bucket
         mark: rise
         lever: load
-        change: 1.33
+        change: 1.39
         why: The bucket is heavier from then on.
       - title: Dipped in water
         text: the bucket is lowered into the dock for a while, then lifted out
         mark: dip
         lever: load
-        change: 0.73
+        change: 0.7
         why: Water buoys it up while it is submerged.
       - title: Winch judders
         text: the winch judders in time with the bounce for a while
@@ -163,27 +163,27 @@ scenarios:
     level: 56
     spread: 6
     decimals: 1
-    noise: 0.8
-    input: {name: the load on the belt, lever: load, change: 1.17}
+    noise: 0.65
+    input: {name: the load on the belt, lever: load, change: 1.2}
     notices: {up: a high-tonnage run, down: a run with the belt empty}
     causes:
       - title: Grease drying out
         text: the grease begins to dry out
         mark: climb
         lever: load
-        change: 1.25
+        change: 1.29
         why: Friction makes more and more heat.
       - title: Portable fan
         text: a portable fan is aimed at the bearing for a while, then taken away
         mark: dip
         lever: cooling
-        change: 1.6
+        change: 1.7
         why: Moving air carries off heat while it is there.
       - title: Guard fitted
         text: a closed safety guard is fitted round the housing
         mark: rise
         lever: cooling
-        change: 0.75
+        change: 0.73
         why: Less air reaches the bearing from then on.
       - title: Transmitter hangs
         text: the transmitter holds its last value until it is power-cycled
@@ -200,7 +200,7 @@ scenarios:
     level: 1140
     spread: 22
     decimals: 0
-    noise: 0.8
+    noise: 1.4
     input: {name: the temperature setting, lever: setting, change: 1.27}
     notices: {up: a firing of porcelain, down: a burner inspection}
     causes:
@@ -208,7 +208,7 @@ scenarios:
         text: a car of damp ware enters the kiln, and slowly dries out
         mark: plunge
         lever: loss
-        change: 1.8
+        change: 1.9
         why: It soaks up most heat at first.
       - title: Burner goes out
         text: one burner goes out and is not relit
@@ -239,32 +239,32 @@ scenarios:
     level: 12
     decimals: 1
     noise: 0.8
-    input: {name: the strength of the feed, lever: source, change: 1.5}
+    input: {name: the strength of the feed, lever: source, change: 1.6}
     notices: {up: a high-throughput trial, down: a run on diluted feed}
     causes:
       - title: Catalyst poisoned
         text: a trace of sulphur begins to poison the catalyst
         mark: climb
         lever: removal
-        change: 0.32
+        change: 0.23
         why: Less and less of the feed reacts.
       - title: Reactor run hotter
         text: the operators move to a hotter recipe for good
         mark: fall
         lever: removal
-        change: 1.7
+        change: 1.8
         why: The reaction is faster, so less feed is left.
       - title: Steam supply lost
         text: the heating jacket loses steam until a valve is repaired
         mark: hump
         lever: removal
-        change: 0.5
+        change: 0.45
         why: A cold reactor converts less in the meantime.
       - title: Feed diluted
         text: rinse water leaks into the feed until a valve is closed
         mark: dip
         lever: source
-        change: 0.63
+        change: 0.58
         why: Less feed enters in the meantime.
 
   - name: cooling-tower-biocide
@@ -277,27 +277,27 @@ scenarios:
     period: [4, 16]
     level: 7.5
     decimals: 1
-    noise: 0.8
-    input: {name: the size of each dose, lever: dose, change: 1.5}
+    noise: 0.65
+    input: {name: the size of each dose, lever: dose, change: 1.6}
     notices: {up: a shock treatment, down: a shortage of biocide}
     causes:
       - title: Bleed valve open
         text: the bleed valve sticks open until it is freed
         mark: dip
         lever: clearance
-        change: 1.6
+        change: 1.8
         why: Treated water is lost faster in the meantime.
       - title: Stronger product
         text: the site changes for good to a more concentrated product, at the same volume
         mark: rise
         lever: dose
-        change: 1.49
+        change: 1.6
         why: Each dose holds more biocide.
       - title: Slime growing
         text: slime begins to spread through the pipework
         mark: slide
         lever: clearance
-        change: 2.2
+        change: 2.6
         why: It uses up the biocide faster and faster.
       - title: Bubbles in analyser
         text: air bubbles pass through the analyser until its line is bled
@@ -317,33 +317,33 @@ scenarios:
     spread: 11
     decimals: 1
     bounds: [0, 100]
-    noise: 0.8
-    input: {name: the weight that it carries, lever: load, change: 1.7}
+    noise: 0.65
+    input: {name: the weight that it carries, lever: load, change: 1.9}
     notices: {up: a spell of light duties, down: a rush of heavy orders}
     causes:
       - title: Contacts corroding
         text: the charging contacts begin to corrode
         mark: slide
         lever: charging
-        change: 0.45
+        change: 0.4
         why: Each top-up adds less than the last.
       - title: Heavy orders
         text: the robot is put on heavy pallets for a while
         mark: dip
         lever: load
-        change: 1.6
+        change: 1.7
         why: It uses more charge between top-ups in the meantime.
       - title: Charge cap lifted
         text: a software update lifts the cap on how full the battery may get
         mark: rise
         lever: limit
-        change: 1.2
+        change: 1.22
         why: Each top-up goes further from then on.
       - title: Brake dragging
         text: a brake starts to drag, and nobody notices
         mark: fall
         lever: load
-        change: 1.6
+        change: 1.7
         why: The motors work harder from then on.
 
   - name: paint-booth-queue
@@ -355,7 +355,7 @@ scenarios:
     params: {wait: 0, utilisation: 0.75}
     level: 26
     decimals: 1
-    noise: 0.8
+    noise: 1.1
     input: {name: the rate of the assembly line, lever: arrivals, change: 1.17}
     notices: {up: a rush order, down: a slowdown of the line, stop: a stocktaking shutdown}
     causes:
@@ -377,9 +377,9 @@ scenarios:
         lever: arrivals
         change: 0.81
         why: Fewer parts reach the booth in the meantime.
-      - title: Nozzles clogging
-        text: the spray nozzles begin to clog
-        mark: climb
+      - title: Second coat
+        text: a new specification calls for an extra touch-up on every part
+        mark: rise
         lever: service
-        change: 0.78
-        why: Each coat takes longer and longer.
+        change: 0.85
+        why: Each part takes longer from then on.

@@ -10,34 +10,34 @@ scenarios:
     mechanism: predation
     level: 85
     decimals: 1
-    noise: 0.8
-    input: {name: the amount of young growth to feed on, lever: habitat, change: 1.9}
+    noise: 0.85
+    input: {name: the amount of young growth to feed on, lever: habitat, change: 2.1}
     notices: {up: a lynx cull, down: a release of captive lynx}
     causes:
       - title: Lynx trapped
         text: a fashion for lynx fur brings heavy trapping, until it passes
         mark: hump
         lever: predators
-        change: 0.14
+        change: 0.31
         why: Fewer hares are eaten in the meantime.
       - title: Coyotes arrive
         text: coyotes colonise the forest and stay
         mark: fall
         lever: predators
-        change: 2.2
+        change: 1.9
         why: More predators hunt the hares from then on.
       - title: Forest being cleared
         text: farms begin to eat into the forest, a little more each year
         mark: slide
         lever: habitat
-        change: 0.4
+        change: 0.34
         why: There is less and less to feed on.
-      - title: Regrowth after storm
-        text: a great storm opens the canopy to a flush of shoots, which slowly closes over
-        mark: spike
+      - title: Forest fire
+        text: a great fire burns off the undergrowth, which slowly grows back
+        mark: plunge
         lever: habitat
-        change: 4.8
-        why: Food is most plentiful at first.
+        change: 0.34
+        why: Food is scarcest at first.
 
   - name: lake-algae
     split: train
@@ -47,23 +47,24 @@ scenarios:
     min_length: 48
     max_length: 256
     mechanism: predation
+    params: {attack: 0.9}
     level: 22
     decimals: 1
-    noise: 0.8
-    input: {name: the supply of nutrients, lever: habitat, change: 1.9}
+    noise: 1.4
+    input: {name: the supply of nutrients, lever: habitat, change: 2.4}
     notices: {up: a sewage works overhaul, down: a release of water fleas}
     causes:
       - title: Perch introduced
         text: small fish that eat water fleas are introduced, and thrive
         mark: rise
         lever: predators
-        change: 0.2
+        change: 0.43
         why: Fewer grazers are left to eat the algae.
       - title: Phosphate stripping
         text: the sewage works upstream starts to strip out phosphate for good
         mark: fall
         lever: habitat
-        change: 0.57
+        change: 0.49
         why: The lake can feed fewer algae.
       - title: Insecticide spill
         text: an insecticide spill kills most water fleas, and slowly breaks down
@@ -75,7 +76,7 @@ scenarios:
         text: dredging upstream clouds the water until the work is done
         mark: dip
         lever: habitat
-        change: 0.54
+        change: 0.46
         why: Algae get less light in the meantime.
 
   - name: vole-index
@@ -90,27 +91,27 @@ scenarios:
     period: 4
     level: 140
     decimals: 0
-    noise: 0.8
-    input: {name: the amount of long grass, lever: habitat, change: 1.9}
+    noise: 1.8
+    input: {name: the amount of long grass, lever: habitat, change: 2.1}
     notices: {up: a pause in mowing, down: a period of heavy grazing}
     causes:
       - title: Nest boxes
         text: nest boxes are put up, and more owls settle for good
         mark: fall
         lever: predators
-        change: 2.2
+        change: 1.9
         why: More voles are eaten from then on.
       - title: Fields set aside
         text: the meadows are left unmown until a subsidy ends
         mark: hump
         lever: habitat
-        change: 2.3
+        change: 3.1
         why: Long grass feeds more voles in the meantime.
       - title: Sheep brought in
         text: sheep graze the meadows hard until their lease ends
         mark: dip
         lever: habitat
-        change: 0.54
+        change: 0.49
         why: There is little food or cover in the meantime.
       - title: Survey suspended
         text: the survey is suspended for lack of funds, then resumed
@@ -127,7 +128,7 @@ scenarios:
     mechanism: harvest
     level: 260
     decimals: 0
-    noise: 0.8
+    noise: 0.85
     input: {name: the fishing effort, lever: effort, change: 1.6}
     notices: {up: a fishing moratorium, down: a visit by a foreign fleet}
     causes:
@@ -147,13 +148,13 @@ scenarios:
         text: the sea begins to warm beyond what cod like, a little more each year
         mark: slide
         lever: capacity
-        change: 0.52
+        change: 0.5
         why: The ground supports fewer and fewer of them.
       - title: Oil spill
         text: an oil spill smothers the feeding grounds, which slowly recover
         mark: plunge
         lever: capacity
-        change: 0.52
+        change: 0.5
         why: The damage is worst at first.
 
   - name: deer-herd
@@ -167,33 +168,33 @@ scenarios:
     params: {growth: 0.8, effort: 0.3}
     level: 720
     decimals: 0
-    noise: 0.8
-    input: {name: the hunting quota, lever: effort, change: 1.6}
+    noise: 0.65
+    input: {name: the hunting quota, lever: effort, change: 1.7}
     notices: {up: a hunting ban, down: a special cull}
     causes:
       - title: Estate enlarged
         text: the fence is moved to take in a neighbouring valley
         mark: rise
         lever: capacity
-        change: 1.48
+        change: 1.6
         why: The land can feed more deer from then on.
       - title: Cull for saplings
         text: extra deer are shot each year until a young plantation is safe
         mark: dip
         lever: effort
-        change: 1.49
+        change: 1.5
         why: More are taken in the meantime.
       - title: Winter feeding
         text: one owner puts out hay every winter, and the next stops
         mark: hump
         lever: capacity
-        change: 1.5
+        change: 1.6
         why: More deer survive while they are fed.
       - title: Poaching spreading
         text: poaching takes hold, and gets worse every year
         mark: slide
         lever: effort
-        change: 1.7
+        change: 1.8
         why: A growing share of the herd is taken.
 
   - name: lobster-survey
@@ -204,11 +205,11 @@ scenarios:
     min_length: 48
     max_length: 384
     mechanism: harvest
-    params: {cycle: 1.2, peak: 0.55, growth: 0.8, effort: 0.3}
+    params: {cycle: 1.6, peak: 0.55, growth: 0.8, effort: 0.3}
     period: 12
     level: 64
     decimals: 1
-    noise: 0.8
+    noise: 1.1
     input: {name: the number of pots set, lever: effort, change: 1.6}
     notices: {up: a closure of the fishery, down: an open-access trial}
     causes:
@@ -222,13 +223,13 @@ scenarios:
         text: boats from a closed fishery work the bay until their own reopens
         mark: dip
         lever: effort
-        change: 1.49
+        change: 1.5
         why: More lobsters are taken in the meantime.
       - title: Reef being built
         text: an artificial reef begins to be laid, a section at a time
         mark: climb
         lever: capacity
-        change: 1.9
+        change: 2.0
         why: There is shelter for ever more lobsters.
       - title: Figure carried forward
         text: the last result is carried forward while the survey boat is laid up
@@ -245,33 +246,33 @@ scenarios:
     params: {count: 90}
     level: 90
     decimals: 0
-    noise: 0.8
-    input: {name: the stress on the rock, lever: background, change: 1.7}
+    noise: 0.65
+    input: {name: the stress on the rock, lever: background, change: 1.9}
     notices: {up: a geothermal injection test, down: a shutdown of the geothermal wells}
     causes:
       - title: Large earthquake
         text: a large earthquake strikes the volcano's flank
         mark: spike
         lever: background
-        change: 2.5
+        change: 3.1
         why: Aftershocks are most frequent at first and die away.
       - title: More seismometers
         text: more sensitive seismometers are added to the network
         mark: rise
         lever: sensor
-        change: 1.7
+        change: 1.9
         why: More of the same earthquakes are detected from then on.
       - title: Water injection
         text: a geothermal plant pumps water into the rock for a test, then stops
         mark: hump
         lever: background
-        change: 1.8
+        change: 2.0
         why: Water loosens faults while it is pumped.
       - title: Storm noise
         text: a long storm shakes the instruments and masks the weakest tremors
         mark: dip
         lever: sensor
-        change: 0.54
+        change: 0.5
         why: Fewer are detected until it passes.
 
   - name: fox-rabies
@@ -285,7 +286,7 @@ scenarios:
     params: {count: 130}
     level: 130
     decimals: 0
-    noise: 0.8
+    noise: 0.85
     input: {name: the density of foxes, lever: contact, change: 1.8}
     notices: {up: a survey with a bounty, down: a vaccine baiting campaign}
     causes:
@@ -299,7 +300,7 @@ scenarios:
         text: fox hunting ends, and the animals begin to multiply year by year
         mark: climb
         lever: contact
-        change: 2.8
+        change: 3.1
         why: They meet and bite each other ever more often.
       - title: Bounty offered
         text: a bounty is paid for carcasses for a while
@@ -333,32 +334,32 @@ scenarios:
     level: 44
     decimals: 1
     noise: 0.8
-    input: {name: the volume of traffic, lever: source, change: 1.7}
+    input: {name: the volume of traffic, lever: source, change: 1.8}
     notices: {up: a diversion of lorries, down: a car-free festival}
     causes:
       - title: Stagnant air
         text: a lid of still air sits over the city until a front arrives
         mark: hump
         lever: flush
-        change: 0.42
+        change: 0.36
         why: Exhaust is not blown away in the meantime.
       - title: Diesel ban
         text: old diesel vehicles are banned from the street
         mark: fall
         lever: source
-        change: 0.58
+        change: 0.53
         why: Less is emitted from then on.
       - title: Windy spell
         text: strong winds blow for a while, then drop
         mark: dip
         lever: flush
-        change: 2.3
+        change: 2.6
         why: They sweep the exhaust away while they last.
       - title: Sensor ageing
         text: the sensor's cell begins to lose its sensitivity
         mark: slide
         lever: sensor
-        change: 0.49
+        change: 0.42
         why: It reads further and further below the truth.
 
   - name: meadow-soil-moisture
@@ -374,31 +375,31 @@ scenarios:
     level: 31
     decimals: 1
     bounds: [0, 70]
-    noise: 0.8
-    input: {name: the seepage from the river, lever: watering, change: 1.7}
+    noise: 0.65
+    input: {name: the seepage from the river, lever: watering, change: 1.9}
     notices: {up: a controlled flooding, down: a lowering of the river}
     causes:
       - title: Ditches blocked
         text: the old drainage ditches are blocked to restore the wetland
         mark: rise
         lever: drainage
-        change: 0.15
+        change: 0.13
         why: Water leaves more slowly from then on.
       - title: Hot, dry wind
         text: a spell of hot, dry wind comes and goes
         mark: dip
         lever: uptake
-        change: 2.0
+        change: 2.1
         why: Plants and soil lose more water while it lasts.
       - title: River overflows
         text: the river spills over its bank, and slowly drops back
         mark: spike
         lever: watering
-        change: 2.7
+        change: 3.4
         why: Most water comes in at first.
       - title: Weir removed
         text: the weir that held the river up beside the meadow is removed
         mark: fall
         lever: watering
-        change: 0.6
+        change: 0.56
         why: Less water seeps in from then on.

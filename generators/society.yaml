@@ -11,7 +11,7 @@ scenarios:
     params: {stay: 2.2, count: 2000}
     level: 2100
     decimals: 0
-    noise: 0.8
+    noise: 1.8
     input: {name: the rate of layoffs, lever: arrivals, change: 1.42}
     notices: {up: a shipyard's temporary closure, down: a public works scheme}
     causes:
@@ -19,7 +19,7 @@ scenarios:
         text: the steelworks collapses, and layoffs at its suppliers slowly peter out
         mark: spike
         lever: arrivals
-        change: 1.8
+        change: 1.9
         why: Most jobs go at once, and people then find other work.
       - title: Benefit time-limited
         text: a new law shortens the time for which benefit can be claimed
@@ -37,7 +37,7 @@ scenarios:
         text: the town's mills begin to automate, faster every year
         mark: climb
         lever: arrivals
-        change: 1.8
+        change: 1.9
         why: Ever more people are laid off.
 
   - name: remand-prisoners
@@ -51,7 +51,7 @@ scenarios:
     params: {stay: 2.8, count: 940}
     level: 940
     decimals: 0
-    noise: 0.8
+    noise: 1.8
     input: {name: the number of arrests, lever: arrivals, change: 1.42}
     notices: {up: a police crackdown, down: a series of extra court sittings}
     causes:
@@ -71,7 +71,7 @@ scenarios:
         text: judges begin to retire without being replaced
         mark: climb
         lever: stay
-        change: 1.8
+        change: 1.9
         why: Trials are delayed more and more.
       - title: Temporary courts
         text: temporary courts sit until their funding ends
@@ -91,7 +91,7 @@ scenarios:
     params: {count: 310}
     level: 310
     decimals: 0
-    noise: 0.8
+    noise: 1.1
     input: {name: the number of dogs brought in, lever: arrivals, change: 1.42}
     notices: {up: a round-up of strays, down: an adoption drive}
     causes:
@@ -111,7 +111,7 @@ scenarios:
         text: a free neutering scheme begins to reach more and more households
         mark: slide
         lever: arrivals
-        change: 0.55
+        change: 0.53
         why: Ever fewer unwanted dogs are born.
       - title: Kennels capped
         text: inspectors set a strict limit on how many dogs may be kept
@@ -130,7 +130,7 @@ scenarios:
     level: 150
     decimals: 0
     noise: 0.8
-    input: {name: the number of active burglars, lever: background, change: 1.7}
+    input: {name: the number of active burglars, lever: background, change: 1.9}
     notices: {up: a holiday exodus, down: a police operation}
     causes:
       - title: Victims' locks upgraded
@@ -143,19 +143,19 @@ scenarios:
         text: a curfew keeps everyone at home until it is lifted
         mark: dip
         lever: background
-        change: 0.55
+        change: 0.5
         why: Few homes stand empty in the meantime.
       - title: Street lights off
         text: street lights are switched off to save money, until protests bring them back
         mark: hump
         lever: background
-        change: 1.8
+        change: 2.0
         why: Burglars have more cover in the meantime.
       - title: Counting rule changed
         text: attempted break-ins are counted as burglaries from now on
         mark: rise
         lever: sensor
-        change: 1.7
+        change: 1.9
         why: More incidents fall under the same heading.
 
   - name: hashtag-posts
@@ -165,11 +165,11 @@ scenarios:
     freq: 2h
     min_length: 64
     mechanism: cascade
-    params: {cycle: 1.1, peak: 0.62, width: 0.2, count: 260}
+    params: {cycle: 1.3, peak: 0.62, width: 0.2, count: 260}
     period: 12
     level: 260
     decimals: 0
-    noise: 0.8
+    noise: 0.85
     input: {name: the number of people with something to say, lever: background, change: 1.7}
     notices: {up: a timetable change, down: a holiday closure, stop: an outage of the platform}
     causes:
@@ -177,7 +177,7 @@ scenarios:
         text: a scandal about the company breaks, and the public slowly loses interest
         mark: spike
         lever: background
-        change: 2.6
+        change: 2.7
         why: Attention is greatest at first.
       - title: Reposting restricted
         text: the platform makes reposting harder for good
@@ -185,12 +185,12 @@ scenarios:
         lever: branching
         change: 0.15
         why: Each post prompts fewer others.
-      - title: Drivers' strike
-        text: the company's drivers strike until a deal is reached
-        mark: hump
+      - title: Platform blocked
+        text: the platform is blocked on mobile networks for a while
+        mark: dip
         lever: background
-        change: 1.8
-        why: Stranded passengers post for as long as it lasts.
+        change: 0.55
+        why: Fewer people can post until the block is lifted.
       - title: Collection quota
         text: the platform limits how many posts can be collected in each interval
         mark: clipped
@@ -207,32 +207,32 @@ scenarios:
     level: 180
     decimals: 0
     noise: 0.8
-    input: {name: the recruitment effort, lever: advertising, change: 2.3}
+    input: {name: the recruitment effort, lever: advertising, change: 2.6}
     notices: {up: a recruitment drive, down: a suspension of local branches}
     causes:
       - title: Charismatic leader
         text: a new leader causes a sensation, which slowly wears off
         mark: spike
         lever: advertising
-        change: 5.9
+        change: 6.0
         why: Recruits flock in at first, and then fewer.
       - title: Party splits
         text: one wing breaks away for good and takes its supporters along
         mark: fall
         lever: market
-        change: 0.81
+        change: 0.78
         why: The party appeals to fewer people from then on.
       - title: Base shrinking
         text: the industries that its supporters work in begin to die out
         mark: slide
         lever: market
-        change: 0.7
+        change: 0.65
         why: It has ever fewer people to draw on.
       - title: Unpopular coalition
         text: the party sits in an unpopular coalition, then leaves it
         mark: dip
         lever: churn
-        change: 1.6
+        change: 1.7
         why: Members resign faster while it lasts.
 
   - name: language-learners
@@ -243,11 +243,11 @@ scenarios:
     min_length: 48
     max_length: 160
     mechanism: adoption
-    params: {cycle: -0.3, peak: 0.5, width: 0.15}
+    params: {cycle: -0.4, peak: 0.5, width: 0.15}
     period: 4
     level: 1900
     decimals: 0
-    noise: 0.8
+    noise: 1.1
     input: {name: the publicity for the classes, lever: advertising, change: 2.3}
     notices: {up: a period of free enrolment, down: a closure of the main college}
     causes:
@@ -267,7 +267,7 @@ scenarios:
         text: free learning apps begin to win over more people every year
         mark: slide
         lever: market
-        change: 0.7
+        change: 0.68
         why: Ever fewer want a classroom.
       - title: Poster campaign
         text: the city funds a publicity campaign until the next election
@@ -287,7 +287,7 @@ scenarios:
     period: 7
     level: 1250
     decimals: 0
-    noise: 0.8
+    noise: 2.3
     input: {name: the ticket price, lever: price, change: 1.44}
     notices: {up: a touring exhibition, down: a closure of the main gallery, stop: a staff strike}
     causes:
@@ -321,11 +321,11 @@ scenarios:
     freq: MS
     max_length: 384
     mechanism: demand
-    params: {cycle: 0.3, peak: 0.55, second: 0.7, second_peak: 0.08, width: 0.1, count: 2000}
+    params: {cycle: 0.3, peak: 0.55, second: 0.6, second_peak: 0.22, width: 0.1, count: 2000}
     period: 12
     level: 92
     decimals: 1
-    noise: 0.8
+    noise: 1.4
     input: {name: the number of card holders, lever: customers, change: 1.33}
     notices:
       up: a reading challenge
@@ -348,7 +348,7 @@ scenarios:
         text: a long boom begins to draw ever more families to the city
         mark: climb
         lever: customers
-        change: 1.6
+        change: 1.7
         why: There are more and more readers.
       - title: Fees abolished
         text: borrowing fees and fines are abolished
@@ -366,7 +366,7 @@ scenarios:
     mechanism: queue
     level: 24
     decimals: 1
-    noise: 0.8
+    noise: 0.85
     input: {name: the number of applications, lever: arrivals, change: 1.27}
     notices: {up: a rush before a fee increase, down: a period of overtime}
     causes:
@@ -374,7 +374,7 @@ scenarios:
         text: a long travel ban ends, and the pent-up applications gradually tail off
         mark: spike
         lever: arrivals
-        change: 1.34
+        change: 1.36
         why: Most people apply straight away.
       - title: Extra checks
         text: a law adds a background check to every application
@@ -386,7 +386,7 @@ scenarios:
         text: the offices begin to go digital, one after another
         mark: slide
         lever: service
-        change: 1.45
+        change: 1.48
         why: Applications are handled faster and faster.
       - title: Staff seconded
         text: many clerks are lent to another ministry, and later return

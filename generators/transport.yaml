@@ -11,7 +11,7 @@ scenarios:
     period: 12
     level: 82
     decimals: 1
-    noise: 0.8
+    noise: 0.85
     input: {name: the volume of traffic, lever: demand, change: 1.39}
     notices: {up: a school holiday, down: a lane closure, stop: a full closure}
     causes:
@@ -31,7 +31,7 @@ scenarios:
         text: families begin to move into a huge new suburb along the route
         mark: slide
         lever: demand
-        change: 1.39
+        change: 1.4
         why: Ever more cars crowd the road.
       - title: Detector cut
         text: the detector's cable is cut, and later repaired
@@ -46,35 +46,36 @@ scenarios:
     hours: [9, 10, 11, 13]
     max_length: 256
     mechanism: traffic
+    params: {demand: 0.8}
     level: 54
     decimals: 1
-    noise: 0.8
-    input: {name: the volume of traffic, lever: demand, change: 1.23}
+    noise: 0.65
+    input: {name: the volume of traffic, lever: demand, change: 1.12}
     notices: {up: a period of metered entry, down: a convoy of wide loads, stop: a fire drill}
     causes:
       - title: Stadium empties
         text: a stadium empties all at once, and the crowd of cars thins out
         mark: plunge
         lever: demand
-        change: 1.23
+        change: 1.12
         why: The road is fullest at first and then clears.
-      - title: Broken-down lorry
-        text: a broken-down lorry blocks a lane until it is towed away
-        mark: dip
-        lever: lanes
-        change: 0.83
-        why: There is less road until it has gone.
+      - title: Entry metered
+        text: police hold back traffic at a slip road for a while
+        mark: hump
+        lever: demand
+        change: 0.45
+        why: Fewer cars share the tunnel in the meantime.
       - title: Contraflow lane opened
         text: an extra lane is opened for the rest of the day
         mark: rise
         lever: lanes
-        change: 2.9
+        change: 1.7
         why: The same traffic has more room.
       - title: Signs lowered
         text: the overhead signs are set to a lower limit for the rest of the day
         mark: fall
         lever: limit
-        change: 0.86
+        change: 0.89
         why: Drivers obey the lower limit from then on.
 
   - name: city-bus-speed
@@ -84,11 +85,11 @@ scenarios:
     freq: D
     max_length: 512
     mechanism: traffic
-    params: {cycle: -0.35, peak: 0.8, width: 0.12, demand: 0.75}
+    params: {cycle: -0.5, peak: 0.8, width: 0.12, demand: 0.75}
     period: 7
     level: 16
     decimals: 2
-    noise: 0.8
+    noise: 1.1
     input: {name: the volume of traffic, lever: demand, change: 1.15}
     notices: {up: a car-free trial, down: a gas main replacement, stop: a street festival}
     causes:
@@ -96,7 +97,7 @@ scenarios:
         text: a permanent congestion charge comes into force
         mark: rise
         lever: demand
-        change: 0.39
+        change: 0.49
         why: Fewer cars get in the buses' way.
       - title: Bridge shut
         text: a nearby bridge is shut for repairs, and its traffic is sent this way
@@ -114,7 +115,7 @@ scenarios:
         text: parking rules stop being enforced, and ever more vans stop in the road
         mark: slide
         lever: lanes
-        change: 0.86
+        change: 0.85
         why: The usable road keeps narrowing.
 
   - name: airport-security-wait
@@ -127,33 +128,33 @@ scenarios:
     mechanism: queue
     level: 12
     decimals: 1
-    noise: 0.8
-    input: {name: the number of passengers arriving, lever: arrivals, change: 1.27}
+    noise: 0.5
+    input: {name: the number of passengers arriving, lever: arrivals, change: 1.3}
     notices: {up: a wave of charter flights, down: a period with extra lanes open}
     causes:
       - title: Scanner breaks
         text: a bag scanner is out of order until an engineer resets it
         mark: hump
         lever: service
-        change: 0.84
+        change: 0.83
         why: Fewer lanes handle the same crowd in the meantime.
       - title: Delayed trains arrive
         text: several delayed trains arrive together, and their passengers trickle through
         mark: spike
         lever: arrivals
-        change: 1.34
+        change: 1.4
         why: The crowd is largest at first and then thins.
       - title: Extra lanes opened
         text: extra lanes are opened for the rest of the day
         mark: fall
         lever: service
-        change: 1.22
+        change: 1.26
         why: Passengers are screened faster from then on.
       - title: Threat level raised
         text: an order to search more bags by hand takes effect until further notice
         mark: rise
         lever: service
-        change: 0.85
+        change: 0.84
         why: Each passenger takes longer from then on.
 
   - name: shopping-car-park
@@ -168,7 +169,7 @@ scenarios:
     period: 12
     level: 380
     decimals: 0
-    noise: 0.8
+    noise: 1.8
     input: {name: the number of drivers arriving, lever: arrivals, change: 1.42}
     notices: {up: a clearance sale, down: a closure of the access road, stop: a resurfacing of the whole site}
     causes:
@@ -206,27 +207,27 @@ scenarios:
     period: [5, 20]
     level: 24
     decimals: 1
-    noise: 0.8
-    input: {name: the tonnage carried, lever: load, change: 1.28}
+    noise: 0.5
+    input: {name: the tonnage carried, lever: load, change: 1.33}
     notices: {up: a diversion of freight trains, down: a reduced timetable}
     causes:
       - title: Quarry trains start
         text: heavy stone trains start to use the line for good
         mark: rise
         lever: load
-        change: 1.27
+        change: 1.33
         why: Heavier traffic marks the rails more between grindings.
       - title: Rail lubricators fitted
         text: lubricators are fitted along the track
         mark: fall
         lever: wear
-        change: 0.33
+        change: 0.25
         why: The rails wear more slowly from then on.
       - title: Freight diverted
         text: freight is diverted this way until another line reopens
         mark: hump
         lever: load
-        change: 1.32
+        change: 1.36
         why: The track carries more in the meantime.
       - title: Survey train withdrawn
         text: the measuring train is withdrawn for an overhaul
@@ -243,21 +244,21 @@ scenarios:
     period: [4, 10]
     level: 42
     decimals: 1
-    noise: 0.8
-    input: {name: the weight on the deck, lever: load, change: 1.33}
+    noise: 0.5
+    input: {name: the weight on the deck, lever: load, change: 1.39}
     notices: {up: a parade, down: a pause in admissions}
     causes:
       - title: Van crosses
         text: a maintenance van stops on the bridge for a while, then drives off
         mark: hump
         lever: load
-        change: 1.37
+        change: 1.43
         why: Its weight bends the deck while it is there.
       - title: Stay cable snaps
         text: one of the stay cables snaps
         mark: rise
         lever: stiffness
-        change: 0.75
+        change: 0.72
         why: The weaker bridge sags further from then on.
       - title: Marching in step
         text: the people on the bridge fall into step for a while
@@ -269,7 +270,7 @@ scenarios:
         text: the crowd standing on the bridge begins to wander off
         mark: slide
         lever: load
-        change: 0.62
+        change: 0.56
         why: The deck carries less and less weight.
 
   - name: electric-bus-charge
@@ -285,7 +286,7 @@ scenarios:
     spread: 11
     decimals: 1
     bounds: [0, 100]
-    noise: 0.8
+    noise: 0.85
     input: {name: the power drawn on the road, lever: load, change: 1.7}
     notices: {up: 'a spell on a flat, quiet route', down: a hilly diversion}
     causes:
@@ -321,11 +322,11 @@ scenarios:
     freq: D
     max_length: 512
     mechanism: demand
-    params: {cycle: -0.4, peak: 0.8, width: 0.12, count: 850}
+    params: {cycle: -0.5, peak: 0.8, width: 0.12, count: 850}
     period: 7
     level: 850
     decimals: 0
-    noise: 0.8
+    noise: 0.85
     input: {name: the hire charge, lever: price, change: 1.44}
     notices: {up: a metro strike, down: a recall of part of the fleet, stop: a suspension of the scheme}
     causes:
@@ -345,13 +346,13 @@ scenarios:
         text: new docking stations begin to open, a few each week
         mark: climb
         lever: customers
-        change: 1.8
+        change: 1.9
         why: Ever more people live near one.
       - title: Blizzard
         text: a blizzard buries the cycle lanes, and the snow slowly melts
         mark: plunge
         lever: customers
-        change: 0.54
+        change: 0.52
         why: Riding is hardest at first and gets easier with the thaw.
 
   - name: container-yard
@@ -365,7 +366,7 @@ scenarios:
     params: {stay: 3.0, count: 2000}
     level: 5200
     decimals: 0
-    noise: 0.8
+    noise: 2.3
     input: {name: the number of containers landed, lever: arrivals, change: 1.42}
     notices: {up: a pre-holiday import rush, down: a run of cancelled sailings}
     causes:

@@ -10,7 +10,7 @@ scenarios:
     mechanism: runoff
     level: 36
     decimals: 1
-    noise: 0.8
+    noise: 0.65
     input: {name: the release from the reservoir, lever: release, change: 2.9}
     notices: {up: a release for a canoe race, down: a closure of the dam's outlet}
     causes:
@@ -18,25 +18,25 @@ scenarios:
         text: a new licence obliges the dam to pass more water for fish
         mark: rise
         lever: release
-        change: 2.5
+        change: 2.8
         why: More water is let through from then on.
       - title: Irrigation season
         text: farmers pump from the river until their crops are ripe
         mark: dip
         lever: withdrawal
-        change: 3.2
+        change: 3.5
         why: Water is taken out while the pumps run.
       - title: Landslide dam bursts
         text: a lake behind a landslide on a tributary bursts out and empties
         mark: spike
         lever: release
-        change: 4.1
+        change: 5.2
         why: The outflow is greatest at first and falls as the lake drains.
       - title: City intake opens
         text: a city's new intake upstream enters service
         mark: fall
         lever: withdrawal
-        change: 3.0
+        change: 3.3
         why: Part of the river is taken from then on.
 
   - name: glacier-stream
@@ -52,7 +52,7 @@ scenarios:
     period: 12
     level: 5.5
     decimals: 2
-    noise: 0.8
+    noise: 1.8
     input: {name: the rate of melting, lever: rain, change: 1.8}
     notices: {up: a warm spell, down: a cold front}
     causes:
@@ -66,7 +66,7 @@ scenarios:
         text: fresh snow whitens the glacier, then slowly wears away
         mark: plunge
         lever: rain
-        change: 0.33
+        change: 0.31
         why: Bright snow reflects the sun, and melting resumes as it goes.
       - title: Hydro intake opens
         text: a hydroelectric intake opens above the gauge
@@ -87,36 +87,36 @@ scenarios:
     min_length: 64
     max_length: 384
     mechanism: runoff
-    params: {regulated: 0, storms: 0.9, recession: 0.35, withdrawn: 0.3}
+    params: {regulated: 0, storms: 0.9, recession: 0.35, withdrawn: 0.45}
     level: 260
     decimals: 0
-    noise: 0.8
-    input: {name: the rainfall, lever: rain, change: 1.6}
+    noise: 0.5
+    input: {name: the rainfall, lever: rain, change: 1.7}
     notices: {up: a recharge trial, down: a pumping test}
     causes:
       - title: Wells multiplying
         text: more and more wells begin to be drilled into the aquifer
         mark: slide
         lever: withdrawal
-        change: 3.2
+        change: 2.6
         why: They capture a growing share of its water.
       - title: Mine pumps stop
         text: a nearby mine stops pumping groundwater for good
         mark: rise
         lever: withdrawal
-        change: 0.15
+        change: 0.13
         why: The water that it took now reaches the spring.
       - title: Long drought
         text: a long drought sets in, and finally breaks
         mark: dip
         lever: rain
-        change: 0.61
+        change: 0.57
         why: The aquifer gets little recharge until then.
       - title: Wet period
         text: an unusually rainy period comes and goes
         mark: hump
         lever: rain
-        change: 1.6
+        change: 1.8
         why: The aquifer gets more recharge while it lasts.
 
   - name: sewer-inflow
@@ -136,19 +136,19 @@ scenarios:
       seepage: 1.2
       storms: 0.8
       dry: 1.4
-      regulated: 0.3
+      regulated: 0.45
     period: 24
     level: 310
     decimals: 0
-    noise: 0.8
-    input: {name: the discharge from industry, lever: release, change: 2.9}
+    noise: 1.4
+    input: {name: the discharge from industry, lever: release, change: 2.7}
     notices: {up: a festival in the town, down: a factory shutdown, stop: a diversion to another works}
     causes:
       - title: Brewery connected
         text: a large brewery is connected to the sewers
         mark: rise
         lever: release
-        change: 2.9
+        change: 2.3
         why: Its effluent adds to the flow from then on.
       - title: Temporary diversion
         text: part of the sewage is pumped to another works during repairs
@@ -160,7 +160,7 @@ scenarios:
         text: grease begins to coat the flow sensor, which misses more each day
         mark: slide
         lever: sensor
-        change: 0.46
+        change: 0.44
         why: The readings fall further and further below the truth.
       - title: Overflow weir lowered
         text: the overflow weir is lowered, so that anything above a set flow spills to a tank
@@ -176,8 +176,8 @@ scenarios:
     params: {flush: 0.4, removal: 0.5}
     level: 0.9
     decimals: 3
-    noise: 0.8
-    input: {name: the chlorine dosing rate, lever: source, change: 1.42}
+    noise: 0.5
+    input: {name: the chlorine dosing rate, lever: source, change: 1.5}
     notices:
       up: a disinfection of the mains
       down: a dosing pump service
@@ -187,19 +187,19 @@ scenarios:
         text: the operators adopt a stronger dose as their new standard
         mark: rise
         lever: source
-        change: 1.43
+        change: 1.5
         why: More chlorine is added from then on.
       - title: Peaty water
         text: a slug of peaty water enters the works and is slowly flushed through
         mark: plunge
         lever: removal
-        change: 2.5
+        change: 2.9
         why: Organic matter uses up chlorine, most of all at first.
       - title: Injector crusting up
         text: crystals begin to build up in the injector
         mark: slide
         lever: source
-        change: 0.55
+        change: 0.48
         why: Less and less chlorine gets in.
       - title: Air in pump
         text: air bubbles make the dosing pump stutter until it is bled
@@ -215,37 +215,37 @@ scenarios:
     freq: MS
     max_length: 384
     mechanism: tank
-    params: {cycle: 0.6, peak: 0.55}
+    params: {cycle: 0.85, peak: 0.55}
     period: 12
     level: 64
-    decimals: 1
-    noise: 0.8
-    input: {name: the nutrient load from the catchment, lever: source, change: 1.5}
+    decimals: 0
+    noise: 0.65
+    input: {name: the nutrient load from the catchment, lever: source, change: 1.6}
     notices: {up: a dredging project, down: a flushing programme}
     causes:
       - title: Sewage diverted
         text: the town's sewage is piped away from the lake for good
         mark: fall
         lever: source
-        change: 0.66
+        change: 0.62
         why: A main source of phosphorus is gone.
       - title: Farms intensifying
         text: farms around the lake begin to spread more fertiliser each year
         mark: climb
         lever: source
-        change: 2.0
+        change: 2.4
         why: Ever more phosphorus washes in.
       - title: Alum dosing trial
         text: alum is dosed into the inflow until the grant runs out
         mark: dip
         lever: removal
-        change: 2.6
+        change: 2.9
         why: Alum binds phosphorus and sinks it while dosing lasts.
       - title: Slurry lagoon collapses
         text: a slurry lagoon collapses, and its contents wash out of the soil ever more slowly
         mark: spike
         lever: source
-        change: 2.0
+        change: 2.4
         why: The load is greatest at first and then fades.
 
   - name: estuary-salinity
@@ -259,33 +259,33 @@ scenarios:
     level: 14
     decimals: 1
     bounds: [0, 35]
-    noise: 0.8
-    input: {name: the river's flow, lever: flush, change: 1.35}
+    noise: 0.5
+    input: {name: the river's flow, lever: flush, change: 1.42}
     notices: {up: a closure of the upstream dam, down: a release from the upstream dam}
     causes:
       - title: River flood
         text: a flood comes down the river and slowly recedes
         mark: plunge
         lever: flush
-        change: 1.7
+        change: 1.9
         why: Fresh water pushes the salt out, most strongly at first.
       - title: Channel deepened
         text: the bar at the mouth is cut through for shipping
         mark: rise
         lever: source
-        change: 1.36
+        change: 1.42
         why: More seawater gets in from then on.
       - title: Reservoir filling
         text: a dam upstream holds back the river until its reservoir is full
         mark: hump
         lever: flush
-        change: 0.71
+        change: 0.68
         why: Less fresh water dilutes the sea in the meantime.
       - title: Barnacles on probe
         text: barnacles begin to grow over the probe, which senses less and less salt
         mark: slide
         lever: sensor
-        change: 0.6
+        change: 0.54
         why: The readings drift below the truth.
 
   - name: water-tower
@@ -299,7 +299,7 @@ scenarios:
     period: [4, 16]
     level: 190
     decimals: 0
-    noise: 0.8
+    noise: 0.85
     input: {name: the level at which the pump cuts out, lever: target, change: 1.3}
     notices: {up: a fire-readiness order, down: a tank inspection, stop: a draining for cleaning}
     causes:
@@ -319,7 +319,7 @@ scenarios:
         text: the pump's impeller begins to wear away
         mark: slide
         lever: supply
-        change: 0.51
+        change: 0.5
         why: Each timed refill delivers less.
       - title: Gauge jammed
         text: the level gauge jams until someone frees it
@@ -337,7 +337,7 @@ scenarios:
     level: 310
     spread: 22
     decimals: 0
-    noise: 0.8
+    noise: 1.1
     input: {name: the onshore wind, lever: load, change: 1.28}
     notices: {up: a storm surge, down: a spell of offshore wind}
     causes:
@@ -374,21 +374,21 @@ scenarios:
     params: {flush: 0.2, removal: 0.7}
     level: 3.2
     decimals: 2
-    noise: 0.8
+    noise: 0.85
     input: {name: the strength of the incoming sewage, lever: source, change: 1.7}
     notices: {up: a delivery of septic waste, down: a trial of extra aeration}
     causes:
-      - title: Blower fails
-        text: an air blower is out of action until it is rewound
-        mark: hump
+      - title: Blower retired
+        text: one of the air blowers is shut down for good to save power
+        mark: rise
         lever: removal
-        change: 0.41
+        change: 0.45
         why: Bacteria need oxygen to remove ammonia.
       - title: Toxic discharge
         text: a solvent spill poisons the bacteria, which then slowly grow back
         mark: spike
         lever: removal
-        change: 0.22
+        change: 0.19
         why: Removal is weakest at first and recovers with them.
       - title: New diffusers
         text: finer air diffusers are switched in for good

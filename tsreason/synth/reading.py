@@ -3,6 +3,7 @@
 Solvers answer from this, and a caption claims a shape only where this confirms it. It never sees a recipe.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -16,6 +17,12 @@ from tsreason.synth.marks import MARKS, Shape, profile
 
 BINS = 48  # marks are fitted to this many block means, so that the cost does not grow with the length
 FAULT = 10.0  # the score of a sensor fault, which needs no statistics; other scores stay below it
+TILTS = np.array([[-0.14], [0.0], [0.14]])  # the slow drift, start to end, allowed beside a mark of height one
+CURVES = (-1.1, -0.4, 0.3, 1.1)  # of ramps: below zero they level off, above it they steepen
+PADDING = 8  # spectra are this much finer than the record resolves
+ROUGH = 1.6  # noise that wanders flatters the level marks, so the evidence of roughness is weighted up
+LAG = 0.6  # steps that a system takes to answer an event
+OVERTONES = np.array([1.0, 0.9, 0.82, 0.75])  # their weights as evidence of a cycle, from the fundamental up
 
 
 @dataclass(frozen=True)
@@ -43,20 +50,43 @@ def _windows(bins: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     return start[keep], stop[keep]
 
 
+@dataclass(frozen=True)
+class _Templates:
+    """One shape at every onset and duration. Each is split into its straight line and the rest."""
+
+    bends: Floats  # (templates, bins), with no mean and no slope
+    slopes: Floats  # (templates,)
+    tilted: Floats  # (tilts, templates) the slopes with each of `TILTS` added
+    norms: Floats  # (tilts, templates)
+    onsets: Floats  # in bins
+    durations: Floats
+
+
 @lru_cache(maxsize=256)
-def _templates(bins: int, shape: Shape) -> tuple[Floats, Floats, Floats, Floats, Floats]:
-    """Unit templates with the mean and line taken out, (templates, bins); their onsets, durations, slopes, norms."""
+def _templates(bins: int, shape: Shape, lag: float) -> _Templates:
     start, stop = _windows(bins)
     if shape in ("step", "ramp"):
         start = np.unique(start)
         stop = np.full_like(start, bins)
     onset, duration = start[:, None] * 1.0, (stop - start)[:, None] * 1.0
     shapes = profile(shape, np.arange(bins) + 0.5 - onset, duration, bins - onset)
+    if shape == "ramp":  # few systems answer a growing cause in a straight line
+        shapes = np.concatenate([np.expm1(curve * shapes) / math.expm1(curve) for curve in CURVES])
+        onset, duration = np.tile(onset, (len(CURVES), 1)), np.tile(duration, (len(CURVES), 1))
+    for column in range(1, bins):
+        shapes[:, column] += lag / (1 + lag) * (shapes[:, column - 1] - shapes[:, column])
     line = _line(bins)
-    slope = shapes @ line
-    shapes = shapes - shapes.mean(1, keepdims=True) - slope[:, None] * line
-    norm = np.linalg.norm(shapes, axis=1)
-    return shapes / norm[:, None], onset[:, 0], duration[:, 0], slope, norm
+    slopes = shapes @ line
+    bends = shapes - shapes.mean(1, keepdims=True) - slopes[:, None] * line
+    tilted = slopes + TILTS / (2 * line[-1])
+    return _Templates(bends, slopes, tilted, np.sqrt((bends**2).sum(1) + tilted**2), onset[:, 0], duration[:, 0])
+
+
+@lru_cache(maxsize=64)
+def _harmonics(length: int) -> NDArray[np.int64]:
+    """For cycles that fit six times or more, the places of their overtones in a padded spectrum; 0 if past its end."""
+    places = np.arange(PADDING * 6, int(PADDING * length / 3.7)) * (1 + np.arange(len(OVERTONES)))[:, None]
+    return np.where(places <= PADDING * length // 2, places, 0)
 
 
 @lru_cache(maxsize=64)
@@ -95,30 +125,41 @@ class Reading:
             steps = np.arange(self.length)
             self.filled = np.interp(steps, steps[~self.missing], values[~self.missing])
         self._fits: dict[str, Fit] = {}
+        self._matches: dict[Shape, Floats] = {}
 
     @cached_property
     def period(self) -> float:
         """The length of the cycle in steps, or 0 if none stands out."""
-        length = self.length
-        fast = self.filled - _smooth(self.filled, max(length // 5, 5))
-        limit = 2.5 * np.sqrt(fast @ fast / length)
-        spectrum = np.fft.rfft(np.clip(fast, -limit, limit), 8 * length)
-        power = spectrum.real**2 + spectrum.imag**2
-        lowest, highest = 8 * 6, int(8 * length / 3.5)  # from six cycles in the record, to cycles of four steps
-        peak = lowest + int(power[lowest:highest].argmax())
-        # A line must tower over the spectrum on its slow side, where events and wandering put their power.
-        floor = _median(power[int(0.55 * peak) : int(1.3 * peak)])
-        if power[peak] < 9 * floor:
+        length, places = self.length, _harmonics(self.length)
+        if not places.size:
             return 0.0
-        for harmonic in (3, 2):  # the strongest line may be an overtone
-            base = round(peak / harmonic)
-            if (
-                base >= lowest
-                and power[base] > 0.3 * power[peak]
-                and power[base] > 9 * _median(power[base // 2 : peak])
-            ):
-                return 8 * length * harmonic / peak
-        return 8 * length / peak
+        # Partial differences flatten the spectrum, and leave of an event only a few jumps, which are clipped.
+        fast = self.filled - _smooth(self.filled, max(length // 5, 5))
+        fast = fast[1:] - 0.72 * fast[:-1]
+        limit = 3 * np.abs(fast).mean()
+        spectrum = np.fft.rfft(np.minimum(np.maximum(fast, -limit), limit), PADDING * length)
+        power = spectrum.real**2 + spectrum.imag**2
+        bands = 2 + (length >= 128) + (length >= 256)
+        width = (len(power) - 3 * PADDING) // bands
+        floors = np.partition(power[-bands * width :].reshape(bands, width), width // 2)[:, width // 2]
+        centres = len(power) - width * np.arange(bands - 0.5, 0, -1)
+        floor = np.interp(np.arange(len(power)), centres, floors) + 1e-9 * power.max() + 1e-300
+        evidence = np.log(np.maximum(power / floor / 4, 1))  # noise seldom reaches four times its median
+        evidence[0] = 0
+        scores = OVERTONES @ evidence[places]
+        best = int(scores.argmax())
+        needed = 1.7 + 0.4 * math.log(length / 64)  # a longer record gives noise more tries
+        if scores[best] < needed:
+            return 0.0
+        # Events and wandering leave power at slow cycles too, but spread out: a line towers over its neighbours.
+        peak = int(places[evidence[places[:, best]].argmax(), best])
+        if power[peak] < 5 * _median(power[max(peak - 5 * PADDING, peak // 2) : peak + 3 * PADDING]):
+            return 0.0
+        place = int(places[0, best])
+        # A day with two or four peaks has its strongest lines at even overtones; the odd ones give it away.
+        half = round(place / 2)
+        doubled = half >= places[0, 0] and evidence[half] + evidence[round(1.5 * place)] > needed
+        return PADDING * length / place * (2 if doubled else 1)
 
     @cached_property
     def cycle(self) -> Floats:
@@ -139,19 +180,26 @@ class Reading:
     def rest(self) -> Floats:
         """The series without its cycle, and with single stray readings pulled in."""
         rest = self.filled - self.cycle
+        if self.period:  # a cycle often grows and shrinks with the level
+            level = _smooth(self.filled, round(self.period))
+            linked = self.cycle * (level - level.mean())
+            rest = rest - linked * (((self.filled - level - self.cycle) @ linked) / (linked @ linked + 1e-300))
         peaks = peakedness(rest)
         limit = 6 * _median(np.abs(rest[1:] - rest[:-1]))
         return rest - peaks + np.clip(peaks, -limit, limit)
 
     @cached_property
     def _binned(self) -> tuple[Floats, float, float]:
-        """Block means of `rest` less their line; that line's slope; and the variance that a mark could explain."""
-        edges = _edges(self.length)
-        means = np.add.reduceat(self.rest, edges[:-1]) / (edges[1:] - edges[:-1])
-        slope = float(means @ _line(len(means)))
-        centred = self.rest - self.rest.sum() / self.length
-        variance = (centred @ centred - (centred @ _line(self.length)) ** 2) / self.length
-        return means - slope * _line(len(means)), slope, max(float(variance), 1e-300)
+        """Block means of `rest`, their slope, and the variance that a mark could explain."""
+        edges, centred = _edges(self.length), self.rest - self.rest.sum() / self.length
+        means = np.add.reduceat(centred, edges[:-1]) / (edges[1:] - edges[:-1])
+        return means, float(means @ _line(len(means))), max(float(centred @ centred) / self.length, 1e-300)
+
+    @cached_property
+    def _drifting(self) -> float:
+        """The share of that variance that a straight line explains."""
+        means, slope, variance = self._binned
+        return min(slope**2 / len(means) / variance, 0.999)
 
     def _window_sums(self, values: Floats) -> tuple[Floats, float]:
         edges = _edges(self.length)
@@ -162,18 +210,24 @@ class Reading:
     def _window_fit(self, scores: Floats) -> Fit:
         edges, best = _edges(self.length), int(scores.argmax())
         start, stop = (edges[side[best]] for side in _windows(len(edges) - 1))
-        return Fit(min(float(scores[best]), FAULT / 2), float(start), float(stop - start))
+        # Level marks get credit for any slow drift that they take up, so the others must get it too.
+        score = scores[best] - math.log1p(-self._drifting) if scores[best] > 0 else 0.0
+        return Fit(min(float(score), FAULT / 2), float(start), float(stop - start))
 
     def _level(self, shape: Shape, sign: int) -> Fit:
         means, slope, variance = self._binned
         bins = len(means)
-        templates, onsets, durations, slopes, norms = _templates(bins, shape)
-        match = sign * (templates @ means)
-        best = int(match.argmax())
-        explained = min(max(match[best], 0) ** 2 / bins / variance, 0.999)
-        drift = (slope - sign * match[best] / norms[best] * slopes[best]) * 2 * _line(bins)[-1]
+        shapes = _templates(bins, shape, round(4 * LAG * bins / self.length) / 4)
+        if shape not in self._matches:
+            self._matches[shape] = shapes.bends @ means
+        bent = self._matches[shape]
+        match = sign * (bent + shapes.tilted * slope) / shapes.norms
+        tilt, best = divmod(int(match.argmax()), len(bent))
+        explained = min(max(match[tilt, best], 0) ** 2 / bins / variance, 0.999)
+        height = bent[best] / (shapes.bends[best] @ shapes.bends[best])
+        drift = (slope - height * shapes.slopes[best]) * 2 * _line(bins)[-1]
         width = self.length / bins
-        return Fit(-float(np.log1p(-explained)), onsets[best] * width, durations[best] * width, float(drift))
+        return Fit(-math.log1p(-explained), shapes.onsets[best] * width, shapes.durations[best] * width, float(drift))
 
     def _rough(self) -> Fit:
         jumps = np.abs(np.diff(self.rest, prepend=self.rest[1]))
@@ -182,7 +236,8 @@ class Reading:
         near, far = (inside + tiny) / count, (total - inside + tiny) / (self.length - count)
         share = count / self.length
         gain = 2 * (np.log((total + tiny) / self.length) - share * np.log(near) - (1 - share) * np.log(far))
-        return self._window_fit(np.where(near > far, gain, 0))
+        # Noise grows with the level on many scales, so a slightly noisier stretch is no evidence.
+        return self._window_fit(np.where(near > 1.6 * far, ROUGH * gain, 0))
 
     def _swing(self, sign: int) -> Fit:
         if not self.period:
@@ -190,8 +245,9 @@ class Reading:
         (match, _), (energy, total) = self._window_sums(self.rest * self.cycle), self._window_sums(self.cycle**2)
         level, _ = self._window_sums(self.cycle)
         match = match - level * self.rest.mean()
-        gain = np.maximum(sign * match, 0) ** 2 / (energy * (1 - energy / total) + 1e-300)
-        return self._window_fit(-np.log1p(-np.minimum(gain / self.length / self._binned[2], 0.999)))
+        gain = np.maximum(sign * match, 0) ** 2 / (energy * np.maximum(1 - energy / (total + 1e-300), 0.1) + 1e-300)
+        unexplained = self.length * self._binned[2] * (1 - self._drifting)
+        return self._window_fit(-np.log1p(-np.minimum(gain / unexplained, 0.999)))
 
     def _fault(self, mark: str) -> Fit:
         values = self.values

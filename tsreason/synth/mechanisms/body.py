@@ -16,8 +16,9 @@ def _dosing(drive: Drive) -> Floats:
     """Concentration, with its usual mean at 1."""
     params, levers = drive.params, drive.levers
     usual = np.log(2) / params["half_life"]
-    doses = levers["dose"] * rounds(drive) * scatter(drive, drive.normal[0], 0.07)
-    absorbed = settle(doses, params["absorption"] * levers["absorption"])
+    timing = 1 + (rounds(drive) - 1) * np.minimum(levers["bolus"], 1)  # the share that is not spread evenly
+    doses = levers["dose"] * timing * scatter(drive, drive.normal[0], 0.07)
+    absorbed = settle(doses, params["absorption"])
     blood = accumulate(-np.expm1(-usual) * absorbed, np.exp(-usual * levers["clearance"]), 1.0)
     return blood * scatter(drive, drive.normal[1], 0.03)
 
@@ -45,7 +46,7 @@ register_mechanism(
         "dosing",
         "Regular doses, or a drip, are absorbed into one compartment and cleared with a half-life.",
         _dosing,
-        levers=("dose", "clearance", "absorption"),
+        levers=("dose", "clearance", "bolus"),
         params={"half_life": 4.0, "absorption": 0.9},
     )
 )

@@ -35,7 +35,7 @@ def _adoption(drive: Drive) -> Floats:
     for step in range(len(path)):
         joining = np.minimum(reach[step] + referral[step] * users, 1) * np.maximum(market[step] - users, 0)
         path[step] = users = keep[step] * users + joining
-    return path * rhythm(drive) * scatter(drive, drive.normal[2], 0.015)
+    return path * rhythm(drive) * scatter(drive, drive.normal[2], 0.008)
 
 
 def _cascade(drive: Drive) -> Floats:

@@ -28,7 +28,7 @@ def _market(drive: Drive) -> Floats:
     """The price, usually 1."""
     params, levers = drive.params, drive.levers
     glut = levers["supply"] * rhythm(drive) / levers["demand"]
-    shocks = drive.noise * (0.025 * wander(drive.normal[0], 0.5) + 0.04 * np.maximum(drive.normal[1] - 1.3, 0))
+    shocks = drive.noise * (0.03 * wander(drive.normal[0], 0.65) + 0.04 * np.maximum(drive.normal[1] - 1.3, 0))
     slope = params["supply_elasticity"] + params["demand_elasticity"]
     clearing = (params["supply_elasticity"] * np.log(levers["cost"]) - np.log(glut) + shocks) / slope
     rising, falling = params["rising"], params["falling"]
@@ -63,7 +63,7 @@ register_mechanism(
         "A price moves towards the one that clears supply and demand, faster up than down.",
         _market,
         levers=("demand", "supply", "cost", "cycle"),
-        params={**RHYTHM, "supply_elasticity": 0.5, "demand_elasticity": 0.4, "rising": 0.75, "falling": 0.45},
+        params={**RHYTHM, "supply_elasticity": 0.5, "demand_elasticity": 0.4, "rising": 0.65, "falling": 0.4},
     )
 )
 register_mechanism(

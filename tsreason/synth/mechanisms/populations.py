@@ -15,7 +15,7 @@ from tsreason.synth.mechanisms.parts import (
 def _predation(drive: Drive) -> Floats:
     """Prey as a share of what the usual habitat could feed."""
     params, levers = drive.params, drive.levers
-    growth = params["growth"] + rhythm(drive) - 1 + 0.045 * drive.noise * drive.normal[0]
+    growth = params["growth"] + rhythm(drive) - 1 + 0.035 * drive.noise * drive.normal[0]
     crowding, attack, response = params["growth"] / levers["habitat"], params["attack"], params["response"]
     support = levers["predators"] * scatter(drive, drive.normal[1], 0.1)
     prey = hunters = params["growth"] / (params["growth"] + attack)
@@ -23,7 +23,7 @@ def _predation(drive: Drive) -> Floats:
     for step in range(len(path)):
         path[step] = after = prey * np.exp(growth[step] - crowding[step] * prey - attack * hunters)
         prey, hunters = after, hunters * (support[step] * prey / hunters) ** response
-    return path * scatter(drive, drive.normal[2], 0.035)
+    return path * scatter(drive, drive.normal[2], 0.02)
 
 
 def _harvest(drive: Drive) -> Floats:
@@ -43,7 +43,7 @@ register_mechanism(
         "Prey grow towards what their habitat feeds, and predators follow their numbers with a delay.",
         _predation,
         levers=("habitat", "predators", "cycle"),
-        params={**RHYTHM, "growth": 0.9, "attack": 0.6, "response": 0.5},
+        params={**RHYTHM, "growth": 0.7, "attack": 0.7, "response": 0.35},
         streams=3,
     )
 )

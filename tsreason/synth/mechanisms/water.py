@@ -18,10 +18,10 @@ from tsreason.synth.mechanisms.parts import (
 def _runoff(drive: Drive) -> Floats:
     """Discharge, with the usual flow between storms near 1."""
     params, levers = drive.params, drive.levers
-    wet = levers["rain"] * rhythm(drive)
+    wet = levers["rain"] * rhythm(drive) * scatter(drive, wander(drive.normal[2], 0.8), 0.04)
     storms = params["storms"] * wet * showers(drive, wander(drive.normal[0], 0.3), params["dry"])
-    quick = settle(0.8 * storms, params["recession"])
-    slow = settle((1 - params["regulated"]) * wet + 0.2 * storms, params["seepage"])
+    quick = settle(0.6 * storms, params["recession"]) + settle(0.4 * storms, params["recession"] / 5)
+    slow = settle((1 - params["regulated"]) * wet, params["seepage"])
     left = (1 - params["withdrawn"]) ** levers["withdrawal"]
     return (quick + slow + params["regulated"] * levers["release"]) * left * scatter(drive, drive.normal[1], 0.012)
 
@@ -52,7 +52,7 @@ def _tank(drive: Drive) -> Floats:
 register_mechanism(
     Mechanism(
         "runoff",
-        "Storms drain through a quick and a slow store into a river, which is also fed and drawn on by people.",
+        "Storms drain through quick and slow stores into a river, which is also fed and drawn on by people.",
         _runoff,
         levers=("rain", "release", "withdrawal", "cycle"),
         params={
@@ -64,6 +64,7 @@ register_mechanism(
             "regulated": 0.4,
             "withdrawn": 0.2,
         },
+        streams=3,
         bursty=True,
     )
 )
