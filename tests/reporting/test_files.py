@@ -33,8 +33,8 @@ def test_scores_csv_has_the_promised_columns_and_one_row_for_each_combination(tm
 
 def test_a_papers_tables_hold_the_same_numbers_in_each_format(tmp_path):
     report(run(DATA, chooser(DATA, "m", series=always_a)), tmp_path)
-    assert "| 1 | m | 25.0 (20.4 to 29.6) |" in (tmp_path / "tables/leaderboard.md").read_text()
-    assert r"1 & m & 25.0 {\scriptsize (20.4 to 29.6)} &" in (tmp_path / "tables/leaderboard.tex").read_text()
+    assert "| 1 | m | 480 | 25.0 (20.4 to 29.6) |" in (tmp_path / "tables/leaderboard.md").read_text()
+    assert r"1 & m & 480 & 25.0 {\scriptsize (20.4 to 29.6)} &" in (tmp_path / "tables/leaderboard.tex").read_text()
     found = pd.read_csv(tmp_path / "tables/leaderboard.csv").iloc[0]
     assert list(found[["overall", "overall low", "overall high"]]) == pytest.approx([25, 20.4, 29.6], abs=0.05)
 

@@ -138,7 +138,7 @@ class Board:
             if answer.status in LOST:
                 lost[position] = True
         left_out = asked & np.isin(self.sets, self.sets[lost])
-        marks = {}
+        marks: dict[tuple[str, str], Floats] = {}
         for condition, given in sorted_answers.items():
             kept = {position: answer for position, answer in given.items() if not left_out[position]}
             marks |= {(condition, metric): values for metric, values in mark(self.data, self.scales, kept).items()}

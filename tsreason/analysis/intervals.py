@@ -75,9 +75,10 @@ def _spread(top: Floats, bottom: Floats, groups: Groups, log: bool = False) -> _
     seen = sizes > 0
     if seen.sum() < 2:
         return None
-    grouped = _jackknife(np.bincount(groups, top)[seen], np.bincount(groups, bottom)[seen], log)
+    tops, bottoms = (np.bincount(groups, part)[seen].astype(float) for part in (top, bottom))
+    grouped = _jackknife(tops, bottoms, log)
     # A ratio of errors rests mostly on the groups whose errors are large, so they are what is counted.
-    mass = np.bincount(groups, top + bottom) if log else sizes
+    mass = tops + bottoms if log else sizes
     return _Spread(max(grouped, _jackknife(top, bottom, log)), float(1 / np.square(mass / mass.sum()).sum()))
 
 

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from tsreason.analysis import benefit, breakdowns, ranking, scores, verdicts
 from tsreason.analysis.boards import Board
+from tsreason.analysis.breakdowns import Calibration, Usage
 from tsreason.analysis.scores import Score
+from tsreason.analysis.verdicts import Verdict
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,9 +19,9 @@ class Results:
     benefits: list[Score]
     standings: list[ranking.Standing]
     comparisons: list[ranking.Comparison]
-    calibrations: list[breakdowns.Calibration]
-    usage: list[breakdowns.Usage]
-    verdicts: list[verdicts.Verdict]
+    calibrations: list[Calibration]
+    usage: list[Usage]
+    verdicts: list[Verdict]
     cautions: list[str]
     flags: dict[str, list[str]]  # by entry: what must stand beside its name wherever its scores do
 

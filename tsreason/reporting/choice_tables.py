@@ -36,6 +36,7 @@ def leaderboard(results: Results) -> list[Table]:
             yield {
                 "Rank": standing.rank,
                 "Model": label(results, model),
+                "Items": standing.score.estimate.n,
                 **{task_name(task): cell(scores.get((model, task, "series", "accuracy")), "percent") for task in tasks},
                 "No shortcut": cell(apart.get((model, "series", NO_SHORTCUT)), "percent") if tagged else None,
                 "Chance": plain(standing.score.chance, "percent"),

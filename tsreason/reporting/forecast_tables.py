@@ -1,5 +1,6 @@
 """The tables about forecasts, and about what a caption is worth."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from tsreason.analysis import benefit
@@ -28,7 +29,7 @@ def errors(results: Results) -> list[Table]:
         (one.score.model, one.score.condition): one.rank for one in results.standings if one.score.task == "forecast"
     }
     models = dict.fromkeys(model for model, *_ in (*ranks, *scores))
-    rivals = len({model for model, _ in ranks}) > 1
+    rivals = Counter(condition for _, condition in ranks)
 
     def rows() -> Rows:
         for model in models:
@@ -38,7 +39,7 @@ def errors(results: Results) -> list[Table]:
                     yield {
                         "Model": label(results, model),
                         "Condition": condition,
-                        "Rank": ranks.get((model, condition)) if rivals else None,
+                        "Rank": ranks.get((model, condition)) if rivals[condition] > 1 else None,
                         "Items": mae.estimate.n,
                         **{
                             metric.upper(): cell(scores.get((model, condition, metric)), "error", metric != main)

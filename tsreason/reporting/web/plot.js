@@ -1,6 +1,6 @@
 // Line plots of series and forecasts, with a readout of the values under the pointer.
 
-const INK = "#1c2430", SOFT = "#566070", LINE_COLOURS = ["#2458c5", "#c8600a"];
+const INK = "#1c2430", SOFT = "#566070", LINE_COLOURS = ["#2458c5", "#e8820c", "#0b7d6b", "#9a3fb0", "#566070"];
 
 function roundTicks(low, high, count) {
   const rough = (high - low) / count, power = 10 ** Math.floor(Math.log10(rough));
@@ -90,7 +90,11 @@ const timeOf = ({ times, first }) => (step) => times?.[step - first] ?? String(s
 
 // One series, or a what-if pair under the names that prompts give them.
 function seriesPlot(series, bare, settings) {
-  const lines = series.map(({ values }, at) => ({ values, first: 0, colour: LINE_COLOURS[at % 2], name: series[1] && `Series ${at + 1}` }));
+  const lines = series.map(({ values }, at) => ({ values, first: 0, colour: LINE_COLOURS[at % LINE_COLOURS.length] }));
+  if (lines.length > 1) {
+    lines.forEach((line, at) => (line.name = `Series ${at + 1}`));
+    lines[0].width = 2.6; // so that it still shows where its twin lies on it
+  }
   const longest = series.reduce((best, one) => (one.values.length > best.values.length ? one : best));
   return plot({ lines, time: timeOf(bare ? {} : longest), unit: bare ? "" : longest.unit, ...settings });
 }
