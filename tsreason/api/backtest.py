@@ -19,6 +19,7 @@ from tsreason.forecasters.registry import is_forecaster, load_forecaster
 from tsreason.io.columns import TableOptions
 from tsreason.io.notes import read_notes
 from tsreason.io.tables import read_table
+from tsreason.progress import progress
 from tsreason.records import Dataset
 from tsreason.runs.runner import named
 from tsreason.runs.windows import rolling_dataset
@@ -50,7 +51,9 @@ def _entered(name: str, source: Any, data: Dataset, lengths: Sequence[int]) -> A
             raise InputError(f"--context limits forecasters, and {name} is not one.")
         return source
     model = load_forecaster(source)
-    if hasattr(model, "fit"):  # its input length is one of its own settings
+    if hasattr(model, "fit"):
+        if lengths:
+            tell([f"--context does not apply to {name}, whose input length is set when it is trained."])
         return Adapted(model)
     if len(lengths) < 2:
         return Adapted(model, lengths[0]) if lengths else model
@@ -101,7 +104,8 @@ def backtest(
     series, dated = read_table(file, **table), None
     if notes is not None:
         dated = read_notes(notes, series, TableOptions.checked(**table), listed(notes_text))
-    data = rolling_dataset(series, horizon, windows, stride, dated, max_notes, notes_delay)
+    with progress("Cutting windows", None):
+        data = rolling_dataset(series, horizon, windows, stride, dated, max_notes, notes_delay)
     entered = {name: _entered(name, source, data, lengths) for name, source in models.items()}
     if dated and not any(getattr(one, "reads_captions", True) for one in entered.values()):
         tell(["None of these models reads notes. Add --model patch-text, or a language model."])

@@ -132,7 +132,8 @@ def forecast(
         raise RunError(f"{name} gave no finite forecast for series {histories[at].id!r}.")
     frame = forecast_frame(data, quantiles)
     if out:
-        write_forecast(frame, out)
+        with progress("Writing the forecast", None):
+            write_forecast(frame, out)
     if picture:
         _draw(data, quantiles, frame, picture)
     return frame

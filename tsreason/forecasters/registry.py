@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tsreason.errors import InputError, require_known
 from tsreason.forecasters.protocol import Forecaster
+from tsreason.progress import progress
 
 ENTRY_POINTS = "tsreason.forecasters"
 CHECKPOINT_KINDS = ("patch", "patch-text", "tft", "timesnet")
@@ -52,7 +53,9 @@ def _kind(folder: Path) -> str:
 
 def _bundled(name: str, *arguments: Path) -> Forecaster:
     module, builder = _BUNDLED[name]
-    return getattr(import_module(f"tsreason.forecasters.{module}"), builder)(*arguments)
+    with progress(f"Loading {name}", None):  # importing torch takes seconds
+        imported = import_module(f"tsreason.forecasters.{module}")
+    return getattr(imported, builder)(*arguments)
 
 
 def load_forecaster(name: str | Path | Forecaster) -> Forecaster:

@@ -20,6 +20,7 @@ from tsreason.io.frequency import MAX_LENGTH, Ints, parse_step, place, spell
 from tsreason.io.numerals import read_numbers
 from tsreason.io.spellings import key, kind
 from tsreason.io.tsf import read_tsf
+from tsreason.progress import progress
 from tsreason.records import Covariates, Floats, History
 
 
@@ -317,14 +318,19 @@ def _from_cells(cells: Cells, options: TableOptions) -> Table:
     return replace(_finish(cells.name, whole, numbering, cells.notes, options), id_columns=ids)
 
 
+def _from_tsf(path: Path, options: TableOptions) -> Table:
+    if options.target or options.known or options.observed:
+        raise InputError(f"{path} has no columns, so it takes no --target, --known or --observed.")
+    whole = read_tsf(path, options.freq)
+    if options.time == []:
+        whole = [replace(history, index=None) for history in whole]
+    return _finish(str(path), whole, [(1.0, 1.0)] * len(whole), [], options)
+
+
 def read_table(source: Any, **given: Any) -> Table:
     """The series in a CSV, TSV, Excel, Parquet or .tsf file, or in a DataFrame. The options are `TableOptions`."""
     options = TableOptions.checked(**given)
-    if not (isinstance(source, str | Path) and Path(source).suffix.lower() == ".tsf"):
+    with progress("Reading the table", None):
+        if isinstance(source, str | Path) and Path(source).suffix.lower() == ".tsf":
+            return _from_tsf(Path(source), options)
         return _from_cells(read_cells(source, options.sheet, options.hints()), options)
-    if options.target or options.known or options.observed:
-        raise InputError(f"{source} has no columns, so it takes no --target, --known or --observed.")
-    whole = read_tsf(Path(source), options.freq)
-    if options.time == []:
-        whole = [replace(history, index=None) for history in whole]
-    return _finish(str(source), whole, [(1.0, 1.0)] * len(whole), [], options)
