@@ -91,10 +91,8 @@ def pattern(q):
 
 
 def untouched(q):
-    early, late = ((q.twin - q.all).loc[stretch].abs().max() > 0 for stretch in q.stretches)
-    return [[".*identical in both", ".*later one only"], [".*earlier one only", ".*differ in both"]][int(early)][
-        int(late)
-    ]
+    early, late = (int(q.twin[step] != q.all[step]) for step in q.at)
+    return [[".*equal both times", ".*later time only"], [".*earlier time only", ".*differ both times"]][early][late]
 
 
 def best(q, figure):
@@ -138,7 +136,7 @@ WORKED = {
     "steepest-stretch": lambda q: best(q, lambda part: q.sign * (part.iloc[-1] - part.iloc[0])),
     "first-difference": lambda q: q.time((q.gap != 0).idxmax()),
     "identical-count": lambda q: (q.gap == 0).sum(),
-    "untouched-stretch": untouched,
+    "untouched-times": untouched,
     "rejoin-time": lambda q: q.time(q.gap[q.gap.abs() > q.level].index[-1]),
     "longest-agreement": lambda q: spell(q.gap.abs() <= q.level),
     "gap-at": lambda q: q.gap[q.at[0]],

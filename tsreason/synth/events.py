@@ -6,10 +6,10 @@ import numpy as np
 
 from tsreason.records import Floats
 from tsreason.synth.marks import MARKS, profile
-from tsreason.synth.plans import SIBLINGS, Plan
+from tsreason.synth.plans import SIBLINGS, Plan, Steps
 
 TREND = 0.3  # the steepest trend, from start to end, as a share of the input's plain change
-NOISY_QUARTER = 3.5
+JITTER = 1.5  # in a noisy quarter, the added noise over the mean move of the roughest quarter without it
 
 
 def trend_levers(plan: Plan) -> defaultdict[str, Floats]:
@@ -22,7 +22,7 @@ def trend_levers(plan: Plan) -> defaultdict[str, Floats]:
 
 
 def event_levers(plan: Plan) -> dict[str, Floats]:
-    """The same, with each sibling's cause and noisy quarter."""
+    """The same, with each sibling's cause."""
     length, levers = plan.key.length, trend_levers(plan)
     steps = np.arange(length, dtype=np.float64)
     for row, cause in enumerate(plan.causes):
@@ -32,14 +32,21 @@ def event_levers(plan: Plan) -> dict[str, Floats]:
                 cause.shape or MARKS[cause.mark].shape, steps - onset, plan.duration[row], length - onset
             )
             levers[cause.lever][row] += np.log(cause.change) * plan.size[row] * strength
-    if plan.noisy_quarter is not None:
-        levers["noise"] += np.log(NOISY_QUARTER) * (steps * 4 // length == plan.noisy_quarter[:, None])
     return dict(levers)
 
 
-def with_faults(plan: Plan, raw: Floats, reference: Floats) -> Floats:
-    """Raw output, (4, length), as a faulty sensor reports it. `reference` sets the size of strays and ceilings."""
-    seen = raw.copy()
+def _jitter(plan: Plan, quarters: Steps, raw: Floats) -> Floats:
+    length = plan.key.length
+    noise = plan.key.random("jitter").standard_normal(raw.shape)
+    for row, (values, period) in enumerate(zip(raw, plan.period, strict=True)):
+        moves = np.abs(np.diff(values[period:] - values[:-period] if period else values))
+        noise[row] *= JITTER * max(part.mean() for part in np.array_split(moves, 4))
+    return noise * (np.arange(length) * 4 // length == quarters[:, None])
+
+
+def with_faults(plan: Plan, raw: Floats) -> Floats:
+    """Raw output, (4, length), as a faulty sensor reports it."""
+    seen = raw.copy() if plan.noisy_quarter is None else raw + _jitter(plan, plan.noisy_quarter, raw)
     for row, cause in enumerate(plan.causes):
         onset, end = plan.onset[row], plan.onset[row] + plan.duration[row]
         if cause.mark == "stuck":
@@ -47,10 +54,10 @@ def with_faults(plan: Plan, raw: Floats, reference: Floats) -> Floats:
         elif cause.mark == "gap":
             seen[row, onset:end] = np.nan
         elif cause.mark == "clipped":
-            seen[row, onset:] = np.minimum(seen[row, onset:], np.quantile(reference[row, onset:], 0.6))
+            seen[row, onset:] = np.minimum(seen[row, onset:], np.quantile(raw[row, onset:], 0.6))
         if plan.outliers[row]:
             steps = np.array(plan.outliers[row])
-            height = max(1.5 * reference[row].std(), 2 * np.abs(peakedness(reference[row])).max())
+            height = max(1.5 * raw[row].std(), 3 * np.abs(peakedness(raw[row])).max())
             seen[row, steps] = np.maximum(seen[row, steps - 1], seen[row, steps + 1]) + height
     return seen
 

@@ -12,19 +12,14 @@ from tsreason.synth.simulation import Calibration, Job, calibrate, simulate
 @dataclass(frozen=True, eq=False)
 class Siblings:
     plan: Plan
-    raw: Floats  # the mechanism's output, (4, length)
     calibration: Calibration
-    values: Floats  # the readings, (4, length)
-
-
-def sibling_job(plan: Plan) -> Job:
-    return Job(plan, "siblings", event_levers(plan))
+    values: Floats  # (4, length)
 
 
 def draw_siblings(plans: Sequence[Plan]) -> list[Siblings]:
     drawn = []
-    for plan, raw in zip(plans, simulate([sibling_job(plan) for plan in plans]), strict=True):
-        seen = with_faults(plan, raw, raw)
+    for plan, raw in zip(plans, simulate([Job(plan, "siblings", event_levers(plan)) for plan in plans]), strict=True):
+        seen = with_faults(plan, raw)
         calibration = calibrate(plan, seen, even=True)
-        drawn.append(Siblings(plan, raw, calibration, calibration(seen)))
+        drawn.append(Siblings(plan, calibration, calibration(seen)))
     return drawn
