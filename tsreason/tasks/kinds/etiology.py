@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 
@@ -66,13 +66,20 @@ def _unrelated(family: Family, voice: Voice) -> Posed:
     return _pose(family.causes, [series.short_caption for series in family.series], voice)
 
 
+def _likeness(one: Cause, other: Cause) -> int:
+    first, second = MARKS[one.mark], MARKS[other.mark]
+    return 100 if first == second else (first.sign == second.sign) * (1 + 2 * (first.lasting == second.lasting))
+
+
 def mix(families: Sequence[Family], random: np.random.Generator) -> Family:
-    """One sibling from each of four families of equal length, chosen so that their marks differ."""
+    """One sibling from each of four families of equal length, chosen so that their marks are least alike."""
     causes = [family.plan.causes for family in families if family.plan is not None]
-    picks = [
-        rows for rows in product(range(4), repeat=4) if len({c[r].mark for c, r in zip(causes, rows, strict=True)}) == 4
-    ]
-    rows = picks[random.integers(len(picks))]
+    picks = random.permutation(list(product(range(4), repeat=4)))
+    likeness = np.zeros(len(picks))
+    for one, other in combinations(range(4), 2):
+        table = np.array([[_likeness(a, b) for b in causes[other]] for a in causes[one]])
+        likeness += table[picks[:, one], picks[:, other]]
+    rows = picks[likeness.argmin()].tolist()
     name = f"{families[0].series[0].family}-mixed"
     series = tuple(bare(family.series[row], name) for family, row in zip(families, rows, strict=True))
     return Family(series, "easy", causes=tuple(own[row] for own, row in zip(causes, rows, strict=True)))
