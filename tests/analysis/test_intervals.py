@@ -105,3 +105,13 @@ def test_errors_of_zero_are_handled():
     assert 0 < intervals.gain(some, none, groups).low < intervals.gain(some, none, groups).value == 1
     assert intervals.gain(none, some, groups).value == -np.inf
     assert intervals.mean_error(none, groups).value == 0
+
+
+@pytest.mark.parametrize("spread", [0.5, 1.0])
+def test_a_skewed_mean_error_is_covered(spread):
+    rng, groups = np.random.default_rng(0), grouped(*SIZES["quick"])
+    draws = (rng.lognormal(0, spread, 12)[groups] * rng.lognormal(0, 0.5, 48) for _ in range(1000))
+    found = [intervals.mean_error(errors, groups) for errors in draws]
+    covered = np.mean([one.low <= np.exp((spread**2 + 0.25) / 2) <= one.high for one in found])
+    print(f"mean, spread {spread}: {covered:.1%}")
+    assert covered >= 0.9

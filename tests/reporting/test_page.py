@@ -1,8 +1,9 @@
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from made_runs import NASTY, always_a, chooser, forecaster, mixed_run, nasty_run, questions, run
+from made_runs import NASTY, always_a, chooser, forecaster, forecasts, mixed_run, nasty_run, questions, row, run
 
 from tsreason import report
 from tsreason.io.datasets import make_dataset
@@ -119,3 +120,25 @@ def test_a_long_series_is_drawn_around_its_forecast_at_the_right_dates(visit, tm
     plot.hover(position={"x": plot.bounding_box()["width"] - 2, "y": 90})
     last = np.datetime64("2000-01-01") + 4999
     assert page.locator(".readout").inner_text() == f"{last}: truth 4999, median and 80% interval 50"
+
+
+def test_the_notebook_view_is_the_working_page(chromium, mixed, tmp_path):
+    (tmp_path / "notebook.html").write_text('<meta charset="utf-8">' + mixed._repr_html_(), encoding="utf-8")
+    page = chromium.new_page(offline=True)
+    page.goto((tmp_path / "notebook.html").as_uri())
+    frame = page.frames[1]
+    frame.wait_for_selector("body[data-ready]")
+    frame.click("nav >> text=Items")
+    frame.wait_for_function("() => scrollY > 0")
+    assert frame.locator(".count").inner_text() == "1 to 20 of 528 items"
+    page.close()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("size", [1e30, 1e300])
+def test_a_wild_forecast_still_gives_a_page(visit, tmp_path, size):
+    data = forecasts()
+    wild, *rest = forecaster(data, "m", caption=0.5, history=0)
+    result = report(run(data, [replace(wild, quantiles=wild.quantiles * size), *rest]), tmp_path)
+    assert row(result.verdicts, question="caption").finding == "too few items to tell"
+    assert visit(result.path).locator(".examples figure").count() == 4

@@ -1,5 +1,6 @@
 """Runs sorted by their data, with every answer marked: the arrays that all scores are taken from."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -133,6 +134,8 @@ class Board:
             position = positions[answer.item_id]
             if answer.status not in LOST and self.data.items[position].context is not None:
                 answer = _checked_forecast(answer)
+            elif answer.probabilities and not math.isfinite(sum(answer.probabilities)):
+                answer = replace(answer, probabilities=None)
             sorted_answers[answer.condition][position] = answer
             asked[position] = True
             if answer.status in LOST:

@@ -69,17 +69,19 @@ def _jackknife(top: Floats, bottom: Floats, log: bool) -> float:
     return math.inf if math.isnan(error) else error
 
 
-def _spread(top: Floats, bottom: Floats, groups: Groups, log: bool = False) -> _Spread | None:
-    """None for a single group. Grouping never makes an interval narrower than independent items would."""
-    sizes = np.bincount(groups)
+def _spread(top: Floats, bottom: Floats, groups: Groups, errors: Floats | None = None) -> _Spread | None:
+    """None for a single group. Grouping never makes an interval narrower than independent items would.
+
+    Given each item's `errors`, the scale is logarithmic, and groups count by their error: a few can hold most of it.
+    """
+    sizes, log = np.bincount(groups), errors is not None
     seen = sizes > 0
     if seen.sum() < 2:
         return None
     tops, bottoms = (np.bincount(groups, part)[seen].astype(float) for part in (top, bottom))
-    grouped = _jackknife(tops, bottoms, log)
-    # A ratio of errors rests mostly on the groups whose errors are large, so they are what is counted.
-    mass = tops + bottoms if log else sizes
-    return _Spread(max(grouped, _jackknife(top, bottom, log)), float(1 / np.square(mass / mass.sum()).sum()))
+    error = max(_jackknife(tops, bottoms, log), _jackknife(top, bottom, log))
+    mass = np.bincount(groups, errors)
+    return _Spread(error, float(1 / np.square(mass / mass.sum()).sum()))
 
 
 def rate(values: Floats, groups: Groups) -> Estimate:
@@ -114,42 +116,39 @@ def rate_difference(first: Floats, second: Floats, groups: Groups) -> Estimate:
     return Estimate(value, max(value - spread.reach, -1.0), min(value + spread.reach, 1.0), n, spread.p(value))
 
 
-def error_ratio(top: Floats, bottom: Floats, groups: Groups) -> Estimate:
-    """`sum(top) / sum(bottom)` for errors, which are skewed and never negative, so worked out on a log scale."""
-    groups, (top, bottom) = _present(groups, top, bottom)
-    if not (n := len(top)):
-        return Estimate()
-    if np.array_equal(top, bottom):
-        return Estimate(1.0, 1.0, 1.0, n, 1.0)
-    value = float(top.sum() / bottom.sum()) if bottom.any() else math.inf
-    if (spread := _spread(top, bottom, groups, log=True)) is None or not math.isfinite(value):
+def _on_log_scale(value: float, spread: _Spread | None, n: int, usual: float) -> Estimate:
+    """An interval for a ratio of errors, which are skewed and never negative. Its test is against `usual`."""
+    if spread is None or not math.isfinite(value):
         return Estimate(value, n=n)
     if value == 0 or spread.error < 1e-9:
-        # Every item agrees, so allow for the share of groups unlike them that a sample this small could have missed.
-        reach = abs(1 - value) * (1 - (ALPHA / 2) ** (1 / spread.groups))
+        # Every item agrees, so allow for the share of groups at `usual` that a sample this small could have missed.
+        reach = abs(usual - value) * (1 - (ALPHA / 2) ** (1 / spread.groups))
         return Estimate(value, max(value - reach, 0.0), value + reach, n, min(2 ** (1 - spread.groups), 1.0))
     factor = math.exp(spread.reach) if spread.reach < 700 else math.inf
-    return Estimate(value, value / factor, value * factor, n, spread.p(math.log(value)))
+    return Estimate(value, value / factor, value * factor, n, spread.p(math.log(value / usual)) if usual else math.nan)
 
 
 def mean_error(values: Floats, groups: Groups, weights: Floats | None = None) -> Estimate:
     """The mean of errors."""
-    weights = np.ones(len(values)) if weights is None else weights
-    groups, (values, weights) = _present(groups, values, weights)
+    groups, (values, weights) = _present(groups, values, np.ones(len(values)) if weights is None else weights)
     if not (n := len(values)):
         return Estimate()
-    value = float(np.average(values, weights=weights))
+    value, weighted = float(np.average(values, weights=weights)), values * weights
     if value == 0 or not math.isfinite(value):
         return Estimate(value, value, value, n)
-    # In units of twice the mean, a sample with no spread gets an interval in proportion to its level.
-    half = error_ratio(values * weights, 2 * value * weights, groups)
-    return Estimate(value, 2 * value * half.low, 2 * value * half.high, n)
+    return replace(_on_log_scale(value, _spread(weighted, weights, groups, weighted), n, usual=0), p=math.nan)
 
 
 def gain(before: Floats, after: Floats, groups: Groups) -> Estimate:
     """The share of the summed error `before` that is gone `after`. It is negative where the error grew."""
-    left = error_ratio(after, before, groups)
-    return Estimate(1 - left.value, 1 - left.high, 1 - left.low, left.n, left.p)
+    groups, (before, after) = _present(groups, before, after)
+    if not (n := len(before)):
+        return Estimate()
+    if np.array_equal(before, after):
+        return Estimate(0.0, 0.0, 0.0, n, 1.0)
+    value = float(after.sum() / before.sum()) if before.any() else math.inf
+    left = _on_log_scale(value, _spread(after, before, groups, before + after), n, usual=1)
+    return Estimate(1 - value, 1 - left.high, 1 - left.low, n, left.p)
 
 
 def ratio(top: Floats, bottom: Floats, groups: Groups) -> Estimate:

@@ -25,6 +25,7 @@ def scales(data: Dataset) -> Floats:
     return np.array([metrics.seasonal_scale(one[1], one[0].season) if one else np.nan for one in found])
 
 
+@np.errstate(over="ignore")  # the squared error of a wild forecast is infinite, and is reported so
 def mark(data: Dataset, scale: Floats, answers: Mapping[int, Answer]) -> dict[str, Floats]:
     """Each metric for every item, given answers by the item's position. It is NaN where it does not apply."""
     marks: dict[str, Floats] = defaultdict(lambda: np.full(len(data.items), np.nan))

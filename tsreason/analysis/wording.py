@@ -14,9 +14,7 @@ def number(value: float, style: Style) -> str:
     if style == "error":
         return f"{value:,.0f}" if 1e3 <= abs(value) < 1e6 else f"{value:#.3g}".rstrip(".")
     shown = round(100 * value, 1) + 0.0  # no negative zero
-    if abs(shown) >= 1e5:
-        return f"{shown:+.0e}"
-    return f"{shown:+.1f}" if style == "change" and shown else f"{shown:.1f}"
+    return format(shown, ("+" if style == "change" and shown else "") + (".1f" if abs(shown) < 1e5 else ".0e"))
 
 
 def bounds(estimate: Estimate, style: Style) -> str:

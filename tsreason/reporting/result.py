@@ -102,4 +102,6 @@ class Report:
 
     def _repr_html_(self) -> str:
         frame = 'sandbox="allow-scripts allow-downloads" style="width:100%;height:720px;border:0"'
-        return f'<iframe title="tsreason report" {frame} srcdoc="{escape(str(self.html()))}"></iframe>'
+        # Without a base of its own, a link within the page would load the notebook into the frame.
+        inner = str(self.html()).replace("<head>", '<head><base href="about:srcdoc">', 1)
+        return f'<iframe title="tsreason report" {frame} srcdoc="{escape(inner)}"></iframe>'
