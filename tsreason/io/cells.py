@@ -116,10 +116,13 @@ def _table(name: str, head: list[list[str]], header: int | None, start: int, bod
 
 
 def _separator(text: str) -> str:
+    sample = "\n".join(text[:20_000].lstrip("\n").split("\n")[:60])
+    candidates = [mark for mark in ",;\t|" if mark in sample]
+    if len(candidates) < 2:  # the detector takes a tenth of a second to import
+        return candidates[0] if candidates else "\t"
     from clevercsv import Detector
 
-    sample = "\n".join(text[:20_000].lstrip("\n").split("\n")[:60])
-    dialect = Detector().detect(sample, delimiters=list(",;\t|"))
+    dialect = Detector().detect(sample, delimiters=candidates)
     return (dialect.delimiter or "\t") if dialect else ","
 
 
