@@ -116,11 +116,12 @@ def report_speed(name, device, count):
     print(f"{name} in {model.dtype}, {model.engine.name} path, batches of {model.batch_tokens:,} tokens")
     fast = model.engine
     for job, requests in (("scoring", scored), ("generation", written)):
-        for model.engine, part in ((fast, requests), (Alone(model.network), requests[:count])):
+        for engine, part in ((fast, requests), (Alone(model.network), requests[:count])):
+            model.engine = engine
             seconds, replies = timed(model, part)
             tokens = sum(reply.tokens_out for reply in replies)
             rate = f"{tokens / seconds:,.1f} tokens" if tokens else f"{len(part) / seconds:,.1f} prompts"
-            print(f"  {job}, {model.engine.name}: {rate} a second")
+            print(f"  {job}, {engine.name}: {rate} a second")
 
 
 def main():

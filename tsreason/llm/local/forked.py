@@ -12,6 +12,8 @@ from torch.nn.utils.rnn import pad_sequence
 from tsreason.llm.local.hardware import PASS_TOKENS
 from tsreason.llm.local.jobs import Group, Images, Job, Tokens, grouped, step_with_all
 
+LEAST_FILLED = 0.8  # the share of a padded batch that must be real tokens
+
 
 class _Rows:
     """A batch of sequences, with the model's own cache."""
@@ -85,11 +87,7 @@ class Forked:
             if whole:
                 yield from _in_step(rows, group.jobs, rests, logits.expand(len(rests), -1))
             elif all(job.steps == 1 for job in group.jobs):
-                lasts = sorted({len(rest) - 1 for rest in rests})
-                logits = rows.feed(pad_sequence([torch.from_numpy(rest) for rest in rests], batch_first=True), lasts)
-                for job, rest, row in zip(group.jobs, rests, logits, strict=True):
-                    step_with_all(job, row[lasts.index(len(rest) - 1)])
-                    yield job
+                yield from _to_the_ends(rows, group.jobs, rests)
             else:
                 even = min(map(len, rests))
                 logits = rows.feed(torch.from_numpy(np.stack([rest[:even] for rest in rests])), [even - 1])[:, 0]
@@ -99,6 +97,22 @@ class Forked:
 def _worth_joining(group: Group) -> bool:
     """Two series in one group would each be read once for every question."""
     return sum(len(job.tokens) - group.shared for job in group.jobs) <= 2 * group.read
+
+
+def _to_the_ends(rows: _Rows, jobs: Sequence[Job], rests: Sequence[Tokens]) -> Iterator[Job]:
+    """Read the rest of each prompt, for jobs of one step. Short rows leave before a long one pads them much."""
+    while jobs:
+        lengths = np.array([len(rest) for rest in rests])
+        width = max(end for end in lengths if np.minimum(lengths, end).mean() >= LEAST_FILLED * end)
+        lasts = sorted({int(length) - 1 for length in lengths if length <= width})
+        logits = rows.feed(pad_sequence([torch.from_numpy(rest[:width]) for rest in rests], batch_first=True), lasts)
+        for place in np.flatnonzero(lengths <= width):
+            step_with_all(jobs[place], logits[place, lasts.index(lengths[place] - 1)])
+            yield jobs[place]
+        kept = np.flatnonzero(lengths > width).tolist()
+        jobs, rests = [jobs[place] for place in kept], [rests[place][width:] for place in kept]
+        if kept:
+            rows.select(kept)
 
 
 def _in_step(

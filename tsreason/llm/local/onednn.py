@@ -4,11 +4,14 @@ from functools import cache, partial
 from typing import Any
 
 import torch
+from transformers import AttentionInterface, AttentionMaskInterface
 from transformers.pytorch_utils import Conv1D
 
 # Weights laid out for the kernel are a second copy, since a model's code may read the first. Large models go without.
 REPACK_BYTES = 2**31
 TYPICAL_ROWS = 512
+IMAGE_ATTENTION = "tsreason_image"
+IMAGE_BLOCK = 256
 GATED_LAYERS = ("LlamaMLP", "MistralMLP", "Qwen2MLP", "Qwen3MLP")  # known to be `_gated` and nothing more
 
 
@@ -46,6 +49,9 @@ def speed_up(model: Any) -> None:
             gate, up = (getattr(part.forward, "keywords", None) for part in (module.gate_proj, module.up_proj))
             if gate and up:
                 module.forward = partial(_gated, gate=gate, up=up, down=module.down_proj)
+    vision = getattr(model.config, "vision_config", None)
+    if vision is not None and vision._attn_implementation == "sdpa" and model.dtype in _dtypes():
+        vision._attn_implementation = IMAGE_ATTENTION
 
 
 def _gated(inputs: torch.Tensor, gate: dict[str, Any], up: dict[str, Any], down: torch.nn.Module) -> torch.Tensor:
@@ -55,13 +61,38 @@ def _gated(inputs: torch.Tensor, gate: dict[str, Any], up: dict[str, Any], down:
 
 
 def attend(
-    query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, mask: torch.Tensor, scale: float
+    query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, mask: torch.Tensor | None, scale: float
 ) -> torch.Tensor:
     """Attention on (heads, tokens, size). `mask` is added to the scores of the last keys, as many as it has columns."""
     heads, tokens, size = query.shape
     outputs = []
     for rows, keys, values in zip((query * scale).reshape(len(key), -1, size), key, value, strict=True):
         scores = linear(rows, keys)
-        scores.view(-1, tokens, len(keys))[..., -mask.shape[1] :] += mask
+        if mask is not None:
+            scores.view(-1, tokens, len(keys))[..., -mask.shape[1] :] += mask
         outputs.append(linear(torch.softmax(scores, -1, out=scores), values.T))
     return torch.stack(outputs).view(heads, tokens, -1)
+
+
+def _image_attention(
+    module: Any,
+    query: torch.Tensor,
+    key: torch.Tensor,
+    value: torch.Tensor,
+    attention_mask: torch.Tensor | None,
+    **options: Any,
+) -> tuple[torch.Tensor, None]:
+    """For an image encoder, where every patch sees every other. Anything else is left to transformers."""
+    causal = getattr(module, "is_causal", True) or options.get("is_causal")
+    if causal or attention_mask is not None or options.get("position_bias") is not None or query.shape != key.shape:
+        return AttentionInterface()["sdpa"](module, query, key, value, attention_mask, **options)
+    scale = options.get("scaling") or query.shape[-1] ** -0.5
+    tiles = [
+        torch.cat([attend(block, keys, values, None, scale) for block in queries.split(IMAGE_BLOCK, 1)], 1)
+        for queries, keys, values in zip(query, key.contiguous(), value.contiguous(), strict=True)
+    ]
+    return torch.stack([tile.transpose(0, 1) for tile in tiles]), None
+
+
+AttentionInterface.register(IMAGE_ATTENTION, _image_attention)
+AttentionMaskInterface.register(IMAGE_ATTENTION, AttentionMaskInterface()["sdpa"])
