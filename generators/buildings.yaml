@@ -80,6 +80,12 @@ scenarios:
         lever: sensor
         change: 1.23
         why: The error grows steadily while the water stays the same.
+      - title: Damp junction box
+        text: damp gets into the probe's junction box until it is dried out
+        mark: rough
+        lever: noise
+        change: 4.5
+        why: A poor connection makes the readings jump about.
 
   - name: flat-temperature
     split: train
@@ -168,7 +174,7 @@ scenarios:
     mechanism: tank
     level: 240
     decimals: 0
-    noise: 0.8
+    noise: 0.5
     input: {name: the seepage of soil gas, lever: source, change: 1.9}
     notices: {up: a spell with the vents sealed, down: an airing programme}
     causes:
@@ -196,6 +202,12 @@ scenarios:
         lever: flush
         change: 2.6
         why: Fresh air dilutes the radon while the fans run.
+      - title: Gusty weather
+        text: a spell of gusty weather makes the air pressure flutter
+        mark: rough
+        lever: noise
+        change: 4.5
+        why: Soil gas is pumped in by fits and starts.
 
   - name: tower-sway
     split: validation
@@ -205,8 +217,8 @@ scenarios:
     max_length: 1024
     mechanism: oscillator
     period: [4, 12]
-    level: 120
-    spread: 28
+    level: 150
+    spread: 36
     decimals: 0
     noise: 0.5
     input: {name: the wind pressure, lever: load, change: 1.33}
@@ -240,13 +252,14 @@ scenarios:
     setting: the average wait for a lift in a hospital
     unit: seconds
     freq: D
+    min_length: 96
     max_length: 365
     mechanism: queue
     params: {cycle: -0.35, peak: 0.79, width: 0.12}
     period: 7
     level: 48
     decimals: 1
-    noise: 0.85
+    noise: 1.1
     input: {name: the number of lift journeys, lever: arrivals, change: 1.25}
     notices: {up: a ward relocation, down: a pause in visiting}
     causes:
@@ -285,7 +298,7 @@ scenarios:
     mechanism: demand
     params: {cycle: 1.1, peak: 0.34, second: 0.9, second_peak: 0.76, width: 0.1}
     period: 12
-    level: 1400
+    level: 720
     decimals: 0
     noise: 2.3
     input: {name: the number of residents, lever: customers, change: 1.44}
@@ -322,40 +335,41 @@ scenarios:
     setting: the air temperature in a hotel's walk-in cold room
     unit: °C
     freq: h
+    min_length: 96
     max_length: 720
     mechanism: chiller
     period: [4, 12]
     level: 4
     spread: 1.2
     decimals: 2
-    noise: 0.65
-    input: {name: the thermostat setting, lever: setting, change: 1.47}
+    noise: 1.8
+    input: {name: the thermostat setting, lever: setting, change: 1.4}
     notices: {up: a banquet with constant deliveries, down: a pre-chilling run}
     causes:
       - title: Refrigerant leak
         text: refrigerant starts to seep from a pinhole in the pipework
         mark: climb
         lever: cooling
-        change: 0.36
+        change: 0.41
         why: The unit cools less as its charge runs down.
       - title: Stricter food rules
         text: the chef adopts a stricter storage standard for raw fish
         mark: fall
         lever: setting
-        change: 0.6
+        change: 0.66
         why: Raw fish must be kept colder, so the setting is lowered.
       - title: Hot stock stored
         text: several pots of hot stock are put inside to cool
         mark: spike
         lever: leak
-        change: 2.7
+        change: 2.4
         why: They give off most heat at first, and less as they cool.
-      - title: Door latch broken
-        text: the door will not latch until a fitter repairs it
-        mark: hump
+      - title: Kitchen closed
+        text: the kitchen closes for a short holiday, so its ovens are cold and the door stays shut
+        mark: dip
         lever: leak
-        change: 1.9
-        why: Kitchen air gets in until the repair.
+        change: 0.45
+        why: Less heat gets in until it reopens.
 
   - name: green-roof-moisture
     split: test

@@ -7,10 +7,10 @@ scenarios:
     freq: D
     max_length: 512
     mechanism: stock
-    period: [4, 14]
+    period: [4, 10]
     level: 640
     decimals: 0
-    noise: 0.65
+    noise: 0.8
     input: {name: the order-up-to level, lever: target, change: 1.33}
     notices: {up: a stock build before a holiday, down: a supplier's shortage, stop: a product recall}
     causes:
@@ -32,24 +32,25 @@ scenarios:
         lever: demand
         change: 3.0
         why: Shelves are stripped at first and refill as the panic fades.
-      - title: Supplier struggling
-        text: the supplier begins to fill a smaller share of each order
+      - title: Shelf space shrinking
+        text: the shop begins to hand its pasta shelves to other goods, bit by bit
         mark: slide
-        lever: supply
-        change: 0.49
-        why: Deliveries fall further and further short.
+        lever: target
+        change: 0.62
+        why: It orders up to an ever smaller target.
 
   - name: pharmacy-stock
     split: train
     setting: the stock of inhalers at a wholesaler with weekly deliveries
     unit: inhalers
     freq: D
+    min_length: 96
     max_length: 512
     mechanism: stock
     period: 7
-    level: 2400
+    level: 1100
     decimals: 0
-    noise: 1.4
+    noise: 1.1
     input: {name: the order-up-to level, lever: target, change: 1.27}
     notices: {up: a stockpiling order, down: a factory shutdown, stop: a recall}
     causes:
@@ -81,38 +82,39 @@ scenarios:
     setting: the fuel in a filling station's tank, which a tanker refills on a schedule
     unit: hectolitres
     freq: 12h
+    min_length: 96
     max_length: 512
     mechanism: stock
-    period: [4, 16]
+    period: [4, 10]
     level: 210
     decimals: 0
-    noise: 0.5
-    input: {name: the level that the tanker fills to, lever: target, change: 1.33}
+    noise: 1.1
+    input: {name: the level that the tanker fills to, lever: target, change: 1.28}
     notices: {up: a stock build before a holiday, down: a tanker drivers' strike, stop: a tank cleaning}
     causes:
       - title: Rival station shut
         text: the rival station across the road is shut for a refit
         mark: dip
         lever: demand
-        change: 2.0
+        change: 1.9
         why: More fuel is sold between deliveries until it reopens.
       - title: Second tank linked
         text: a second tank is linked to the first and filled with it
         mark: rise
         lever: target
-        change: 1.36
+        change: 1.3
         why: Each delivery tops up a larger store.
       - title: Water under float
         text: water begins to seep in and lift the gauge's float, more each day
         mark: climb
         lever: sensor
-        change: 2.0
+        change: 1.8
         why: The gauge shows ever more fuel than there is.
       - title: Credit limit cut
         text: the supplier cuts the station's credit for good, so it keeps less fuel
         mark: fall
         lever: target
-        change: 0.76
+        change: 0.78
         why: Each delivery fills the tank less far.
 
   - name: cafe-customers
@@ -126,7 +128,7 @@ scenarios:
     period: 7
     level: 430
     decimals: 0
-    noise: 1.4
+    noise: 1.1
     input: {name: the price of a coffee, lever: price, change: 1.44}
     notices: {up: a two-for-one offer, down: a rail strike, stop: a refurbishment}
     causes:
@@ -154,6 +156,12 @@ scenarios:
         lever: customers
         change: 1.45
         why: More commuters pass by from then on.
+      - title: Holiday travel
+        text: for a while, weekend trippers make up for commuters who are on holiday
+        mark: damped
+        lever: cycle
+        change: 0.15
+        why: Weekends look like weekdays.
 
   - name: ice-cream-sales
     split: train
@@ -164,23 +172,23 @@ scenarios:
     mechanism: demand
     params: {cycle: 0.9, peak: 0.52, width: 0.15, second: 0.25, second_peak: 0.93}
     period: 12
-    level: 86
+    level: 130
     decimals: 0
-    noise: 0.5
-    input: {name: the selling price, lever: price, change: 1.5}
+    noise: 1.8
+    input: {name: the selling price, lever: price, change: 1.44}
     notices: {up: a supermarket promotion, down: a cream shortage, stop: a factory rebuild}
     causes:
       - title: Supermarket contract
         text: a supermarket chain starts to stock the brand for good
         mark: rise
         lever: customers
-        change: 1.5
+        change: 1.45
         why: It reaches many more shoppers from then on.
       - title: Listeria scare
         text: a listeria scare hits the brand, and trust slowly returns
         mark: plunge
         lever: customers
-        change: 0.47
+        change: 0.52
         why: Shoppers shun it most at first.
       - title: Southern exports
         text: for some years, part of the output goes to the other hemisphere instead
@@ -192,7 +200,7 @@ scenarios:
         text: a sugar tax comes in that is raised a little every year
         mark: slide
         lever: price
-        change: 2.1
+        change: 1.9
         why: Shoppers buy less and less as the price goes up.
 
   - name: meal-kit-subscribers
@@ -204,9 +212,9 @@ scenarios:
     max_length: 384
     mechanism: adoption
     params: {advertising: 0.045, referral: 0.16, churn: 0.15}
-    level: 7400
+    level: 1900
     decimals: 0
-    noise: 1.8
+    noise: 2.3
     input: {name: the advertising budget, lever: advertising, change: 2.5}
     notices: {up: a television campaign, down: a pause in marketing}
     causes:
@@ -283,9 +291,9 @@ scenarios:
     mechanism: chiller
     period: [4, 12]
     level: -20
-    spread: 2.2
+    spread: 2.8
     decimals: 1
-    noise: 0.5
+    noise: 0.8
     input: {name: the thermostat setting, lever: setting, change: 1.47}
     notices: {up: a restocking with the doors open, down: a deep-freeze run}
     causes:

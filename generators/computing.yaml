@@ -122,23 +122,23 @@ scenarios:
     params: {cycle: 0.25, peak: 0.62}
     period: 24
     level: 35
-    spread: 2.5
+    spread: 3.3
     decimals: 1
-    noise: 0.5
-    input: {name: the computing load, lever: load, change: 1.2}
+    noise: 0.85
+    input: {name: the computing load, lever: load, change: 1.17}
     notices: {up: a model training run, down: a maintenance window}
     causes:
       - title: Servers added
         text: more servers are installed in the rack
         mark: rise
         lever: load
-        change: 1.17
+        change: 1.15
         why: The rack gives off more heat from then on.
       - title: Air conditioner down
         text: one of the room's air conditioners is down until it is repaired
         mark: hump
         lever: ambient
-        change: 1.7
+        change: 1.6
         why: The rack draws in warmer air in the meantime.
       - title: Overseas traffic
         text: for a while, the load is balanced with a region on the other side of the world
@@ -146,12 +146,12 @@ scenarios:
         lever: cycle
         change: 0.15
         why: Day and night loads even out.
-      - title: Services retired
-        text: the rack's services begin to be retired one by one
-        mark: slide
+      - title: Service retired
+        text: the busiest service on the rack is retired
+        mark: fall
         lever: load
-        change: 0.58
-        why: The servers do less and less work.
+        change: 0.82
+        why: The servers do less work from then on.
 
   - name: error-log-rate
     split: train
@@ -242,7 +242,7 @@ scenarios:
     mechanism: adoption
     params: {cycle: -0.4, peak: 0.79, width: 0.12}
     period: 7
-    level: 2600
+    level: 1300
     decimals: 0
     noise: 1.4
     input: {name: the advertising budget, lever: advertising, change: 2.3}
@@ -316,9 +316,9 @@ scenarios:
     min_length: 48
     max_length: 2048
     mechanism: occupancy
-    params: {cycle: 0.9, peak: 0.8, width: 0.15, count: 2000}
+    params: {cycle: 0.9, peak: 0.8, width: 0.15, count: 900}
     period: 24
-    level: 3200
+    level: 900
     decimals: 0
     noise: 3
     input: {name: the rate of logins, lever: arrivals, change: 1.42}

@@ -140,7 +140,7 @@ scenarios:
         text: thick cloud settles in for a while, then clears
         mark: dip
         lever: charging
-        change: 0.49
+        change: 0.48
         why: The panels put less back until the sun returns.
       - title: Freezer bought
         text: a chest freezer is plugged in for good
@@ -152,13 +152,13 @@ scenarios:
         text: the owners go travelling for a while and switch most things off
         mark: hump
         lever: load
-        change: 0.15
+        change: 0.17
         why: Little is drawn until they return.
       - title: Ivy spreading
         text: ivy begins to creep across the panels
         mark: slide
         lever: charging
-        change: 0.37
+        change: 0.36
         why: Less and less charge comes in.
 
   - name: satellite-battery
@@ -166,33 +166,34 @@ scenarios:
     setting: the charge in the battery of a satellite in low orbit
     unit: '%'
     freq: 10min
+    min_length: 128
     mechanism: battery
     period: 9
     level: 72
     spread: 7
     decimals: 1
     bounds: [0, 100]
-    noise: 0.85
-    input: {name: the payload's power draw, lever: load, change: 1.9}
+    noise: 0.5
+    input: {name: the payload's power draw, lever: load, change: 2.0}
     notices: {up: a payload standby, down: a radar imaging campaign}
     causes:
       - title: Solar string lost
         text: debris knocks out part of a solar wing for good
         mark: fall
         lever: charging
-        change: 0.55
+        change: 0.5
         why: Less charge comes in on every orbit.
       - title: Imaging campaign
         text: the radar is run for a mapping campaign, then switched off
         mark: dip
         lever: load
-        change: 1.7
+        change: 1.8
         why: It drains the battery while it runs.
       - title: Charge limit raised
         text: controllers permanently lift the limit at which charging stops
         mark: rise
         lever: limit
-        change: 1.21
+        change: 1.22
         why: The battery fills further on every orbit.
       - title: Ground station down
         text: telemetry is lost until the ground station is repaired
@@ -211,34 +212,40 @@ scenarios:
     level: 58
     spread: 7
     decimals: 1
-    noise: 0.65
-    input: {name: the electrical load, lever: load, change: 1.2}
+    noise: 1.4
+    input: {name: the electrical load, lever: load, change: 1.17}
     notices: {up: a transfer of load from another substation, down: a factory shutdown}
     causes:
       - title: Neighbour's load transferred
         text: it carries a neighbouring substation's customers during repairs there
         mark: hump
         lever: load
-        change: 1.18
+        change: 1.16
         why: More current makes more heat in the meantime.
       - title: Fans fitted
         text: cooling fans are fitted to its radiators
         mark: fall
         lever: cooling
-        change: 1.6
+        change: 1.48
         why: Heat is shed faster from then on.
       - title: Radiators sludging
         text: sludge begins to clog its radiators
         mark: climb
         lever: cooling
-        change: 0.6
+        change: 0.64
         why: It sheds heat less and less well.
       - title: Cold spell
         text: a spell of cold, wet weather passes over, with no change in load
         mark: dip
         lever: ambient
-        change: 0.32
+        change: 0.41
         why: Colder air cools the oil while it lasts.
+      - title: Night shift suspended
+        text: for a while, a factory that it feeds moves all its night work into the day
+        mark: swing
+        lever: cycle
+        change: 2.3
+        why: Days get heavier and nights lighter.
 
   - name: town-electricity
     split: train
@@ -326,35 +333,36 @@ scenarios:
     min_length: 64
     max_length: 512
     mechanism: runoff
+    params: {regulated: 0.5}
     level: 12
     decimals: 1
-    noise: 0.5
-    input: {name: the release from the upstream reservoir, lever: release, change: 2.9}
+    noise: 0.85
+    input: {name: the release from the upstream reservoir, lever: release, change: 2.6}
     notices: {up: a reservoir drawdown, down: a tunnel inspection, stop: a closure of the intake}
     causes:
       - title: Diversion tunnel opens
         text: a tunnel bringing water from the next valley is opened
         mark: rise
         lever: release
-        change: 2.8
+        change: 2.2
         why: More water comes down from then on.
       - title: Drought
         text: a drought grips the catchment, then breaks
         mark: dip
         lever: rain
-        change: 0.31
+        change: 0.27
         why: Little water runs off until the rain returns.
-      - title: Orchards expanding
-        text: farms upstream begin to irrigate more and more land
-        mark: slide
+      - title: Irrigation canal opens
+        text: an irrigation canal upstream enters service
+        mark: fall
         lever: withdrawal
-        change: 5.2
-        why: They take a growing share of the river.
+        change: 3.0
+        why: It takes a share of the river from then on.
       - title: Reservoir lowered
         text: the reservoir upstream is drawn down at a steady rate for dam repairs
         mark: hump
         lever: release
-        change: 3.1
+        change: 2.4
         why: Its stored water passes the plant until the drawdown ends.
 
   - name: turbine-gearbox-debris
@@ -365,19 +373,19 @@ scenarios:
     max_length: 512
     mechanism: wear
     params: {wear: 0.9}
-    period: [4, 16]
+    period: [4, 12]
     level: 45
     decimals: 1
     noise: 0.5
     input: {name: the load on the gearbox, lever: load, change: 1.33}
     notices: {up: a run at uprated power, down: a noise curtailment}
     causes:
-      - title: Bearing pitting
-        text: a bearing begins to pit, and the damage spreads
-        mark: climb
+      - title: Bearing pitted
+        text: a lightning strike leaves a bearing pitted
+        mark: rise
         lever: wear
-        change: 3.3
-        why: It sheds more and more metal.
+        change: 2.1
+        why: The damaged bearing sheds more metal from then on.
       - title: Better lubricant
         text: the operator changes for good to an oil that protects the gears better
         mark: fall

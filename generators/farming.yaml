@@ -10,7 +10,7 @@ scenarios:
     max_length: 320
     mechanism: soil
     params: {rain: 0.03}
-    period: [4, 12]
+    period: [4, 9]
     level: 22
     decimals: 1
     bounds: [0, 60]
@@ -94,7 +94,7 @@ scenarios:
     params: {cycle: 0.5, peak: 0.56}
     period: 12
     level: 21
-    spread: 2.2
+    spread: 3
     decimals: 1
     noise: 1.4
     input: {name: the heating setting, lever: setting, change: 1.27}
@@ -135,7 +135,7 @@ scenarios:
     level: 3.8
     spread: 0.7
     decimals: 2
-    noise: 1.1
+    noise: 1.8
     input: {name: the thermostat setting, lever: setting, change: 1.37}
     notices: {up: a rush of milkings, down: a pre-chill before collection}
     causes:
@@ -151,6 +151,12 @@ scenarios:
         lever: cooling
         change: 0.59
         why: The tank is cooled less from then on.
+      - title: Agitator stutters
+        text: the stirrer stutters until its relay is changed, so warm and cold pockets pass the probe
+        mark: rough
+        lever: noise
+        change: 4.5
+        why: Unmixed milk makes the readings jump about.
       - title: Pre-cooler switched on
         text: a plate cooler on the inlet pipe is switched on and left on
         mark: fall
@@ -326,38 +332,39 @@ scenarios:
     setting: the feed in a poultry farm's silo, which is refilled on a schedule
     unit: tonnes
     freq: D
+    min_length: 96
     max_length: 384
     mechanism: stock
-    period: [4, 14]
+    period: [4, 10]
     level: 19
     decimals: 1
-    noise: 0.8
-    input: {name: the level that it is filled to, lever: target, change: 1.33}
+    noise: 0.85
+    input: {name: the level that it is filled to, lever: target, change: 1.28}
     notices: {up: a stock build before a holiday, down: a feed mill shutdown, stop: a fumigation}
     causes:
       - title: Weight limit
         text: a weak bridge limits the lorries to part loads until it is repaired
         mark: dip
         lever: supply
-        change: 0.58
+        change: 0.61
         why: Only part of each order arrives in the meantime.
       - title: Second shed stocked
         text: a second shed of birds is put on the same silo for good
         mark: fall
         lever: demand
-        change: 2.0
+        change: 1.9
         why: It empties further between deliveries.
       - title: Load cell creeping
         text: a load cell under the silo begins to over-read, by more each day
         mark: climb
         lever: sensor
-        change: 2.0
+        change: 1.8
         why: The error grows while the real stock does not.
       - title: Winter reserve
         text: the farmer keeps an extra reserve while snow threatens the road
         mark: hump
         lever: target
-        change: 1.4
+        change: 1.34
         why: The silo is filled higher in the meantime.
 
   - name: tomato-price

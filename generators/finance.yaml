@@ -6,7 +6,6 @@ scenarios:
     unit: '% a year'
     freq: D
     min_length: 64
-    max_length: 1024
     mechanism: volatility
     level: 32
     decimals: 1

@@ -50,7 +50,7 @@ scenarios:
     period: 8
     level: 9
     decimals: 1
-    noise: 0.5
+    noise: 0.8
     input: {name: the daily dose, lever: dose, change: 1.6}
     notices: {up: a course of an interacting antibiotic, down: a trial of a reduced dose}
     causes:
@@ -123,7 +123,6 @@ scenarios:
     setting: the blood glucose of a person with type 2 diabetes
     unit: mg/dl
     freq: 2h
-    max_length: 1024
     mechanism: glucose
     period: 12
     level: 165
@@ -133,7 +132,7 @@ scenarios:
     notices: {up: a course of steroids, down: a walking holiday}
     causes:
       - title: Steroid course
-        text: the person takes a short course of steroid tablets
+        text: the person takes a course of steroid tablets
         mark: hump
         lever: insulin
         change: 0.52
@@ -144,8 +143,8 @@ scenarios:
         lever: liver
         change: 0.57
         why: Less glucose enters the blood from then on.
-      - title: Walking holiday
-        text: the person goes on a strenuous walking holiday
+      - title: Long-distance walk
+        text: the person walks a long-distance trail, then comes home
         mark: dip
         lever: insulin
         change: 1.9
@@ -159,33 +158,34 @@ scenarios:
     split: train
     setting: the blood glucose of a teenager who uses an insulin pump
     unit: mmol/l
-    freq: 90min
+    freq: 2h
     max_length: 720
     mechanism: glucose
-    period: 16
+    params: {breakfast: 0.9, lunch: 1.3, dinner: 1.5}
+    period: 12
     level: 8.4
     decimals: 2
-    noise: 0.5
-    input: {name: the insulin dose, lever: insulin, change: 1.9}
+    noise: 1.8
+    input: {name: the insulin dose, lever: insulin, change: 1.8}
     notices: {up: a birthday trip with rich food, down: a sports camp}
     causes:
       - title: Cannula site scarring
         text: the tissue round the cannula begins to harden and absorb less
         mark: climb
         lever: insulin
-        change: 0.28
+        change: 0.33
         why: Less and less insulin gets through.
       - title: Sudden fever
         text: a fever strikes hard, and the teenager slowly gets over it
         mark: spike
         lever: liver
-        change: 2.8
+        change: 2.5
         why: Stress hormones release sugar, most of all at first.
       - title: Pump reprogrammed
         text: the clinic programs the pump to give more insulin from now on
         mark: fall
         lever: insulin
-        change: 1.9
+        change: 1.8
         why: More insulin takes more glucose out of the blood.
       - title: App freezes
         text: the phone app freezes on one reading until it is reinstalled
@@ -197,27 +197,28 @@ scenarios:
     setting: the blood glucose of a pregnant woman with gestational diabetes
     unit: mmol/l
     freq: 2h
+    min_length: 128
     max_length: 768
     mechanism: glucose
-    params: {breakfast: 1.8, lunch: 1.6, dinner: 2.2}
+    params: {breakfast: 1.3, lunch: 1.8, dinner: 2.2}
     period: 12
     level: 6.6
     decimals: 2
-    noise: 0.85
-    input: {name: the body's sensitivity to insulin, lever: insulin, change: 1.6}
+    noise: 0.5
+    input: {name: the body's sensitivity to insulin, lever: insulin, change: 1.7}
     notices: {up: a family feast lasting days, down: a supervised diet}
     causes:
       - title: Placenta growing
         text: the growing placenta begins to release ever more hormones that oppose insulin
         mark: climb
         lever: insulin
-        change: 0.41
+        change: 0.36
         why: Her insulin works less and less well.
       - title: Insulin started
         text: she starts insulin injections for the rest of the pregnancy
         mark: fall
         lever: insulin
-        change: 1.6
+        change: 1.7
         why: More glucose is taken up from then on.
       - title: Stomach bug
         text: a stomach bug keeps her from eating much until it passes
@@ -229,7 +230,7 @@ scenarios:
         text: she spends a holiday at a hotel with a lavish buffet
         mark: hump
         lever: meals
-        change: 2.4
+        change: 2.7
         why: Larger meals add sugar until she goes home.
 
   - name: stomach-bug-cases
@@ -323,34 +324,40 @@ scenarios:
     period: 7
     level: 420
     decimals: 0
-    noise: 0.85
-    input: {name: the admission rate, lever: arrivals, change: 1.29}
+    noise: 0.65
+    input: {name: the admission rate, lever: arrivals, change: 1.34}
     notices: {up: a drive to clear the surgery waiting list, down: a doctors' strike}
     causes:
       - title: Care homes shut
         text: care homes refuse discharged patients until an outbreak is over
         mark: hump
         lever: stay
-        change: 1.32
+        change: 1.37
         why: Patients stay longer in the meantime.
       - title: Home recovery scheme
         text: a permanent scheme lets patients finish their recovery at home
         mark: fall
         lever: stay
-        change: 0.78
+        change: 0.74
         why: Each patient leaves sooner.
       - title: Surgery postponed
         text: planned operations are called off during a strike
         mark: dip
         lever: arrivals
-        change: 0.75
+        change: 0.72
         why: Fewer patients are admitted until it ends.
       - title: Nearby hospital closes
         text: a neighbouring hospital closes for good
         mark: rise
         lever: arrivals
-        change: 1.29
+        change: 1.34
         why: Its patients come here from then on.
+      - title: Seven-day working
+        text: for a trial, operations are spread evenly over all seven days
+        mark: damped
+        lever: cycle
+        change: 0.15
+        why: Admissions no longer drop at weekends.
 
   - name: emergency-wait
     split: train

@@ -6,7 +6,7 @@ scenarios:
     unit: N
     freq: 5min
     mechanism: wear
-    period: [4, 20]
+    period: [4, 14]
     level: 820
     decimals: 0
     noise: 0.85
@@ -25,18 +25,16 @@ scenarios:
         lever: load
         change: 0.78
         why: Less metal is removed on each pass.
-      - title: Coolant weakening
-        text: the coolant begins to get more and more dilute
-        mark: climb
-        lever: wear
-        change: 3.7
-        why: Each tool blunts faster than the last.
-      - title: Chatter
-        text: the workpiece chatters in a loose chuck until it is tightened
-        mark: rough
-        lever: noise
-        change: 4.5
-        why: The force jumps about from cut to cut.
+      - title: Blunter tool grade
+        text: the shop changes for good to a cheaper tool with a blunter edge
+        mark: rise
+        lever: baseline
+        change: 1.48
+        why: Even a new tool needs more force.
+      - title: Dynamometer unplugged
+        text: the force sensor is borrowed for another machine, then returned
+        mark: gap
+        why: Nothing is measured in between.
 
   - name: filter-pressure
     split: train
@@ -198,36 +196,42 @@ scenarios:
     max_length: 2048
     mechanism: thermostat
     level: 1140
-    spread: 22
+    spread: 32
     decimals: 0
-    noise: 1.4
-    input: {name: the temperature setting, lever: setting, change: 1.27}
+    noise: 0.8
+    input: {name: the temperature setting, lever: setting, change: 1.32}
     notices: {up: a firing of porcelain, down: a burner inspection}
     causes:
       - title: Wet ware loaded
         text: a car of damp ware enters the kiln, and slowly dries out
         mark: plunge
         lever: loss
-        change: 1.9
+        change: 2.1
         why: It soaks up most heat at first.
       - title: Burner goes out
         text: one burner goes out and is not relit
         mark: fall
         lever: power
-        change: 0.73
+        change: 0.69
         why: The others cannot quite make up for it.
       - title: Porcelain run
         text: the kiln is set for a run of porcelain, then set back for stoneware
         mark: hump
         lever: setting
-        change: 1.27
+        change: 1.32
         why: Porcelain needs a hotter firing, for that run only.
       - title: Door seal replaced
         text: a leaking door seal is packed with new fibre
         mark: rise
         lever: loss
-        change: 0.72
+        change: 0.68
         why: Less heat escapes from then on.
+      - title: Electrical interference
+        text: a welder works beside the thermocouple's cable for a while
+        mark: rough
+        lever: noise
+        change: 4.5
+        why: Interference makes the readings jump about.
 
   - name: reactor-impurity
     split: validation
@@ -237,8 +241,8 @@ scenarios:
     mechanism: tank
     params: {flush: 0.2, removal: 0.6}
     level: 12
-    decimals: 1
-    noise: 0.8
+    decimals: 2
+    noise: 0.5
     input: {name: the strength of the feed, lever: source, change: 1.6}
     notices: {up: a high-throughput trial, down: a run on diluted feed}
     causes:
@@ -266,6 +270,12 @@ scenarios:
         lever: source
         change: 0.58
         why: Less feed enters in the meantime.
+      - title: Stirrer slipping
+        text: the stirrer's belt slips until it is tightened, so the feed is mixed in patches
+        mark: rough
+        lever: noise
+        change: 4.5
+        why: Rich and lean pockets reach the outlet by turns.
 
   - name: cooling-tower-biocide
     split: train
@@ -274,10 +284,10 @@ scenarios:
     freq: 2h
     mechanism: dosing
     params: {absorption: 2.0}
-    period: [4, 16]
+    period: [4, 12]
     level: 7.5
     decimals: 1
-    noise: 0.65
+    noise: 0.5
     input: {name: the size of each dose, lever: dose, change: 1.6}
     notices: {up: a shock treatment, down: a shortage of biocide}
     causes:
@@ -299,34 +309,33 @@ scenarios:
         lever: clearance
         change: 2.6
         why: It uses up the biocide faster and faster.
-      - title: Bubbles in analyser
-        text: air bubbles pass through the analyser until its line is bled
-        mark: rough
-        lever: noise
-        change: 4.5
-        why: They make the readings jump about.
+      - title: Sample line blocked
+        text: the analyser's sample line is blocked until it is cleared
+        mark: stuck
+        why: It measures the same trapped water again and again.
 
   - name: robot-battery
     split: test
     setting: the charge in a warehouse robot's battery, which is topped up on a schedule
     unit: '%'
     freq: 15min
+    min_length: 128
     mechanism: battery
-    period: [4, 16]
+    period: [4, 10]
     level: 61
     spread: 11
     decimals: 1
     bounds: [0, 100]
     noise: 0.65
-    input: {name: the weight that it carries, lever: load, change: 1.9}
+    input: {name: the weight that it carries, lever: load, change: 1.8}
     notices: {up: a spell of light duties, down: a rush of heavy orders}
     causes:
-      - title: Contacts corroding
-        text: the charging contacts begin to corrode
-        mark: slide
-        lever: charging
-        change: 0.4
-        why: Each top-up adds less than the last.
+      - title: Light duties
+        text: the robot carries only empty crates for a while
+        mark: hump
+        lever: load
+        change: 0.28
+        why: It uses less charge between top-ups in the meantime.
       - title: Heavy orders
         text: the robot is put on heavy pallets for a while
         mark: dip

@@ -262,12 +262,12 @@ scenarios:
         lever: sensor
         change: 1.9
         why: More of the same earthquakes are detected from then on.
-      - title: Water injection
-        text: a geothermal plant pumps water into the rock for a test, then stops
-        mark: hump
+      - title: Magma draining
+        text: the magma under the volcano begins to drain away, little by little
+        mark: slide
         lever: background
-        change: 2.0
-        why: Water loosens faults while it is pumped.
+        change: 0.32
+        why: The rock is under less and less stress.
       - title: Storm noise
         text: a long storm shakes the instruments and masks the weakest tremors
         mark: dip
@@ -371,12 +371,12 @@ scenarios:
     min_length: 64
     max_length: 256
     mechanism: soil
-    params: {rain: 0.07}
+    params: {rain: 0.07, watering: 0.09, uptake: 0.14, drainage: 0.5}
     level: 31
     decimals: 1
     bounds: [0, 70]
-    noise: 0.65
-    input: {name: the seepage from the river, lever: watering, change: 1.9}
+    noise: 0.8
+    input: {name: the seepage from the river, lever: watering, change: 1.8}
     notices: {up: a controlled flooding, down: a lowering of the river}
     causes:
       - title: Ditches blocked
@@ -389,17 +389,17 @@ scenarios:
         text: a spell of hot, dry wind comes and goes
         mark: dip
         lever: uptake
-        change: 2.1
+        change: 2.3
         why: Plants and soil lose more water while it lasts.
       - title: River overflows
         text: the river spills over its bank, and slowly drops back
         mark: spike
         lever: watering
-        change: 3.4
+        change: 3.2
         why: Most water comes in at first.
       - title: Weir removed
         text: the weir that held the river up beside the meadow is removed
         mark: fall
         lever: watering
-        change: 0.56
+        change: 0.57
         why: Less water seeps in from then on.

@@ -8,10 +8,10 @@ scenarios:
     min_length: 48
     max_length: 160
     mechanism: occupancy
-    params: {stay: 2.2, count: 2000}
-    level: 2100
+    params: {stay: 2.2, count: 1300}
+    level: 1300
     decimals: 0
-    noise: 1.8
+    noise: 2.3
     input: {name: the rate of layoffs, lever: arrivals, change: 1.42}
     notices: {up: a shipyard's temporary closure, down: a public works scheme}
     causes:
@@ -170,26 +170,26 @@ scenarios:
     level: 260
     decimals: 0
     noise: 0.85
-    input: {name: the number of people with something to say, lever: background, change: 1.7}
+    input: {name: the number of people with something to say, lever: background, change: 1.6}
     notices: {up: a timetable change, down: a holiday closure, stop: an outage of the platform}
     causes:
       - title: Scandal breaks
         text: a scandal about the company breaks, and the public slowly loses interest
         mark: spike
         lever: background
-        change: 2.7
+        change: 2.3
         why: Attention is greatest at first.
       - title: Reposting restricted
         text: the platform makes reposting harder for good
         mark: fall
         lever: branching
-        change: 0.15
+        change: 0.27
         why: Each post prompts fewer others.
       - title: Platform blocked
         text: the platform is blocked on mobile networks for a while
         mark: dip
         lever: background
-        change: 0.55
+        change: 0.6
         why: Fewer people can post until the block is lifted.
       - title: Collection quota
         text: the platform limits how many posts can be collected in each interval
@@ -206,8 +206,8 @@ scenarios:
     mechanism: adoption
     level: 180
     decimals: 0
-    noise: 0.8
-    input: {name: the recruitment effort, lever: advertising, change: 2.6}
+    noise: 0.85
+    input: {name: the recruitment effort, lever: advertising, change: 2.3}
     notices: {up: a recruitment drive, down: a suspension of local branches}
     causes:
       - title: Charismatic leader
@@ -220,19 +220,19 @@ scenarios:
         text: one wing breaks away for good and takes its supporters along
         mark: fall
         lever: market
-        change: 0.78
+        change: 0.81
         why: The party appeals to fewer people from then on.
       - title: Base shrinking
         text: the industries that its supporters work in begin to die out
         mark: slide
         lever: market
-        change: 0.65
+        change: 0.68
         why: It has ever fewer people to draw on.
       - title: Unpopular coalition
         text: the party sits in an unpopular coalition, then leaves it
         mark: dip
         lever: churn
-        change: 1.7
+        change: 1.6
         why: Members resign faster while it lasts.
 
   - name: language-learners
@@ -240,14 +240,14 @@ scenarios:
     setting: the number of people enrolled in a city's evening language classes
     unit: people
     freq: QS
-    min_length: 48
+    min_length: 96
     max_length: 160
     mechanism: adoption
     params: {cycle: -0.4, peak: 0.5, width: 0.15}
     period: 4
-    level: 1900
+    level: 1100
     decimals: 0
-    noise: 1.1
+    noise: 1.4
     input: {name: the publicity for the classes, lever: advertising, change: 2.3}
     notices: {up: a period of free enrolment, down: a closure of the main college}
     causes:

@@ -5,13 +5,12 @@ scenarios:
     setting: the mean speed of traffic on an urban motorway
     unit: km/h
     freq: 2h
-    max_length: 2048
     mechanism: traffic
     params: {cycle: 0.75, peak: 0.34, second: 1.1, second_peak: 0.72, width: 0.1, demand: 0.6}
     period: 12
     level: 82
     decimals: 1
-    noise: 0.85
+    noise: 1.1
     input: {name: the volume of traffic, lever: demand, change: 1.39}
     notices: {up: a school holiday, down: a lane closure, stop: a full closure}
     causes:
@@ -27,12 +26,12 @@ scenarios:
         lever: limit
         change: 1.21
         why: Drivers go faster whenever the road allows.
-      - title: Suburb growing
-        text: families begin to move into a huge new suburb along the route
-        mark: slide
+      - title: Relief road shut
+        text: a parallel road is closed to cars for good
+        mark: fall
         lever: demand
-        change: 1.4
-        why: Ever more cars crowd the road.
+        change: 1.3
+        why: Its traffic crowds the motorway from then on.
       - title: Detector cut
         text: the detector's cable is cut, and later repaired
         mark: gap
@@ -83,40 +82,41 @@ scenarios:
     setting: the mean speed of buses along a high street
     unit: km/h
     freq: D
+    min_length: 96
     max_length: 512
     mechanism: traffic
-    params: {cycle: -0.5, peak: 0.8, width: 0.12, demand: 0.75}
+    params: {cycle: -0.6, peak: 0.8, width: 0.12, demand: 0.78}
     period: 7
     level: 16
-    decimals: 2
-    noise: 1.1
-    input: {name: the volume of traffic, lever: demand, change: 1.15}
+    decimals: 1
+    noise: 0.5
+    input: {name: the volume of traffic, lever: demand, change: 1.12}
     notices: {up: a car-free trial, down: a gas main replacement, stop: a street festival}
     causes:
       - title: Congestion charge
         text: a permanent congestion charge comes into force
         mark: rise
         lever: demand
-        change: 0.49
+        change: 0.76
         why: Fewer cars get in the buses' way.
       - title: Bridge shut
         text: a nearby bridge is shut for repairs, and its traffic is sent this way
         mark: dip
         lever: demand
-        change: 1.14
+        change: 1.11
         why: The street is more crowded until it reopens.
       - title: Fuel shortage
         text: a fuel shortage keeps many cars at home until supplies resume
         mark: hump
         lever: demand
-        change: 0.35
+        change: 0.71
         why: The street is emptier in the meantime.
-      - title: Kerbside clutter
-        text: parking rules stop being enforced, and ever more vans stop in the road
-        mark: slide
+      - title: Pavements widened
+        text: a traffic lane is given over to wider pavements
+        mark: fall
         lever: lanes
-        change: 0.85
-        why: The usable road keeps narrowing.
+        change: 0.91
+        why: The same traffic has less road from then on.
 
   - name: airport-security-wait
     split: train
@@ -128,33 +128,33 @@ scenarios:
     mechanism: queue
     level: 12
     decimals: 1
-    noise: 0.5
-    input: {name: the number of passengers arriving, lever: arrivals, change: 1.3}
+    noise: 1.4
+    input: {name: the number of passengers arriving, lever: arrivals, change: 1.27}
     notices: {up: a wave of charter flights, down: a period with extra lanes open}
     causes:
-      - title: Scanner breaks
-        text: a bag scanner is out of order until an engineer resets it
-        mark: hump
+      - title: Relief staff
+        text: relief staff open two more lanes for a while, then go back to the gates
+        mark: dip
         lever: service
-        change: 0.83
-        why: Fewer lanes handle the same crowd in the meantime.
+        change: 1.25
+        why: More lanes handle the same crowd in the meantime.
       - title: Delayed trains arrive
         text: several delayed trains arrive together, and their passengers trickle through
         mark: spike
         lever: arrivals
-        change: 1.4
+        change: 1.36
         why: The crowd is largest at first and then thins.
       - title: Extra lanes opened
         text: extra lanes are opened for the rest of the day
         mark: fall
         lever: service
-        change: 1.26
+        change: 1.22
         why: Passengers are screened faster from then on.
       - title: Threat level raised
         text: an order to search more bags by hand takes effect until further notice
         mark: rise
         lever: service
-        change: 0.84
+        change: 0.85
         why: Each passenger takes longer from then on.
 
   - name: shopping-car-park
@@ -241,24 +241,25 @@ scenarios:
     freq: s
     max_length: 512
     mechanism: oscillator
+    params: {forcing: 0.08}
     period: [4, 10]
     level: 42
     decimals: 1
-    noise: 0.5
-    input: {name: the weight on the deck, lever: load, change: 1.39}
+    noise: 1.4
+    input: {name: the weight on the deck, lever: load, change: 1.33}
     notices: {up: a parade, down: a pause in admissions}
     causes:
       - title: Van crosses
         text: a maintenance van stops on the bridge for a while, then drives off
         mark: hump
         lever: load
-        change: 1.43
+        change: 1.37
         why: Its weight bends the deck while it is there.
       - title: Stay cable snaps
         text: one of the stay cables snaps
         mark: rise
         lever: stiffness
-        change: 0.72
+        change: 0.75
         why: The weaker bridge sags further from then on.
       - title: Marching in step
         text: the people on the bridge fall into step for a while
@@ -270,7 +271,7 @@ scenarios:
         text: the crowd standing on the bridge begins to wander off
         mark: slide
         lever: load
-        change: 0.56
+        change: 0.6
         why: The deck carries less and less weight.
 
   - name: electric-bus-charge
@@ -279,40 +280,41 @@ scenarios:
     unit: '%'
     freq: 10min
     hours: [4, 5]
+    min_length: 96
     max_length: 128
     mechanism: battery
-    period: [4, 12]
+    period: [4, 8]
     level: 60
     spread: 11
     decimals: 1
     bounds: [0, 100]
-    noise: 0.85
-    input: {name: the power drawn on the road, lever: load, change: 1.7}
+    noise: 0.65
+    input: {name: the power drawn on the road, lever: load, change: 1.8}
     notices: {up: 'a spell on a flat, quiet route', down: a hilly diversion}
     causes:
       - title: Hilly diversion
         text: the bus follows a hilly diversion until a road reopens
         mark: dip
         lever: load
-        change: 1.6
+        change: 1.7
         why: Climbing uses more charge in the meantime.
       - title: Charger module fails
         text: one of the charger's power modules burns out
         mark: fall
         lever: charging
-        change: 0.58
+        change: 0.53
         why: Each top-up adds less from then on.
       - title: Charge cap lifted
         text: the depot lifts the software cap on charging for the rest of the day
         mark: rise
         lever: limit
-        change: 1.2
+        change: 1.22
         why: Each top-up goes further.
       - title: Heating switched off
         text: the driver runs without cabin heating for a while
         mark: hump
         lever: load
-        change: 0.36
+        change: 0.28
         why: Less power is drawn until it is back on.
 
   - name: bike-hires
@@ -363,10 +365,10 @@ scenarios:
     min_length: 48
     max_length: 512
     mechanism: occupancy
-    params: {stay: 3.0, count: 2000}
-    level: 5200
+    params: {stay: 3.0, count: 1800}
+    level: 1800
     decimals: 0
-    noise: 2.3
+    noise: 1.8
     input: {name: the number of containers landed, lever: arrivals, change: 1.42}
     notices: {up: a pre-holiday import rush, down: a run of cancelled sailings}
     causes:

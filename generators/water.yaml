@@ -8,9 +8,10 @@ scenarios:
     min_length: 64
     max_length: 1024
     mechanism: runoff
+    params: {regulated: 0.5}
     level: 36
     decimals: 1
-    noise: 0.65
+    noise: 0.5
     input: {name: the release from the reservoir, lever: release, change: 2.9}
     notices: {up: a release for a canoe race, down: a closure of the dam's outlet}
     causes:
@@ -18,7 +19,7 @@ scenarios:
         text: a new licence obliges the dam to pass more water for fish
         mark: rise
         lever: release
-        change: 2.8
+        change: 2.5
         why: More water is let through from then on.
       - title: Irrigation season
         text: farmers pump from the river until their crops are ripe
@@ -30,7 +31,7 @@ scenarios:
         text: a lake behind a landslide on a tributary bursts out and empties
         mark: spike
         lever: release
-        change: 5.2
+        change: 4.3
         why: The outflow is greatest at first and falls as the lake drains.
       - title: City intake opens
         text: a city's new intake upstream enters service
@@ -176,7 +177,7 @@ scenarios:
     params: {flush: 0.4, removal: 0.5}
     level: 0.9
     decimals: 3
-    noise: 0.5
+    noise: 0.8
     input: {name: the chlorine dosing rate, lever: source, change: 1.5}
     notices:
       up: a disinfection of the mains
@@ -217,7 +218,7 @@ scenarios:
     mechanism: tank
     params: {cycle: 0.85, peak: 0.55}
     period: 12
-    level: 64
+    level: 95
     decimals: 0
     noise: 0.65
     input: {name: the nutrient load from the catchment, lever: source, change: 1.6}
@@ -293,10 +294,11 @@ scenarios:
     setting: the water held in a village's tower, which is refilled on a timer
     unit: m³
     freq: h
+    min_length: 96
     max_length: 1024
     mechanism: stock
     params: {lead: 1}
-    period: [4, 16]
+    period: [4, 12]
     level: 190
     decimals: 0
     noise: 0.85
@@ -315,12 +317,12 @@ scenarios:
         lever: demand
         change: 2.3
         why: The tower drains much further between refills.
-      - title: Pump wearing out
-        text: the pump's impeller begins to wear away
+      - title: Switch slipping
+        text: the float switch that stops the pump begins to slip down its rod
         mark: slide
-        lever: supply
-        change: 0.5
-        why: Each timed refill delivers less.
+        lever: target
+        change: 0.64
+        why: Each refill stops a little lower than the last.
       - title: Gauge jammed
         text: the level gauge jams until someone frees it
         mark: stuck
@@ -335,9 +337,9 @@ scenarios:
     mechanism: oscillator
     period: [4, 20]
     level: 310
-    spread: 22
+    spread: 32
     decimals: 0
-    noise: 1.1
+    noise: 0.85
     input: {name: the onshore wind, lever: load, change: 1.28}
     notices: {up: a storm surge, down: a spell of offshore wind}
     causes:
@@ -363,6 +365,12 @@ scenarios:
         text: the gauge's float snags on weed until it works free
         mark: stuck
         why: A snagged float reports one level.
+      - title: Speedboat race
+        text: a speedboat race churns up the harbour until it is over
+        mark: rough
+        lever: noise
+        change: 4.5
+        why: Wakes from every side toss the float about.
 
   - name: aeration-ammonia
     split: train
@@ -402,3 +410,9 @@ scenarios:
         lever: source
         change: 0.54
         why: Less ammonia arrives until it reopens.
+      - title: Rag on probe
+        text: a rag flaps against the probe until it is pulled off
+        mark: rough
+        lever: noise
+        change: 4.5
+        why: It makes the readings jump about.

@@ -20,7 +20,7 @@ FAULT = 10.0  # the score of a sensor fault, which needs no statistics; other sc
 TILTS = np.array([[-0.14], [0.0], [0.14]])  # the slow drift, start to end, allowed beside a mark of height one
 CURVES = (-1.1, -0.4, 0.3, 1.1)  # of ramps: below zero they level off, above it they steepen
 PADDING = 8  # spectra are this much finer than the record resolves
-ROUGH = 1.6  # noise that wanders flatters the level marks, so the evidence of roughness is weighted up
+ROUGH = 2.3  # noise that wanders flatters the level marks, so the evidence of roughness is weighted up
 LAG = 0.6  # steps that a system takes to answer an event
 OVERTONES = np.array([1.0, 0.9, 0.82, 0.75])  # their weights as evidence of a cycle, from the fundamental up
 
@@ -210,8 +210,8 @@ class Reading:
     def _window_fit(self, scores: Floats) -> Fit:
         edges, best = _edges(self.length), int(scores.argmax())
         start, stop = (edges[side[best]] for side in _windows(len(edges) - 1))
-        # Level marks get credit for any slow drift that they take up, so the others must get it too.
-        score = scores[best] - math.log1p(-self._drifting) if scores[best] > 0 else 0.0
+        # Level marks get credit for any slow drift that they take up, so the others get it too, if it is modest.
+        score = scores[best] - math.log1p(-min(self._drifting, 0.55)) if scores[best] > 0 else 0.0
         return Fit(min(float(score), FAULT / 2), float(start), float(stop - start))
 
     def _level(self, shape: Shape, sign: int) -> Fit:
@@ -237,7 +237,7 @@ class Reading:
         share = count / self.length
         gain = 2 * (np.log((total + tiny) / self.length) - share * np.log(near) - (1 - share) * np.log(far))
         # Noise grows with the level on many scales, so a slightly noisier stretch is no evidence.
-        return self._window_fit(np.where(near > 1.6 * far, ROUGH * gain, 0))
+        return self._window_fit(np.where(near > 1.75 * far, ROUGH * gain, 0))
 
     def _swing(self, sign: int) -> Fit:
         if not self.period:

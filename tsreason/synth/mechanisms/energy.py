@@ -50,7 +50,7 @@ register_mechanism(
         "A load drains a battery, which charges for part of each cycle, more slowly as it fills.",
         _battery,
         levers=("charging", "load", "limit"),
-        params={"peak": 0.5, "charging": 1.6, "drain": 0.3, "limit": 0.85},
+        params={"peak": 0.5, "charging": 2.0, "drain": 0.36, "limit": 0.85},
         cycle="always",
     )
 )
