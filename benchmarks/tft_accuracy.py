@@ -96,7 +96,7 @@ def neuralforecast_tft(series: list[History], task: Task, end: int, args: argpar
         max_steps=args.steps,
         learning_rate=ours.learning_rate,
         num_lr_decays=3,
-        windows_batch_size=ours.batch,
+        windows_batch_size=ours.batch_size,
         val_check_steps=args.steps,
         random_seed=args.seed,
         logger=False,

@@ -120,7 +120,7 @@ class Supervised(BaseForecaster, Generic[S]):
         held_out = held_out.take(np.sort(chosen))
 
         def draw(rng: np.random.Generator) -> Batch:
-            return panel.batch(training.take(rng.integers(count, size=settings.batch)), context, horizon)
+            return panel.batch(training.take(rng.integers(count, size=settings.batch_size)), context, horizon)
 
         def loss(network: nn.Module, batch: Batch) -> Tensor:
             total, truths = quantile_loss(self.deciles(network, batch), batch.truth)
@@ -134,7 +134,7 @@ class Supervised(BaseForecaster, Generic[S]):
             )
             return float(sum(totals) / sum(truths))
 
-        every = int(np.clip(count // settings.batch, 10, 50))  # a small table is overfitted sooner
+        every = int(np.clip(count // settings.batch_size, 10, 50))  # a small table is overfitted sooner
         schedule = Schedule(
             settings.steps,
             settings.learning_rate,

@@ -32,7 +32,7 @@ class Settings:
     calendar: bool = field(default=True, metadata={"kind": bool, "help": "Use the hour, the weekday and so on."})
     precision: str = _choice(("fp32", "bf16", "auto"), "The precision of training. Forecasts are always fp32.")
     seed: int = _number(0, 0, 2**63 - 1, "Decides the first weights and every batch.")
-    batch: int = _number(64, 1, 4096, "Windows in a step.")
+    batch_size: int = _number(64, 1, 4096, "Windows in a step.")
     learning_rate: float = _number(3e-3, 1e-9, 1, "The peak rate, which then falls to zero.")
 
     @classmethod
@@ -72,7 +72,7 @@ class TFTSettings(Settings):
 
 @dataclass(frozen=True)
 class TimesNetSettings(Settings):
-    batch: int = _number(32, 1, 4096, "Windows in a step, each with all its channels.")
+    batch_size: int = _number(32, 1, 4096, "Windows in a step, each with all its channels.")
     learning_rate: float = _number(1e-3, 1e-9, 1, "The peak rate, which falls to zero by the last step.")
     width: int = _number(16, 2, 512, "The size of the vector that stands for a step.")
     hidden: int = _number(32, 1, 512, "Channels between a block's two convolutions.")

@@ -42,7 +42,7 @@ def draw_examples(horizon: int, settings: TFTSettings) -> list[Example]:
 
     longest = max(5 * horizon + 4, 64)  # the first four fifths of a generated series predict the rest
     lengths = tuple(sorted({max(longest * quarters // 4, 64) for quarters in (1, 2, 3, 4)}))
-    wanted = min(max(settings.steps * settings.batch // 4, 64), MOST_STEPS // longest)
+    wanted = min(max(settings.steps * settings.batch_size // 4, 64), MOST_STEPS // longest)
     counts = {"train": wanted, "validation": min(VALIDATION_SERIES, wanted) if settings.validation else 0}
     examples = []
     with progress("Drawing series to train on", sum(counts.values())) as advance:
