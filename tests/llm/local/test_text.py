@@ -83,3 +83,14 @@ def test_an_alphabet_counts_the_space_inside_a_token():
     letters = codec()
     assert [letters.pieces[token] for token in letters.spelling("A")] == ["A"]
     assert {letters.pieces[token] for token in letters.spelling("A ")} == {"A", " ", " A"}
+
+
+def test_a_template_gets_messages_in_the_form_that_it_reads_or_is_refused():
+    tokenizer = codec().tokenizer
+    tokenizer.chat_template = (
+        "{% for m in messages %}{% for part in m.content %}{{ part.text }}{% endfor %}{% endfor %}"
+    )
+    assert Codec(tokenizer, None, False, None).text(Request(CHOICE.prompt)) == CHOICE.prompt.text
+    tokenizer.chat_template = "Hello"
+    with pytest.raises(ValueError, match="does not show the user's message"):
+        Codec(tokenizer, None, False, None)

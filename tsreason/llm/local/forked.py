@@ -106,7 +106,7 @@ def _to_the_ends(rows: _Rows, jobs: Sequence[Job], rests: Sequence[Tokens]) -> I
         width = max(end for end in lengths if np.minimum(lengths, end).mean() >= LEAST_FILLED * end)
         lasts = sorted({int(length) - 1 for length in lengths if length <= width})
         logits = rows.feed(pad_sequence([torch.from_numpy(rest[:width]) for rest in rests], batch_first=True), lasts)
-        for place in np.flatnonzero(lengths <= width):
+        for place in np.flatnonzero(lengths <= width).tolist():
             step_with_all(jobs[place], logits[place, lasts.index(lengths[place] - 1)])
             yield jobs[place]
         kept = np.flatnonzero(lengths > width).tolist()

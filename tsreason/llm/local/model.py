@@ -53,18 +53,30 @@ class LocalModel:
         with source.reading():
             self.config = transformers.AutoConfig.from_pretrained(source.name, **source.options)
             self.loader = _loader(self.config, source.name)
-            processor = None
-            if self.loader is transformers.AutoModelForImageTextToText:
-                processor = transformers.AutoProcessor.from_pretrained(source.name, **source.options)
-            tokenizer = getattr(processor, "tokenizer", None)
-            if tokenizer is None:
-                processor, tokenizer = None, transformers.AutoTokenizer.from_pretrained(source.name, **source.options)
-        if not tokenizer("a", add_special_tokens=False)["input_ids"]:
-            raise InputError(f"Cannot load hf:{source.name}: it has no tokenizer files.")
-        self.codec = Codec(tokenizer, processor, self.config.is_encoder_decoder, thinking)
+            tokenizer, processor, self._why_blind = self._text_tools()
+            if not tokenizer("a", add_special_tokens=False)["input_ids"]:
+                raise ValueError("it has no tokenizer files.")
+            self.codec = Codec(tokenizer, processor, self.config.is_encoder_decoder, thinking)
         self.context = context or _stated_context(self.config)
         self._image_engine: Engine | None = None
         self._vocabularies: dict[tuple[str, bool], torch.Tensor] = {}
+
+    def _text_tools(self) -> tuple[Any, Any, str]:
+        """The tokenizer, and either the processor of images or the reason why there is none."""
+        name, options = self.source.name, self.source.options
+        if self.loader is not transformers.AutoModelForImageTextToText or self.config.is_encoder_decoder:
+            reason = "Show it the series as text, or choose a decoder-only vision model."
+            return transformers.AutoTokenizer.from_pretrained(name, **options), None, reason
+        try:
+            processor = transformers.AutoProcessor.from_pretrained(name, **options)
+        except ImportError as error:  # many need torchvision, which prompts of text can do without
+            tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
+            if not tokenizer.chat_template:
+                raise
+            return tokenizer, None, " ".join(str(error).split()).partition(". ")[0] + "."
+        if not hasattr(processor, "image_processor"):
+            return getattr(processor, "tokenizer", processor), None, "Its files hold no image processor."
+        return processor.tokenizer, processor, ""
 
     def identity(self) -> Mapping[str, Any]:
         return {
@@ -117,9 +129,11 @@ class LocalModel:
         return frozenset(token for token in ends if token is not None)
 
     def ask(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
+        if self.codec.processor is None and any(request.prompt.images for request in requests):
+            raise InputError(f"hf:{self.source.name} cannot see images. {self._why_blind}")
         for window in _windows(requests):
             prompts = self._encode([requests[place] for place in window])
-            makers = {}
+            makers: dict[int, Callable[[], _Work]] = {}
             for place, (tokens, labels, thought, images) in zip(window, prompts, strict=True):
                 request = requests[place]
                 needed = len(tokens) + (

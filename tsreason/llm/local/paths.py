@@ -53,7 +53,9 @@ def choose_engine(model: Any, sample: Tokens, images: Images | None = None) -> E
                 raise
             log.info("The %s path does not suit this model: %r", engine.name, error)
             continue
-        if (error_size := float((found - expected).std() / expected.std())) <= TOLERANCE[model.dtype]:
+        if (error_size := float((found - expected).std() / expected.std())) <= TOLERANCE.get(
+            model.dtype, TOLERANCE[torch.bfloat16]
+        ):
             return engine
         log.info("The %s path does not suit this model: its logits are off by %.2g", engine.name, error_size)
     return plain

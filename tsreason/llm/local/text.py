@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 import torch
+from jinja2 import TemplateError
 
-from tsreason.errors import InputError
 from tsreason.llm.local.jobs import Images, Tokens, common_length
 from tsreason.llm.protocol import Request
 
-ANSWER_MARK = "TSREASONANSWER"
+MARK = "TSREASONMARK"
 # Some chat templates print today's date, which would give each day its own scores.
 TEMPLATE_DATE = date(2025, 1, 1)
 _TODAY = re.compile(r"""strftime_now\((['"])(.*?)\1\)""")
@@ -41,6 +41,21 @@ class Codec:
         self._endings: dict[tuple[str, tuple[str, ...]], list[Tokens]] = {}
         self._alphabets: dict[str, list[int]] = {}
 
+        # Given a message in the wrong form, a template prints nothing, or the form itself.
+        for in_parts in (processor is not None, processor is None):
+            self._in_parts = in_parts
+            if not self.template or self._shows_messages():
+                break
+        else:
+            raise ValueError("its chat template does not show the user's message.")
+
+    def _shows_messages(self) -> bool:
+        try:
+            text = self._render([self._turn("user", MARK)], None, add_generation_prompt=True)
+        except (TypeError, TemplateError):
+            return False
+        return MARK in text and repr(MARK) not in text
+
     def is_chat(self, request: Request) -> bool:
         return bool(self.template) and not request.raw
 
@@ -55,14 +70,14 @@ class Codec:
         if not request.labels and not request.alphabet:
             return self._render(turns, self.thinking, add_generation_prompt=True)
         # The answer must come at once. Where the template itself writes one, it is past any thinking or channel header.
-        before, found, _ = self._render([*turns, self._turn("assistant", ANSWER_MARK)], False).rpartition(ANSWER_MARK)
+        before, found, _ = self._render([*turns, self._turn("assistant", MARK)], False).rpartition(MARK)
         opened = self._render(turns, False, add_generation_prompt=True)
         if thought := _OPEN_THOUGHT.search(opened):
             return f"{opened}\n</{thought[1]}>\n\n"
         return before if found and not opened.startswith(before) else opened
 
     def _turn(self, role: str, text: str, images: int = 0) -> dict[str, Any]:
-        if self.processor is None:
+        if not self._in_parts:
             return {"role": role, "content": text}
         return {"role": role, "content": [*[{"type": "image"}] * images, {"type": "text", "text": text}]}
 
@@ -78,7 +93,7 @@ class Codec:
     def _framed(self, tokens: Tokens, chat: bool) -> Tokens:
         """Add BOS where it is due: a text model's chat template writes its own, and only an encoder wants EOS."""
         present = tokens[: len(self._opening)].tolist() == self._opening
-        opening = [] if present or (chat and self.processor is None) else self._opening
+        opening = [] if present or (chat and not self._in_parts) else self._opening
         closing = self._closing if self.encoder_decoder and not chat else []
         framed = np.concatenate([opening, tokens, closing]).astype(np.int64)
         return framed if len(framed) else np.array([self.tokenizer.bos_token_id or self.tokenizer.eos_token_id])
@@ -117,25 +132,24 @@ class Codec:
 
     def _split_labels(self, text: str, first: Tokens, labels: tuple[str, ...]) -> tuple[Tokens, list[Tokens]]:
         """`first` is the text with its first label. The other labels are tokenised after its last words only."""
+        if len(labels) == 1:
+            shared = common_length(first[:-1], self._ids([text.rstrip(" ")])[0])
+            return first[:shared], [first[shared:]]
         key = text[-TAIL_CHARACTERS:], labels
         if key not in self._endings:
             self._endings[key] = self._ids([key[0] + label for label in labels])
-        for variants in (self._endings[key], None):
-            variants = variants or self._ids([text + label for label in labels])
-            shared = min(min(common_length(variants[0], other), len(other) - 1) for other in variants)
-            if len(labels) == 1:
-                shared = min(shared, common_length(variants[0], self._ids([text.rstrip(" ")])[0]))
-            overlap = variants[0][max(shared - 2, 0) :]
-            if len(labels) > 1 and np.array_equal(first[-len(overlap) :], overlap):
-                break
+        variants = self._endings[key]
+        shared = _shared_by(variants)
+        overlap = variants[0][max(shared - 2, 0) :]
+        if not np.array_equal(first[-len(overlap) :], overlap):  # the last words were too few to settle the tokens
+            variants = self._ids([text + label for label in labels])
+            shared = _shared_by(variants)
         return first[: len(first) - len(variants[0]) + shared], [variant[shared:] for variant in variants]
 
     def see(self, request: Request) -> tuple[Tokens, Tokens, Images]:
         """Process a request's images. Also return the tokens that stand for them in the text, and in the model."""
         from PIL import Image
 
-        if self.processor is None:
-            raise InputError("This model cannot see images. Show it the series as text, or choose a vision model.")
         text = self.text(request)
         pictures = [Image.open(io.BytesIO(png)).convert("RGB") for png in request.prompt.images]
         inputs = dict(self.processor(text=[text], images=[pictures], add_special_tokens=False, return_tensors="pt"))
@@ -160,7 +174,7 @@ class Codec:
     def _decode_all(self, rows: Sequence[Sequence[int]]) -> list[str]:
         lead, *texts = self.tokenizer.batch_decode(
             [self._anchor, *([*self._anchor, *row] for row in rows)],
-            skip_special_tokens=True,
+            skip_special_tokens=False,  # some models mark their reasoning with them
             clean_up_tokenization_spaces=False,
         )
         return [text[len(lead) :] for text in texts]
@@ -177,3 +191,8 @@ class Codec:
                 n for n, piece in enumerate(self.pieces) if piece and not piece.strip(alphabet)
             ]
         return self._alphabets[alphabet]
+
+
+def _shared_by(variants: Sequence[Tokens]) -> int:
+    """How many tokens they all begin with, leaving each at least one."""
+    return min(min(common_length(variants[0], other), len(other) - 1) for other in variants)
