@@ -24,6 +24,7 @@ from tsreason.records import Prompt
 DEFAULT_MAX_TOKENS = 4096
 WINDOW = 1024  # requests tokenised at a time, so that a long run starts at once and holds little
 SMALLEST_BATCH = 64
+THOUGHT_WORDS = ("think", "reasoning")  # in a chat template, they mean that a reply may need room before its answer
 _TRIAL = Request(Prompt("The level rose from 12 to 47 in May, and then it fell to 30 in June", ""), raw=True)
 
 
@@ -58,6 +59,7 @@ class LocalModel:
                 raise ValueError("it has no tokenizer files.")
             self.codec = Codec(tokenizer, processor, self.config.is_encoder_decoder, thinking)
         self.context = context or _stated_context(self.config)
+        self.may_think = thinking is not False and any(word in self.codec.template.lower() for word in THOUGHT_WORDS)
         self._image_engine: Engine | None = None
         self._vocabularies: dict[tuple[str, bool], torch.Tensor] = {}
 

@@ -1,7 +1,7 @@
 """Check and time every path that `hf:` models take on a GPU. It exits with 1 if a check fails.
 
-python benchmarks/cuda.py [--model Qwen/Qwen3-8B] [--series 16]
-python benchmarks/cuda.py --device mps     # or cpu, which tries the script itself
+python benchmarks/check_cuda.py [--model Qwen/Qwen3-8B] [--series 16]
+python benchmarks/check_cuda.py --device mps     # or cpu, which tries the script itself
 
 The checks use small models, against float32 on the CPU, one prompt at a time. `--model` is the one that is timed.
 """
