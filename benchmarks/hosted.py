@@ -47,8 +47,8 @@ def rate(folder: Path, calls: int) -> None:
             whole = time.monotonic() - started
         reached = len(server.calls) / (server.last_reply - server.calls[0][0])
         print(
-            f"{name}: {len(server.calls):,} calls at {reached:.0f} a second, {reached * DELAY / IN_FLIGHT:.1%} of ideal, "
-            f"at most {server.most_in_flight} in flight; {whole:.1f} s for the whole command"
+            f"{name}: {len(server.calls):,} calls at {reached:.0f} a second, {reached * DELAY / IN_FLIGHT:.1%} of "
+            f"ideal, at most {server.most_in_flight} in flight; {whole:.1f} s for the whole command"
         )
 
 

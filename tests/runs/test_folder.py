@@ -219,6 +219,12 @@ def test_commands_at_once_in_one_folder_ask_nothing_twice(items, out):
     assert len(server.calls) == len(answers(out, status="ok")) == 32
 
 
+def test_deleting_a_models_folder_takes_it_out_of_the_run(items, out):
+    tsreason.evaluate(["random", reader], items, out)
+    shutil.rmtree(next((out / "models").glob("random-*")))
+    assert set(tsreason.report(out).scores["model"]) == {"reader"}
+
+
 def test_a_folder_with_other_contents_is_left_alone(items, out):
     (out / "data").mkdir(parents=True)
     with pytest.raises(InputError, match="not a tsreason run"):

@@ -11,6 +11,8 @@ DPI = 100
 HEIGHT = 448
 WIDTHS = (896, 2048)  # in pixels; hosted models shrink anything wider
 MOST_MARKERS = 128
+TICK_PIXELS = 105  # room for a date
+STRIDES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 36, 48, 72, 96, 168, 240)  # in steps; most divide a day or a year
 COLOURS = ("#0050b0", "#e06000", "#008050", "#b03090")
 
 
@@ -34,7 +36,8 @@ def plot(series: Sequence[Floats], names: Sequence[str], times: Sequence[str], x
             dashes = "--" if number else "-"  # a twin often lies exactly on its series
             colour = COLOURS[number % len(COLOURS)]
             axes.plot(values, dashes, color=colour, linewidth=1.2, marker=".", markevery=marked.tolist(), label=name)
-        ticks = np.unique(np.linspace(0, len(times) - 1, width // 100 + 1).round().astype(int))
+        least = len(times) / (width // TICK_PIXELS)
+        ticks = range(0, len(times), next((stride for stride in STRIDES if stride >= least), int(least) + 1))
         axes.set_xticks(ticks, [times[tick].replace(" ", "\n") for tick in ticks], fontsize=9)
         axes.yaxis.set_major_locator(MaxNLocator(10, steps=[1, 2, 5, 10]))
         axes.ticklabel_format(axis="y", useOffset=False, scilimits=(-5, 8))

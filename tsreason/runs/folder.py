@@ -38,6 +38,15 @@ def _folder_name(model: str) -> str:
     return f"{re.sub(r'[^A-Za-z0-9]+', '-', model)[-60:].strip('-')}-{hashlib.sha256(model.encode()).hexdigest()[:8]}"
 
 
+def _model_folder(run: Path, model: str) -> Path:
+    return run / "models" / _folder_name(model)
+
+
+def _present(run: Path, models: Mapping[str, Any]) -> dict[str, Any]:
+    """Deleting a model's folder takes it out of the run."""
+    return {name: settings for name, settings in models.items() if _model_folder(run, name).exists()}
+
+
 def _data_identity(data: Dataset) -> str:
     """A dataset's own fingerprint leaves out covariates, which change a forecast too."""
     if not data.covariates:
@@ -85,7 +94,7 @@ class RunFolder:
         )
 
     def store(self, model: str) -> Store:
-        return Store(self.path / "models" / _folder_name(model))
+        return Store(_model_folder(self.path, model))
 
     @contextmanager
     def locked(self, model: str | None = None) -> Iterator[None]:
@@ -113,6 +122,7 @@ class RunFolder:
         store = self.store(model)
         with self.locked():
             models = _read_manifest(self.path)["models"] if (self.path / MANIFEST).exists() else {}
+            models = _present(self.path, models)
             if model in models and not store.has_answers:  # nothing to mix with: a first try that failed
                 del models[model]
             if models.get(model, settings) != settings:
@@ -151,11 +161,10 @@ def load_run(path: str | Path) -> Run:
     """Read a run, finished or not, with no model."""
     path = Path(path)
     manifest = _read_manifest(path)
-    stores = {name: Store(path / "models" / _folder_name(name)) for name in manifest["models"]}
-    models = {name: settings for name, settings in manifest["models"].items() if stores[name].folder.exists()}
+    models = _present(path, manifest["models"])
     if not models:
         raise InputError(f"{path} holds no model's answers yet. Run `tsreason eval` with it as --out.")
     data = datasets.read_dataset(path / "data")
     items = {item.id: item for item in data.items}
-    answers = tuple(answer for name in models for answer in stores[name].answers(name, items))
+    answers = tuple(answer for name in models for answer in Store(_model_folder(path, name)).answers(name, items))
     return Run(path.resolve().name, data, models, answers)
