@@ -12,7 +12,7 @@ from tsreason.analysis import metrics
 from tsreason.errors import InputError
 from tsreason.forecasters.protocol import BaseForecaster, predict_records
 from tsreason.io.frequency import spell
-from tsreason.llm.functions import identity_of
+from tsreason.llm.identity import identity_of
 from tsreason.progress import progress
 from tsreason.records import Dataset, Floats, History
 from tsreason.runs.forecasting import context_of, history_of
