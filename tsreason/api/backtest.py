@@ -14,7 +14,7 @@ from tsreason.api.data import listed
 from tsreason.api.evaluate import evaluate
 from tsreason.api.forecast import refuse_oracle, tell
 from tsreason.errors import InputError
-from tsreason.forecasters.protocol import Forecaster, require_horizon
+from tsreason.forecasters.protocol import Forecaster, reads_captions, require_horizon
 from tsreason.forecasters.registry import is_forecaster, load_forecaster
 from tsreason.io.columns import TableOptions
 from tsreason.io.notes import read_notes
@@ -107,7 +107,7 @@ def backtest(
     with progress("Cutting windows", None):
         data = rolling_dataset(series, horizon, windows, stride, dated, max_notes, notes_delay)
     entered = {name: _entered(name, source, data, lengths) for name, source in models.items()}
-    if dated and not any(getattr(one, "reads_captions", True) for one in entered.values()):
+    if dated and not any(not isinstance(one, Forecaster) or reads_captions(one) for one in entered.values()):
         tell(["None of these models reads notes. Add --model patch-text, or a language model."])
     conditions = conditions or (["history", "caption", "placebo"] if dated else ["history"])
     return evaluate(

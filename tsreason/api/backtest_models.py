@@ -10,9 +10,8 @@ import numpy as np
 
 from tsreason.analysis import metrics
 from tsreason.errors import InputError
-from tsreason.forecasters.protocol import BaseForecaster, predict_records
+from tsreason.forecasters.protocol import BaseForecaster, forecaster_identity, predict_records, reads_captions
 from tsreason.io.frequency import spell
-from tsreason.llm.identity import identity_of
 from tsreason.progress import progress
 from tsreason.records import Dataset, Floats, History
 from tsreason.runs.forecasting import context_of, history_of
@@ -40,7 +39,7 @@ class Adapted(BaseForecaster):
 
     def __init__(self, inner: Any, context: int | None = None, **facts: Any) -> None:
         self.inner, self.context, self.facts = inner, context, facts
-        self.reads_captions = getattr(inner, "reads_captions", True)
+        self.reads_captions = reads_captions(inner)
 
     @property
     def fitted(self) -> bool:
@@ -74,9 +73,8 @@ class Adapted(BaseForecaster):
         return predict_records(self.inner, [self._recent(history, horizon) for history in histories], horizon)
 
     def identity(self) -> dict[str, Any]:
-        own = getattr(type(self.inner), "identity", None) is not BaseForecaster.identity
         limit = {"context": self.context} if self.context else {}
-        return {**identity_of(self.inner, own=own), **limit, **self.facts}
+        return {**forecaster_identity(self.inner), **limit, **self.facts}
 
 
 def tuned_context(name: str, model: Any, data: Dataset, lengths: Sequence[int]) -> int:

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from tsreason.errors import InputError, RunError, require_known
-from tsreason.forecasters.protocol import Forecaster, predict_records, require_horizon
+from tsreason.forecasters.protocol import Forecaster, predict_records, reads_captions, require_horizon
 from tsreason.forecasters.registry import load_forecaster
 from tsreason.io.tables import Table, read_table
 from tsreason.progress import progress
@@ -121,7 +121,7 @@ def forecast(
     has_text = any(history.caption.strip() for history in histories)
     name = model or ("patch-text" if has_text else "patch")
     forecaster = load_forecaster(name)
-    if has_text and not getattr(forecaster, "reads_captions", True):
+    if has_text and not reads_captions(forecaster):
         raise InputError(f"{name} does not read captions. Leave out --model, or use --model patch-text.")
     tell(data.notes)
     if not hasattr(forecaster, "fit") and (table.get("known") or table.get("observed")):

@@ -49,6 +49,20 @@ class BaseForecaster(ABC):
         return {"forecaster": type(self).__name__}
 
 
+def reads_captions(model: Any) -> bool:
+    """A user's own forecaster is shown the text unless it says otherwise: hiding it could fake a gain of zero."""
+    if type(model).__module__.startswith("tsreason."):
+        return getattr(model, "reads_captions", False)
+    return vars(type(model)).get("reads_captions", True)
+
+
+def forecaster_identity(model: Any) -> dict[str, Any]:
+    """A forecaster's own `identity()`. If it wrote none, a hash that changes when the user edits it."""
+    from tsreason.llm.identity import identity_of
+
+    return identity_of(model, own=getattr(type(model), "identity", None) is not BaseForecaster.identity)
+
+
 def predict_records(model: Forecaster, histories: Sequence[History], horizon: int) -> Floats:
     """Any forecaster's deciles for `History` records. A user's own gets arrays or pandas Series, and is checked."""
     if isinstance(model, BaseForecaster):
