@@ -7,6 +7,7 @@ from tsreason.llm.replies import read_choice, visible
 NUMBERS = ("14", "4", "-4", "4.5")
 WORDS = ("A heater broke down", "A window was left open", "The sensor stuck", "The sensor stuck, then recovered")
 DATES = ("2021-03-04", "2021-03-14 13:00", "2021-04-04", "2021-05-01")
+DEGREES = ("56.0 °C", "57.4 °C", "61.0 °C", "65.3 °C")
 YES_NO = ("Yes", "No")
 
 B_AMONG_NUMBERS = [
@@ -47,7 +48,13 @@ B_AMONG_NUMBERS = [
     *("I can't be sure, but my guess is B.", "Answer: B\nIf the answer is A, the peak would be higher."),
     *("Answer: B (not A)", "The answer is B, not C.", "Answer: B. Option A is incorrect.", "Answer:\u00a0B"),
 ]
+B_AMONG_NUMBERS += [
+    *("The closest option is B.", "The most likely cause is B.", "Sure! B", "→ B", "Ans: B", "That corresponds to B."),
+    *("It doesn't rise so the answer is B", "The answer is B; C is too low.", "B\n\nThe maximum was 14."),
+    "The correct answer is:\n\nB. 4\n\nWhy not the others:\nA. too high\nC. too low",
+]
 NONE_AMONG_NUMBERS = [
+    *("Let me look. The first value is 14, then", "The answer is A, B, C, or D.", "Answer with A, B, C or D"),
     *("", "  \n", "Don't know", "I don't know.", "I cannot answer that.", "I'm sorry, but I can't help with that."),
     *("None of the above", "Answer: none of these", "Answer: N/A", "N/A", "E", "Answer: E", "Answer:", "The answer is"),
     *("A or B", "A/B", "B, C", "A and C", "Answer: A or B", "Answer: (B) or (C)", "Either B or C.", "4 or 14"),
@@ -92,6 +99,11 @@ OTHERS = [
     ("No idea.", YES_NO, None),
     ("Answer: no idea", YES_NO, None),
     ("C", YES_NO, None),
+    *((reply, DEGREES, 1) for reply in ("57.4 °C", "57.4", "Answer: 57.40", "The answer is 57.4°C.", "B) 57.4 °C")),
+    *((reply, DEGREES, None) for reply in ("57", "57.4 °F", "57.4 or 56", "57.4 is too high")),
+    ("<|channel>thought\nAnswer: A<channel|>B<turn|>", NUMBERS, 1),
+    ("<|channel>thought\nAnswer: A", NUMBERS, None),
+    ("B<end_of_turn>", NUMBERS, 1),
     ("None of the above", ("1", "2", "None of the above"), 2),
     ("A", ("B", "A"), 0),
     ("Answer: A", ("B", "A"), 0),

@@ -116,7 +116,8 @@ class _Batches:
         causes = [{"code": one.code, "message": one.message} for one in (state.errors and state.errors.data) or ()]
         whole = (400, causes[0]) if causes else (500, f"The batch ended as {state.status}, without this reply.")
         for call in unanswered:
-            reply = self.chat.failure(*errors.get(call, whole), has_answered=len(unanswered) < len(ours))
+            status, error = errors.get(call, whole)
+            reply = self.chat.failure(status, error, has_answered=len(unanswered) < len(ours))
             yield from self.deliver(call, reply)
 
     def wait(self, batches: list[_Batch]) -> Iterator[tuple[int, Reply]]:

@@ -74,7 +74,7 @@ class Chat:
                 *({"type": "image_url", "image_url": {"url": url}} for url in urls),
                 {"type": "text", "text": content},
             ]
-        body = {"model": self.model, "messages": [{"role": "user", "content": content}]}
+        body: dict[str, Any] = {"model": self.model, "messages": [{"role": "user", "content": content}]}
         if request.labels:
             body |= {"logprobs": True, "top_logprobs": TOP_LOGPROBS}
         body |= self.parameters

@@ -8,11 +8,14 @@ from functools import lru_cache
 from tsreason.records import LETTERS
 
 _TAGS = "think|thinking|thought|reasoning|scratchpad"
-_THINK_OPENS = re.compile(rf"[<\[◁](?:{_TAGS})[>\]▷]|<\|channel\|>analysis|<\|begin_of_thought\|>", re.I)
-_THINK_CLOSES = re.compile(rf"[<\[◁]/(?:{_TAGS})[>\]▷]|<\|channel\|>final<\|message\|>|<\|end_of_thought\|>", re.I)
+_THINK_OPENS = re.compile(rf"[<\[◁](?:{_TAGS})[>\]▷]|<\|channel\|?>(?:analysis|thought)|<\|begin_of_thought\|>", re.I)
+_THINK_CLOSES = re.compile(
+    rf"[<\[◁]/(?:{_TAGS})[>\]▷]|<\|channel\|>final<\|message\|>|<channel\|>|<\|end_of_thought\|>", re.I
+)
 
 _MARKUP = re.compile(
-    r"\\(?:text(?:bf|it|rm)?|math(?:bf|it|rm|sf))\b|\\[()\[\]]|</?(?:b|i|u|em|strong|p|code)>|<\|\w{1,20}\|>|</s>"
+    r"\\(?:text(?:bf|it|rm)?|math(?:bf|it|rm|sf))\b|\\[()\[\]]|</?(?:b|i|u|em|strong|p|code)>"
+    r"|<\|?[\w▁]{1,30}\|>|</s>|<(?:eos|pad|end_of_\w{1,20})>"
     r"|```\w{0,10}(?=\n)|[*`$]|(?<![^\W_])_|_(?![^\W_])|^#{1,6} |^> ",
     re.M,
 )
@@ -20,9 +23,10 @@ _SIGNS = str.maketrans({"\u2212": "-", "\u2019": "'", "\u2018": "'", "\u201c": '
 
 # Words that announce the answer. The weak ones also occur in mere discussion, so they count only without the others.
 _EXPLICIT = re.compile(
-    r"(?:\b(?:answer|final[_ ]?answer|(?:correct|right|best|final|my|likely) (?:option|choice|letter|guess|pick))"
+    r"(?:\b(?:ans(?:wer)?|final[_ ]?answer"
+    r"|(?:correct|right|best|closest|final|my|likely) (?:option|choice|letter|guess|pick|match|one|cause))"
     r"(?: to (?:the|this|your) question| here)?[\"']?"
-    r"(?: ?[:=>\n]| [-\u2013\u2014] | (?:is|was|would be|should be|must be|will be|seems to be|appears to be)\b"
+    r"(?: ?[:=>→\n]| [-\u2013\u2014] | (?:is|was|would be|should be|must be|will be|seems to be|appears to be)\b"
     r"| (?=[(\[]?(?-i:[A-Z])\b))"
     r"|\\boxed|^(?:choice|option|solution|conclusion|correction|result) ?:|[\"'](?:choice|option|letter)[\"'] ?:"
     r"|\bI(?:'ll|'d| will| would)? (?:choose|pick|select|go with|go for|mean|meant)\b|\bchange my answer to\b"
@@ -31,14 +35,14 @@ _EXPLICIT = re.compile(
 )
 _WEAK = re.compile(
     r"\b(?:it(?:'s| is| must be| has to be)|I(?:'d| would)? (?:say|think|believe|guess)|so|thus|therefore|hence"
-    r"|probably|likely|definitely|clearly)\b",
+    r"|probably|likely|definitely|clearly|corresponds to|closest to|matches)\b",
     re.I,
 )
 _PRAISED = re.compile(
     r"(?<![\w°])[(\[]?([A-Z])[)\]]? is (?:the |my )?(?:correct|right\b|best\b|answer\b|most likely|final answer)"
 )
 _FILLER = re.compile(
-    r"(?:[\s:,=\"'{(\[<\u2013\u2014]|-(?=\s)|\\boxed|\b(?:the (?=option|letter)|option|choice|letter|probably"
+    r"(?:[\s:,=→✅\"'{(\[<\u2013\u2014]|-(?=\s)|\\boxed|\b(?:the (?=option|letter)|option|choice|letter|probably"
     r"|most likely|likely|definitely|clearly|therefore|actually|thus|then|still|indeed)\b)*",
     re.I,
 )
@@ -58,11 +62,15 @@ _DOUBT = re.compile(
     r"|rule[sd]? out|eliminat\w+|except)\b|n't\b",
     re.I,
 )
+_SUPPOSED = re.compile(
+    r"\b(?:if|whether|unless|nor)\b|(?:n't|not) (?:think|believe|say|sure)|(?:wrong|incorrect|not the) $", re.I
+)
 _DENIED = re.compile(r" ?(?:is|was|seems|would be|can)(?:n't|'t|not| not| wrong| incorrect| unlikely)\b")
 _REFUSAL = re.compile(r"(?:none|neither|unknown|unclear|n/a|cannot|can't|impossible|I (?:don't|do not|can))", re.I)
 _RETRACTED = re.compile(r"not (?:option )?\(?([A-Z])\b")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])|\n")
 _USUAL = re.compile(r" ?(?:Answer: |The answer is )?([A-Z])\.?\n?")  # most replies, read without the work below
+_QUANTITY = re.compile(r"([-+]?\d{1,20}(?:\.\d{1,20})?) ?(\D*)")
 _AMBIGUOUS = -1
 _LOOKAHEAD = 80  # characters read after an announcement, beyond the longest option
 
@@ -105,7 +113,7 @@ class _Reader:
         text = text.lower()
         found = [own for own in self.texts if own and text.startswith(own) and _stands_alone(text, 0, len(own))]
         if not found:
-            return None
+            return self.quantity(text)
         own = max(found, key=len)
         if own == "no" and re.match(r"no (?!because|since|as\b|it\b|the\b|or\b)\w", text):  # "no idea"
             return None
@@ -113,6 +121,17 @@ class _Reader:
         if self.texts.count(own) > 1 or (other and self.own_text(other[1]) is not None):
             return _AMBIGUOUS
         return self.texts.index(own)
+
+    def quantity(self, text: str) -> int | None:
+        """The option that a line names by its number alone: "56" or "56°C" for "56.0 °C"."""
+        said = _QUANTITY.fullmatch(text.partition("\n")[0].lower().rstrip(" .!)]}\"'"))
+        offered = [_QUANTITY.fullmatch(own) for own in self.texts] if said else []
+        found = [
+            index
+            for index, own in enumerate(offered)
+            if said and own and float(own[1]) == float(said[1]) and said[2] in ("", own[2])
+        ]
+        return found[0] if len(found) == 1 else None
 
     def label(self, text: str) -> int | None:
         """The standalone letter that begins `text`."""
@@ -134,7 +153,8 @@ class _Reader:
         other = _ALTERNATIVE.match(rest)
         if other and named != index and other[1].upper() in self.letters.replace(letter.upper(), ""):
             is_word = other[1] in "AaI" and other[2].strip() and not _AFTER_LABEL.match(other[2].strip())
-            if not is_word and not _DENIED.match(rest, other.end(1)):
+            new_clause = other[2] == " is" and not re.search(r"\b(?:or|and)\b", other[0])  # "B, C is too high"
+            if not (is_word or new_clause or _DENIED.match(rest, other.end(1))):
                 return _AMBIGUOUS
         whole = rest.strip(".:,\u2013\u2014 ()\"'").lower()
         if named is not None and whole in self.texts and whole != self.texts[index]:
@@ -158,14 +178,16 @@ class _Reader:
         retracted = set()
         for start, end, is_praise in sorted(praised + marks, reverse=True):
             clause = re.split(r"[.!?:;,\n]|\bbut\b", text[max(start - 40, 0) : start])[-1]
-            if re.search(r"\b(?:if|whether|unless|wrong|incorrect|not|nor)\b|n't\b", clause, re.I):
+            if _SUPPOSED.search(clause):
                 continue
             if is_praise and re.search(r"\b[A-Z]\)? (?:or|and) $", clause):
                 return _AMBIGUOUS
             following = text[end : end + self.window]
             found = self.opening(following)
             if found is not None:
-                listing = following.startswith(("\n", ":\n")) and self.lists_options(text[end:])
+                listing = following.startswith(("\n", ":\n")) and self.lists_options(
+                    "\n".join(text[end : end + 2 * self.window].split("\n")[1:3])
+                )
                 if listing:
                     continue
                 return _AMBIGUOUS if found in retracted else found
@@ -182,14 +204,14 @@ class _Reader:
     def alone(self, line: str) -> int | None:
         """A line that holds a letter, an option's words or both, and nothing more."""
         found = self.opening(line)
-        if found is None or found == _AMBIGUOUS:
+        if found is None or found == _AMBIGUOUS or found == self.quantity(line):
             return found
         rest = line.lower().replace(self.texts[found], "", 1)
         spare = set(re.findall(r"\w+", rest)) - {self.letters[found].lower(), "option", "choice", "letter"}
         return None if spare else found
 
-    def concluded(self, sentence: str) -> int | None:
-        """The one option that a last sentence puts forward, with no sign of doubt."""
+    def concluded(self, sentence: str, by_words: bool) -> int | None:
+        """The one option that a last sentence puts forward, with no sign of doubt. Its mere words count with `by_words`."""
         lower = sentence.lower()
         spans = [
             (match.start(), match.end(), index)
@@ -203,7 +225,11 @@ class _Reader:
             lower = lower[:start] + " " * (end - start) + lower[end:]
         if _DOUBT.search(lower) or sentence.endswith("?"):
             return None
-        found = {index for _, _, index in outer}
+        found = {index for _, _, index in outer} if by_words else set()
+        if any(
+            _QUANTITY.fullmatch(self.texts[index]) and re.search(r"[a-z]{2}", lower[end:]) for _, end, index in outer
+        ):
+            found = set()  # a number in mid-sentence is a reading that is being discussed
         found |= {self.letters.find("".join(groups)) for groups in _MENTION.findall(sentence)}
         found |= {o for m in _WEAK.finditer(sentence) if (o := self.opening(sentence[m.end() :])) is not None}
         if re.search(r"\b[A-Z]\)? (?:or|and) \(?[A-Z]\b", sentence):
@@ -218,18 +244,16 @@ class _Reader:
             return _AMBIGUOUS
         if not (listing and _LISTED.match(lines[-1])) and (last := self.alone(lines[-1])) is not None:
             return last
-        sentence = _SENTENCE_END.split(lines[-1])[-1]
-        last = (
-            None
-            if len(sentence) > 4 * self.window or (listing and _LISTED.match(lines[-1]))
-            else self.concluded(sentence)
-        )
         first = self.alone(lines[0]) if not (listing and _LISTED.match(lines[0])) else None
         if first is None and not listing:
             start = lines[0][: self.window]
             first = self.label(start[_FILLER.match(start).end() :])  # type: ignore[union-attr]
             if first is None:
                 first = self.alone(re.split(r"[.,;!] | because ", start)[0])
+        sentence, last = _SENTENCE_END.split(lines[-1])[-1], None
+        if len(sentence) <= 4 * self.window and not (listing and _LISTED.match(lines[-1])):
+            last = self.alone(sentence)
+            last = self.concluded(sentence, by_words=first is None) if last is None else last
         if first is not None and last is not None and first != last:
             return _AMBIGUOUS
         return last if first is None else first

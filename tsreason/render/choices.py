@@ -77,7 +77,8 @@ class Prompter:
     def _worked(self, task: str, condition: str) -> tuple[list[dict[str, str]], tuple[bytes, ...]]:
         """A task's examples under the same condition as the question, and their images."""
         if (task, condition) not in self._examples:
-            worked, images = [], []
+            worked = []
+            images: list[bytes] = []
             for number, item in enumerate(self._chosen.get(task, ()), start=1):
                 shown = self._show(self._pool, item, condition, number)
                 evidence = item.evidence if condition == "series" else ""  # it cites what the other conditions hide

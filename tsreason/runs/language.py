@@ -156,7 +156,7 @@ class LanguageEntrant:
                     raise InputError(f"{self.name} must return one log-probability for each label, or None.")
                 store.add_reply(keys[position], reply)
                 advance(weights[position])
-        self._tell_of_trouble([reply for key in keys if (reply := store.reply(key))])
+        self._tell_of_trouble(list(filter(None, map(store.reply, keys))))
 
     def _tell_of_trouble(self, replies: Sequence[Reply]) -> None:
         if failed := [reply.text for reply in replies if reply.status == "failed"]:
@@ -167,7 +167,7 @@ class LanguageEntrant:
     def _forecast(self, jobs: Sequence[Job], store: Store) -> None:
         calls: dict[Job, list[str]] = {job: [] for job in jobs}  # the open forecasts, and their calls so far
         for attempt in range(self._method.attempts if jobs else 0):
-            requests = {}
+            requests: dict[str, Request] = {}
             for job, keys in calls.items():
                 again = (
                     self._method.requests(*self._view(job.item, job.condition), attempt) if attempt else job.requests
