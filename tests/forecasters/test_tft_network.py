@@ -1,7 +1,7 @@
 import torch
 from torch.nn import functional as F
 
-from tsreason.forecasters.tft_network import Attention, Embedding, Selection, TFTNetwork
+from tsreason.forecasters.tft_network import SELECTION_GAIN, Attention, Embedding, Selection, TFTNetwork
 
 
 def selection_as_published(selection, inputs, embeddings, context):
@@ -17,7 +17,8 @@ def selection_as_published(selection, inputs, embeddings, context):
             )
     joint = torch.cat(vectors, -1) @ selection.joint.flatten(0, 1) + selection.joint_bias
     hidden, skip = joint[..., : -len(vectors)], joint[..., -len(vectors) :]
-    weights = selection.gate(selection.second(F.elu(hidden + selection.context(context)[:, None])), skip).softmax(-1)
+    scores = selection.gate(selection.second(F.elu(hidden + selection.context(context)[:, None])), skip)
+    weights = (SELECTION_GAIN * scores).softmax(-1)
     own = torch.stack([network(vector) for network, vector in zip(selection.own, vectors, strict=True)], -1)
     return (own * weights[:, :, None]).sum(-1), weights
 

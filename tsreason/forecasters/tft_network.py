@@ -17,6 +17,8 @@ from tsreason.forecasters.supervised_layers import DecileHead, Dropout, standard
 VARIANCE_FLOOR = 1e-3
 # The share of windows in which training hides a category, so that the embedding for an unseen one is learnt too.
 HIDDEN_CATEGORIES = 0.02
+# A fixed part of the gain and bias that set the selection weights. It lets them part within a few hundred steps.
+SELECTION_GAIN = 5
 
 
 class Weights(NamedTuple):
@@ -92,7 +94,7 @@ class Selection(nn.Module):
         self.gate = Gate(width, variables, dropout)
         # Weights that start out swinging with the inputs learn to carry one variable's signal through the others'
         # vectors, and then no longer say which variable matters. So they start almost even.
-        nn.init.constant_(self.gate.norm.weight, 0.1)
+        nn.init.constant_(self.gate.norm.weight, 0.1 / SELECTION_GAIN)
 
     def forward(self, inputs: Tensor, embeddings: Sequence[Embedding], context: Tensor | None) -> tuple[Tensor, Tensor]:
         """Inputs (batch, steps, variables) and context (batch, width) to (batch, steps, width) and the weights."""
@@ -120,7 +122,7 @@ class Selection(nn.Module):
         hidden, skip = joint.unflatten(0, inputs.shape[:2]).split([self.second.in_features, len(columns)], -1)
         if context is not None:
             hidden = hidden + self.context(context)[:, None]
-        weights = self.gate(self.second(F.elu(hidden)), skip).float().softmax(-1)
+        weights = (SELECTION_GAIN * self.gate(self.second(F.elu(hidden)), skip).float()).softmax(-1)
         selected = F.embedding_bag(
             torch.stack(places, 1), torch.cat(outputs).float(), mode="sum", per_sample_weights=weights.flatten(0, 1)
         )

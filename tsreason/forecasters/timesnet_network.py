@@ -9,6 +9,7 @@ from torch.nn import functional as F
 from tsreason.forecasters.supervised_layers import DecileHead, Dropout, standardise
 
 VARIANCE_FLOOR = 1e-5
+NEGLIGIBLE_WEIGHT = 1e-7  # below single precision, which a clear season's rivals often are
 
 
 def find_periods(series: Tensor, count: int) -> tuple[Tensor, Tensor]:
@@ -65,7 +66,9 @@ class TimesBlock(nn.Module):
         """(batch, steps, width) to the same shape. Samples that fold by the same period share a call."""
         periods, weights = find_periods(series, self.periods)
         (widen, widen_bias), (narrow, narrow_bias) = self.widen.merged(), self.narrow.merged()
-        sorted_periods, order = periods.flatten().sort(stable=True)
+        used = (~(weights.flatten() < NEGLIGIBLE_WEIGHT)).nonzero()[:, 0]
+        sorted_periods, places = periods.flatten()[used].sort(stable=True)
+        order = used[places]
         distinct, counts = sorted_periods.unique_consecutive(return_counts=True)
         samples = order // periods.shape[1]
         groups = series.index_select(0, samples).split(counts.tolist())
