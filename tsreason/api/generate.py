@@ -52,7 +52,7 @@ def _catalogue(sources: Sources) -> tuple[Scenario, ...]:
     return tuple(found)
 
 
-def _whole(what: str, number: Any, low: int, high: int) -> int:
+def whole_number(what: str, number: Any, low: int, high: int) -> int:
     if isinstance(number, bool) or not hasattr(number, "__index__") or not low <= number <= high:
         raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {number!r}.")
     return int(number)
@@ -80,7 +80,7 @@ def design_of(
 ) -> Design:
     """Check the arguments of `generate` that decide the content."""
     listed = LENGTHS if length is None else length if isinstance(length, Sequence) else [length]
-    lengths = tuple(sorted({_whole("A length", one, MIN_LENGTH, MAX_LENGTH) for one in listed}))
+    lengths = tuple(sorted({whole_number("A length", one, MIN_LENGTH, MAX_LENGTH) for one in listed}))
     splits = _names("split", split, SPLITS)
     fitting = [s for s in _catalogue(scenarios) if s.split in splits]
     if length is not None:
@@ -93,15 +93,15 @@ def design_of(
         raise InputError("With pairs only there are no tasks. Give one option or the other.")
     return Design(
         scenarios=tuple(fitting),
-        seed=_whole("The seed", seed, 0, 2**63 - 1),
-        families=-(-_whole("The number of series", series, 1, MAX_SERIES) // SIBLINGS),
+        seed=whole_number("The seed", seed, 0, 2**63 - 1),
+        families=-(-whole_number("The number of series", series, 1, MAX_SERIES) // SIBLINGS),
         lengths=lengths,
         difficulties=_names("difficulty", difficulty, tuple(NOISE)),
         tasks=() if pairs_only else _names("task", tasks, TASKS),
-        questions=None if questions is None else _whole("The number of questions", questions, 1, 1000),
+        questions=None if questions is None else whole_number("The number of questions", questions, 1, 1000),
         whatif_questions=None
         if whatif_questions is None
-        else _whole("The number of questions", whatif_questions, 1, 1000),
+        else whole_number("The number of questions", whatif_questions, 1, 1000),
     )
 
 
@@ -159,7 +159,7 @@ def generate(
     import joblib
 
     design, folder, (own, shard_count) = design_of(series, seed, **content), Path(out), _shard(shard)
-    workers = joblib.cpu_count() if workers is None else _whole("The number of workers", workers, 1, 1024)
+    workers = joblib.cpu_count() if workers is None else whole_number("The number of workers", workers, 1, 1024)
     settings = _settings(design)
     shards.begin(folder, settings)
     waiting = [number for number in range(own, design.blocks, shard_count) if not shards.is_written(folder, number)]

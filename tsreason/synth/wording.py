@@ -10,6 +10,7 @@ import numpy as np
 
 from tsreason import timeline
 from tsreason.io.text import read_yaml
+from tsreason.records import Series
 
 
 @cache
@@ -36,6 +37,10 @@ class Voice:
     freq: str
     decimals: int
     random: np.random.Generator
+
+    @classmethod
+    def of(cls, series: Series, random: np.random.Generator) -> "Voice":
+        return cls(series.split, series.unit, series.start, series.freq, series.decimals or 0, random)
 
     def phrase(self, slot: str, **facts: object) -> str:
         choices = wordings(slot, self.split)

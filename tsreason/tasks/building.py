@@ -86,8 +86,7 @@ def _keys(design: Design, block: int) -> Iterator[Key]:
 
 def ask(block: Block, family: Family, task: str, limit: int | None, random: np.random.Generator) -> int:
     """Add checked sets about a family to a block, up to `limit`, and return how many."""
-    first = family.series[0]
-    voice = Voice(first.split, first.unit, first.start, first.freq, first.decimals or 0, random)
+    voice = Voice.of(family.series[0], random)
     fitting = [
         kind for kind in kinds().values() if kind.task == task and (kind.applies is None or kind.applies(family))
     ]

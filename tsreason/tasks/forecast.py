@@ -161,10 +161,10 @@ def _long_cycle(stage: _Stage) -> _Announcement:
     return _Announcement(short, long, numbers, range(stage.origin, stage.length))
 
 
-def _filler(stage: _Stage, size: int) -> str:
+def filler(voice: Voice, origin: int, size: int) -> str:
     """True and useless sentences, as near to `size` characters as they come."""
-    voice, number = stage.voice, int(stage.voice.random.integers(2, stage.origin))
-    facts = {"at_start": voice.at(0), "count": stage.origin, "gap": voice.span(1), "unit": voice.unit}
+    number = int(voice.random.integers(2, origin))
+    facts = {"at_start": voice.at(0), "count": origin, "gap": voice.span(1), "unit": voice.unit}
     sentences = [
         text.format(number=number, when=voice.when(number - 1), **facts) for text in wordings("irrelevant", voice.split)
     ]
@@ -174,7 +174,9 @@ def _filler(stage: _Stage, size: int) -> str:
 
 
 def _irrelevant(stage: _Stage) -> _Announcement:
-    short, long, numbers = (_filler(stage, round(size * (1 + stage.rank / 2))) for size in (40, 80, 110))
+    short, long, numbers = (
+        filler(stage.voice, stage.origin, round(size * (1 + stage.rank / 2))) for size in (40, 80, 110)
+    )
     return _Announcement(short, long, numbers, range(0))
 
 
@@ -211,24 +213,24 @@ def _family(plan: Plan, raw: Floats) -> list[tuple[Series, Item]]:
             horizon=key.length - origin,
             season=int(plan.period[row]) or 1,
             captions=captions,
-            placebos={detail: _filler(stage, len(text)) for detail, text in captions.items()},
+            placebos={detail: filler(stage.voice, stage.origin, len(text)) for detail, text in captions.items()},
             affected=tuple(step - origin for step in told.affected),
             effect=effect,
         )
         texts = describe_plainly(plan, values, voice, f"{kind.capitalize()} context", told.numbers, told.numbers)
         drawn.append((make_series(plan, "forecast", "forecast", row, values, texts), context))
     return [
-        (series, _item(series, kind, key.difficulty, replace(context, swapped=drawn[row - 1][1].captions)))
+        (series, forecast_item(series, kind, key.difficulty, replace(context, swapped=drawn[row - 1][1].captions)))
         for row, (series, context) in enumerate(drawn)
     ]
 
 
-def _item(series: Series, kind: str, difficulty: str, context: Context) -> Item:
+def forecast_item(series: Series, kind: str, difficulty: str, context: Context) -> Item:
     return Item(
-        id=series.id,
+        id=f"{series.id}-ahead",
         task="forecast",
         kind=kind,
-        set_id=series.family,
+        set_id=f"{series.family}-ahead",
         series_ids=(series.id,),
         group=series.scenario,
         family=series.family,

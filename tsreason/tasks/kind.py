@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from tsreason.records import Floats, Item
+from tsreason.records import Floats, Item, Series
 from tsreason.synth.families import Family
 from tsreason.synth.wording import Voice
 from tsreason.tasks import kinds as bundled
@@ -55,16 +55,23 @@ def kinds() -> Mapping[str, Kind]:
     return dict(sorted(_KINDS.items()))
 
 
+def _shown(family: Family) -> list[tuple[Series, ...]]:
+    return [(series, *family.twins[row : row + 1]) for row, series in enumerate(family.series)]
+
+
 def checked_set(kind: Kind, family: Family, posed: Posed) -> list[Item]:
     """The four items, or none unless the solver finds every answer."""
-    shown = [(series, *family.twins[row : row + 1]) for row, series in enumerate(family.series)]
-    text = json.dumps(posed.query)
-    query = json.loads(text)  # what a later reader of the dataset gets
+    query = json.loads(json.dumps(posed.query))  # what a later reader of the dataset gets
     if sorted(posed.answers) != list(range(len(set(posed.options)))) or any(
         kind.solve([series.values for series in pair], query) != answer
-        for pair, answer in zip(shown, posed.answers, strict=True)
+        for pair, answer in zip(_shown(family), posed.answers, strict=True)
     ):
         return []
+    return set_of(kind, family, posed, checked=True)
+
+
+def set_of(kind: Kind, family: Family, posed: Posed, *, checked: bool) -> list[Item]:
+    query = json.dumps(posed.query) if checked else ""
     first, options = family.series[0], tuple(posed.options)
     set_id = f"{first.family}-{kind.name}"
     return [
@@ -86,10 +93,10 @@ def checked_set(kind: Kind, family: Family, posed: Posed) -> list[Item]:
             difficulty=family.difficulty,
             tags=kind.tags,
             matched=True,
-            checked=True,
+            checked=checked,
             bare=kind.bare,
-            query=text,
+            query=query,
             evidence=posed.evidence[row],
         )
-        for row, pair in enumerate(shown)
+        for row, pair in enumerate(_shown(family))
     ]
