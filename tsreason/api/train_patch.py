@@ -13,6 +13,9 @@ from tsreason.forecasters import checkpoints, patch, training
 from tsreason.forecasters.patch_model import PRESETS, PatchDecoder
 from tsreason.forecasters.patch_sources import Mixture, RealSeries
 from tsreason.forecasters.patch_training import batch_loss, draw_batch
+from tsreason.io.columns import TableOptions
+from tsreason.io.tables import read_table
+from tsreason.synth.prior import scenarios
 
 PRETRAINING = {"steps": 10_000, "learning_rate": 3e-3}
 FINE_TUNING = {"steps": 300, "learning_rate": 3e-4}
@@ -77,7 +80,9 @@ def train_patch(
     training.fit(model, draw, batch_loss, schedule, out=out, identity=identity, workers=workers)
     if training.is_main_process():
         stages = [*earlier.get("training", []), {**stage, **asdict(schedule)}]
-        checkpoints.save(out, patch.KIND, {"model": asdict(model.config), "training": stages}, model.state_dict())
+        trained_on = sorted({*earlier.get("trained_on", []), *(scenarios(emphasis) if real_share < 1 else [])})
+        config = {"model": asdict(model.config), "training": stages, "trained_on": trained_on}
+        checkpoints.save(out, patch.KIND, config, model.state_dict())
     return out
 
 
@@ -102,6 +107,7 @@ def _real_series(
     data: Any, share: float | None, patch_length: int, table: Mapping[str, Any]
 ) -> tuple[RealSeries | None, float]:
     sources = list(data) if isinstance(data, Sequence) and not isinstance(data, str) else [] if data is None else [data]
+    TableOptions.checked(**table)
     if not sources:
         if share or table:
             raise InputError(
@@ -110,7 +116,5 @@ def _real_series(
         return None, 0.0
     if share is not None and not 0 < share <= 1:
         raise InputError(f"The share of real series must be above 0 and at most 1, not {share}.")
-    from tsreason.io.tables import read_table
-
     histories = [history for source in sources for history in read_table(source, **table).histories]
     return RealSeries(histories, patch_length), 0.5 if share is None else share

@@ -27,6 +27,7 @@ class Features(NamedTuple):
     level_seasons: Tensor  # (..., TEMPLATES, LEVELS): how much of each level is each template's doing
     slopes: Tensor  # (..., SLOPES)
     templates: Tensor  # (..., TEMPLATES, steps)
+    trough: Tensor  # (..., 1): how far the main season dips below its mean
     scatter: Tensor  # (..., 2, steps), on a log scale
 
 
@@ -87,6 +88,7 @@ def _featurise(values: Tensor, patch: int, steps: Tensor, origins: slice) -> tup
         level_seasons=level_seasons[:, origins] / unit[..., None],
         slopes=slopes[:, origins] / unit,
         templates=ahead / unit[..., None],
+        trough=behind[:, origins, SHOWN_TEMPLATES[0]].amin(-1, keepdim=True) / unit,
         scatter=(scatter / unit[..., None] + 0.1).log(),
     )
     centre = past.start + past.unit * past.last[:, origins]

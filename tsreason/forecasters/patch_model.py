@@ -38,7 +38,7 @@ class PatchConfig:
 
 PRESETS = {
     "tiny": PatchConfig(layers=2, width=96, hidden=256, heads=2, context=1024),
-    "small": PatchConfig(layers=3, width=160, hidden=512, heads=2),
+    "small": PatchConfig(layers=4, width=160, hidden=512, heads=2),
     "17m": PatchConfig(layers=10, width=512, hidden=512, heads=16, output_patch=128),
     "70m": PatchConfig(layers=10, width=1024, hidden=1024, heads=16, output_patch=128),
     "200m": PatchConfig(layers=20, width=1280, hidden=1280, heads=16, output_patch=128),
@@ -82,7 +82,7 @@ class Head(nn.Module):
         super().__init__()
         self.knots = max(2, math.ceil(math.log2(config.output_patch)) + 1)
         knots = self.knots
-        self.sizes = [knots * LEVELS, knots * SLOPES, 2 * (TEMPLATES + 1), TEMPLATES, 4 * knots, 6, 8]
+        self.sizes = [knots * LEVELS, knots * SLOPES, 2 * (TEMPLATES + 1), TEMPLATES, 5 * knots, 6, 8]
         self.controls = nn.Linear(config.width, sum(self.sizes))
         self.path = nn.Linear(config.width, config.output_patch, bias=False)
         for weight in self.parameters():
@@ -99,12 +99,13 @@ class Head(nn.Module):
         level_mix, slope_mix, season_mix, season_extra, curves, couplings, gaps = controls.split(self.sizes, -1)
         position = ahead.log2()
         between = (1 - (position - torch.arange(self.knots, device=ahead.device)[:, None]).abs()).relu()
-        loudness, bend, below, above = (curves.unflatten(-1, (4, -1)) @ between).unbind(-2)
+        loudness, lift, bend, below, above = (curves.unflatten(-1, (5, -1)) @ between).unbind(-2)
 
         # One mix of templates for near steps and one for far steps. The extra choice is "no season".
         mixes = season_mix.unflatten(-1, (2, -1)).softmax(-1)[..., 1:] + 0.1 * season_extra[..., None, :]
         near, far = (mixes @ features.templates).unbind(-2)
-        season = torch.lerp(near, far, position / (self.knots - 1)) * (1 + 0.2 * loudness)
+        season = torch.lerp(near, far, position / (self.knots - 1))
+        season = season + 0.2 * (loudness * season + lift * (season - features.trough))  # about its mean, or its floor
         levels = features.levels - (mixes[..., 0, :, None] * features.level_seasons).sum(-2)
         level_mix = level_mix.unflatten(-1, (LEVELS, -1)) - 0.4 * torch.arange(LEVELS, device=ahead.device)[:, None]
         level = (level_mix.softmax(-2) * levels[..., None]).sum(-2) @ between

@@ -9,7 +9,7 @@ TINY = 1e-12
 
 
 class Past:
-    """`values` is (series, patches * patch) in float64, NaN where missing, with a reading in every first patch.
+    """`values` is (series, patches * patch) in float64, NaN where missing.
 
     Values are moved and scaled by `start` and `unit` only so that float32 can hold them. Every feature is a ratio in
     which `unit` cancels, so no patch learns anything of what follows it.
@@ -18,6 +18,7 @@ class Past:
     def __init__(self, values: Tensor, patch: int) -> None:
         count, length = values.shape
         self.patch = patch
+        values = _begun(values, patch)
         self.seen = ~values.isnan()
         steps = torch.arange(length)
         self.first = self.seen.byte().argmax(1, keepdim=True)
@@ -54,3 +55,12 @@ class Past:
         low, high = starts.flatten(1).clamp_min(0), stops.flatten(1).clamp_min(0)
         total = self._totals.gather(1, high) - self._totals.gather(1, low)
         return ((self._sums.gather(1, high) - self._sums.gather(1, low)) / (total + TINY)).float().view(starts.shape)
+
+
+def _begun(values: Tensor, patch: int) -> Tensor:
+    """Every statistic needs a reading to start from, so a wholly missing first patch borrows the next one."""
+    empty = values[:, :patch].isnan().all(1)
+    if empty.any():
+        values, late = values.clone(), values[empty]
+        values[empty, patch - 1] = late.gather(1, late.isnan().byte().argmin(1, keepdim=True))[:, 0].nan_to_num(0.0)
+    return values

@@ -14,6 +14,7 @@ COMBED = 176  # periods up to here also draw evidence from their multiples
 SHORT_LAGS = 14
 # Periods that clocks and calendars make common, which therefore need less evidence.
 CALENDAR = (4, 7, 12, 24, 48, 52, 96, 144, 168, 288, 336, 364, 365, 672)
+DAYS = (24, 48, 96)  # seven of these are likely to be a week
 CLUES = 2 * SHORT_LAGS + 3 * 11 + 5
 
 
@@ -53,7 +54,7 @@ def find_periods(past: Past) -> Periods:
     rarity = candidates / span  # a period seen only once or twice is easily a coincidence
     gain = torch.addcmul(strength, doubt, 2.2 * calendar - 2.6).add_(barred)
     proven = torch.addcmul(gain, rarity, 0.45 * calendar - 0.8)
-    main = (proven.relu() * (candidates**-0.25 * (1 + 0.08 * calendar)) + 0.01 * (proven - rarity)).max(-1).indices + 1
+    main = (proven.relu() * (candidates**-0.25 * (1 + 0.15 * calendar)) + 0.01 * (proven - rarity)).max(-1).indices + 1
     long = (torch.addcmul(gain, rarity, 0.1 * calendar - 0.1) + multiples[main]).max(-1).indices + 1
     smooth = torch.addcmul(of_values, doubt + 0.1 * rarity, calendar - 2.0).add_(barred)[..., 7:]
     slow = (smooth + (0.04 * calendar - 0.04 * candidates.log())[7:]).max(-1).indices + 8
@@ -91,7 +92,7 @@ def _signals(past: Past) -> Tensor:
 
 
 def _correlations(past: Past, searched: list[int], lags: int) -> Tensor:
-    """Each signal's correlation with itself at lags 0 to `lags`, over all steps up to the end of each searched patch."""
+    """Each signal's correlation with itself at lags 0 to `lags`, over all steps up to each searched patch's end."""
     signals = _signals(past)
     energy = pad(signals.square().cumsum(-1), (1, 0))
     skipped = energy.gather(-1, (past.first + torch.arange(lags + 1)).clamp_max(signals.shape[-1]).expand(2, -1, -1))
@@ -119,7 +120,6 @@ def _tables(lags: int) -> tuple[Tensor, Tensor, Tensor]:
     whole = candidates[:, None] % candidates == 0
     comb = (whole * 0.85 ** (ratio - 1))[:, :COMBED].contiguous()
     calendar = torch.isin(candidates, torch.tensor(CALENDAR)).float()
-    multiples = torch.where(
-        whole & (ratio > 1), 0.1 * (ratio == 7) + 0.04 * calendar[:, None] - 0.02 * ratio.log(), -50
-    )
+    week = (ratio == 7) * torch.where(torch.isin(candidates, torch.tensor(DAYS)), 0.3, 0.05)
+    multiples = torch.where(whole & (ratio > 1), week + 0.04 * calendar[:, None] - 0.02 * ratio.log(), -50)
     return comb, calendar, pad(multiples.T, (0, 0, 1, 0)).contiguous()

@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
 from tsreason.forecasters.patch_past import TINY, Past
 from tsreason.forecasters.patch_periods import Periods
@@ -9,6 +10,8 @@ from tsreason.forecasters.patch_periods import Periods
 MAIN_CYCLES = 14
 LONG_CYCLES = 5
 SLOW_CYCLES = 3
+SLIP = 3  # the most steps by which an old cycle is moved to line up with the present
+MATCHED_STEPS = 48
 # How fast each template forgets older cycles. The first is the last cycle alone.
 MAIN_MEMORY = (0.02, 0.55, 0.8, 0.97)
 LONG_MEMORY = (0.02, 0.85)
@@ -19,7 +22,7 @@ TEMPLATES = len(MAIN_MEMORY) + len(LONG_MEMORY) + len(SLOW_MEMORY) + 4  # three 
 class Cycles:
     """The cycles of one period that lead up to each patch's end, newest first. `period` is (series, patches)."""
 
-    def __init__(self, past: Past, period: Tensor, count: int, memories: tuple[float, ...]) -> None:
+    def __init__(self, past: Past, period: Tensor, count: int, memories: tuple[float, ...], align: bool) -> None:
         self.past, self.period = past, period[..., None]
         self.ends = past.ends[..., None]
         self.stops = self.ends - self.period * torch.arange(count)
@@ -33,16 +36,31 @@ class Cycles:
         self.slopes = (self.levels[..., newer] - self.levels[..., older]) / run
         self.at_stops = self.levels + self.slopes * (self.stops - centres)
         self.drift = (self.levels[..., :1] - self.levels) / torch.maximum(centres[..., :1] - centres, self.period / 2)
+        self.slips = self._slips() if align else torch.zeros_like(self.stops)
         self.memory = (torch.tensor(memories)[:, None] ** torch.arange(count)).clamp_min(1e-7)
 
-    def swings(self, offsets: Tensor, patches: slice, smooth: bool = False) -> tuple[Tensor, Tensor]:
+    def _slips(self) -> Tensor:
+        """How far each cycle is out of step, as after a change of the clocks or rows left out of a file.
+
+        The latest changes are matched against those one cycle earlier, two cycles earlier and so on.
+        """
+        width = MATCHED_STEPS + 2 * SLIP
+        stretches = pad(self.past.changes, (width, SLIP)).unfold(1, width, 1)  # each ends just before its index
+        rows = torch.arange(len(stretches))[:, None, None]
+        earlier = stretches[rows, (self.stops - self.period + SLIP).clamp_min(0)].unfold(-1, MATCHED_STEPS, 1)
+        errors = (earlier - stretches[rows, self.ends][..., None, 2 * SLIP :]).square_().sum(-1)
+        least, best = errors.min(-1)
+        return (best - SLIP) * ((least < 0.55 * errors[..., SLIP]) & (self.period >= 20))
+
+    def swings(self, offsets: Tensor, patches: slice, behind: bool, smooth: bool = False) -> tuple[Tensor, Tensor]:
         """Each cycle's departure from trend at the phase of `offsets` (0 is the first step ahead), with its weight.
 
         Both are (series, patches, cycles, offsets).
         """
         period = self.period[:, patches]
         back = (offsets % period - period)[..., None, :]
-        steps = self.stops[:, patches, :, None] + back
+        slips = pad(self.slips[:, patches, :-1], (1, 0)) if behind else self.slips[:, patches]
+        steps = torch.minimum((self.stops[:, patches] + slips)[..., None] + back, self.ends[:, patches, None] - 1)
         inside = steps.clamp_min(0).flatten(1)
         weights = self.past.weights.gather(1, inside).view(steps.shape) * (steps >= 0)
         if smooth:
@@ -72,9 +90,9 @@ class Cycles:
 
 class Seasons:
     def __init__(self, past: Past, periods: Periods) -> None:
-        self.main = Cycles(past, periods.main, MAIN_CYCLES, MAIN_MEMORY)
-        self.long = Cycles(past, periods.long, LONG_CYCLES, LONG_MEMORY)
-        self.slow = Cycles(past, periods.slow, SLOW_CYCLES, SLOW_MEMORY)
+        self.main = Cycles(past, periods.main, MAIN_CYCLES, MAIN_MEMORY, align=True)
+        self.long = Cycles(past, periods.long, LONG_CYCLES, LONG_MEMORY, align=True)
+        self.slow = Cycles(past, periods.slow, SLOW_CYCLES, SLOW_MEMORY, align=False)
         # Swings that grow with the level: how much each old cycle's must be enlarged to fit today's.
         zero = (past.start / past.unit).clamp(-1e6, 1e6).float()[..., None]
         sizes = (self.main.levels + zero).abs() + 0.05 * past.spread[..., None]
@@ -82,12 +100,12 @@ class Seasons:
 
     def templates(self, offsets: Tensor, patches: slice, behind: bool) -> tuple[Tensor, Tensor]:
         """(series, patches, TEMPLATES, offsets), and the scatter of the main and long cycles (..., 2, offsets)."""
-        swings, weights = self.main.swings(offsets, patches)
+        swings, weights = self.main.swings(offsets, patches, behind)
         main, main_scatter = self.main.blend(swings, weights, behind)
         weights *= 0.85 ** torch.arange(MAIN_CYCLES)[:, None]
         if behind:
             weights[..., 0, :] *= 1e-5
         grown = (swings * weights * self.growth[:, patches, :, None]).sum(-2) / (weights.sum(-2) + TINY)
-        long, long_scatter = self.long.blend(*self.long.swings(offsets, patches), behind)
-        slow, _ = self.slow.blend(*self.slow.swings(offsets, patches, smooth=True), behind)
+        long, long_scatter = self.long.blend(*self.long.swings(offsets, patches, behind), behind)
+        slow, _ = self.slow.blend(*self.slow.swings(offsets, patches, behind, smooth=True), behind)
         return torch.cat([main, grown[..., None, :], long, slow], -2), torch.cat([main_scatter, long_scatter], -2)

@@ -13,8 +13,8 @@ from tsreason.records import DECILES, Floats
 from tsreason.synth.prior_draws import Draws
 
 SCORED_STEPS = 24  # of each output patch, drawn afresh for every batch, so that a long output patch costs no more
-SHORT_CONTEXTS = {32: 20, 64: 32, 96: 20, 128: 18, 192: 10}
-LONG_CONTEXTS = {320: 12, 512: 22, 1024: 46, 2048: 20}
+SHORT_CONTEXTS: dict[float, float] = {32: 20, 64: 32, 96: 20, 128: 18, 192: 10}
+LONG_CONTEXTS: dict[float, float] = {320: 12, 512: 22, 1024: 46, 2048: 20}
 SHORT_SHARE = 0.35  # of the patches in a batch
 EVERY_PATCH = slice(None)
 
@@ -35,7 +35,7 @@ def draw_batch(rng: np.random.Generator, config: PatchConfig, source: Source, pa
     """A group of short series and one of long ones, with about so many `patches` in all."""
     groups = []
     for contexts, share in ((SHORT_CONTEXTS, SHORT_SHARE), (LONG_CONTEXTS, 1 - SHORT_SHARE)):
-        wanted = int(Draws(rng, 1, 1).pick(dict(contexts.items()))[0, 0])
+        wanted = int(Draws(rng, 1, 1).pick(contexts)[0, 0])
         if wanted == max(LONG_CONTEXTS):
             wanted = config.context
         each = -(-min(wanted, config.context) // config.patch)
@@ -78,7 +78,7 @@ def batch_loss(model: PatchDecoder, groups: list[Group]) -> Tensor:
     total, count = 0.0, 1e-6
     for features, steps, truth, weights in groups:
         deciles, width = model(features, steps, EVERY_PATCH)
-        width = width + 0.15
+        width = width + 0.08
         errors = ((truth[..., None, :] - deciles) / width[..., None, :]).float()
         levels = errors.new_tensor(DECILES)[:, None]
         losses = 4 * (errors * (levels - (errors < 0).float())).mean(-2)

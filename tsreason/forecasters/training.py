@@ -76,13 +76,13 @@ def fit(
 ) -> Log:
     """Train `model` in place, and leave it on the CPU in eval mode with its best (or else its last) weights.
 
-    `draw(rng)` makes one batch: tensors, in any nest of tuples, lists and dicts. Its generator depends only on the seed,
-    the step and the process, which is what makes resuming exact. `loss(model, batch)` is a scalar, and
+    `draw(rng)` makes one batch: tensors, in any nest of tuples, lists and dicts. Its generator depends only on the
+    seed, the step and the process, which is what makes resuming exact. `loss(model, batch)` is a scalar, and
     `validate(model)` a score where lower is better. With `out`, the loop keeps its state and a loss plot there, and
     continues from that state if `identity` (JSON for the data and the model) and the schedule are unchanged.
     `workers` draws batches in that many other processes.
     """
-    accelerator = Accelerator()
+    accelerator = Accelerator(cpu=not torch.accelerator.is_available())
     objective = _Objective(model.to(accelerator.device), loss)
     optimizers = _optimizers(model, schedule)
     objective, *optimizers = accelerator.prepare(objective, *optimizers)
@@ -121,7 +121,7 @@ def fit(
 
 def is_main_process() -> bool:
     """Under `accelerate launch`, only this process should write files and print."""
-    return bool(PartialState().is_main_process)
+    return bool(PartialState(cpu=not torch.accelerator.is_available()).is_main_process)
 
 
 def has_bf16(device: torch.device) -> bool:

@@ -8,27 +8,35 @@ import numpy as np
 from tsreason.errors import InputError, require_known
 from tsreason.records import Floats
 from tsreason.synth import prior_parts
-from tsreason.synth.prior_draws import Draws
+from tsreason.synth.prior_draws import Draws, held
 
+SPLIT = "train"
 SHORT = 300  # series up to this long are mostly yearly to monthly, and longer ones mostly daily or finer
 
 
 def _mechanisms(draw: Draws) -> Floats:
     from tsreason.synth.families import sample_values
 
-    return sample_values(draw.count, draw.length, int(draw.rng.integers(2**31)), split="train")
+    length = max(draw.length, 256)  # a scenario needs room for its seasons and its event
+    start = int(draw.rng.integers(length - draw.length + 1))
+    values = sample_values(draw.count, length, int(draw.rng.integers(2**31)), split=SPLIT)
+    return values[:, start : start + draw.length]
 
 
 # Part: how it is drawn, and its share among short series and among long ones.
 PARTS: dict[str, tuple[Callable[[Draws], Floats], float, float]] = {
-    "growth": (prior_parts.growth, 68, 10),
-    "daily": (prior_parts.daily, 6, 12),
-    "activity": (prior_parts.activity, 3, 29),
-    "sensor": (prior_parts.sensor, 3, 24),
-    "stochastic": (prior_parts.stochastic, 8, 9),
-    "waves": (prior_parts.waves, 4, 7),
-    "composite": (prior_parts.composite, 4, 4),
-    "sparse": (prior_parts.sparse, 4, 3),
+    "growth": (prior_parts.growth, 68, 9),
+    "daily": (prior_parts.daily, 6, 11),
+    "activity": (prior_parts.activity, 3, 27),
+    "sensor": (prior_parts.sensor, 2, 16),
+    "shifts": (prior_parts.shifts, 3, 11),
+    "clockwork": (prior_parts.clockwork, 1, 5),
+    "stochastic": (prior_parts.stochastic, 7, 8),
+    "waves": (prior_parts.waves, 3, 6),
+    "composite": (prior_parts.composite, 3, 3),
+    "sparse": (prior_parts.sparse, 3, 2),
+    "energy": (prior_parts.energy, 1, 10),
+    "settings": (prior_parts.settings, 2, 4),
     "mechanisms": (_mechanisms, 1, 2),
 }
 
@@ -40,6 +48,15 @@ def check_emphasis(emphasis: Mapping[str, float]) -> None:
             raise InputError(f"The weight of {name} must be zero or more, not {factor}.")
     if not any(emphasis.get(name, 1) for name in PARTS):
         raise InputError("Every part of the prior has a weight of zero.")
+
+
+def scenarios(emphasis: Mapping[str, float]) -> list[str]:
+    """The bundled scenarios that this mix draws on, so that a report can tell when a model is scored on them."""
+    from tsreason.synth.catalogue import bundled_catalogue
+
+    return [
+        scenario.name for scenario in bundled_catalogue() if scenario.split == SPLIT and emphasis.get("mechanisms", 1)
+    ]
 
 
 def sample(rng: np.random.Generator, count: int, length: int, emphasis: Mapping[str, float] | None = None) -> Floats:
@@ -57,7 +74,7 @@ def sample(rng: np.random.Generator, count: int, length: int, emphasis: Mapping[
 
 def _recorded(draw: Draws, values: Floats) -> Floats:
     """What recording does to a few series: coarse rounding, glitches, a stuck reading, a change of sign."""
-    change = np.abs(np.diff(values[:, :64])).mean(axis=1, keepdims=True) + 1e-9
+    change = np.abs(np.nan_to_num(np.diff(values[:, :64]))).mean(axis=1, keepdims=True) + 1e-9
 
     def some(share: float) -> tuple[np.ndarray, Draws]:
         rows = np.flatnonzero(draw.chance(share))
@@ -71,8 +88,5 @@ def _recorded(draw: Draws, values: Floats) -> Floats:
     rows, few = some(0.03)
     values[rows] *= ~few.spells(few.size(0.001, 0.01), few.size(1, 20))
     rows, few = some(0.03)
-    stuck = few.spells(few.size(0.001, 0.01), few.size(3, 40))
-    values[rows] = np.take_along_axis(
-        values[rows], np.maximum.accumulate(np.arange(few.length) * ~stuck, axis=1), axis=1
-    )
+    values[rows] = held(values[rows], few.spells(few.size(0.001, 0.01), few.size(3, 40)))
     return values * draw.either(0.03, -1, 1)

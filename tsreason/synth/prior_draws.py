@@ -153,3 +153,8 @@ def standardised(rows: Floats) -> Floats:
 
 def by_row(table: Floats, positions: Floats) -> Floats:
     return np.take_along_axis(table, positions.astype(np.int64), axis=1)
+
+
+def held(values: Floats, stuck: np.ndarray) -> Floats:
+    """Repeat the last free value wherever a row is `stuck`."""
+    return by_row(values, np.maximum.accumulate(np.arange(values.shape[1]) * ~stuck, axis=1))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tsreason.records import Floats
-from tsreason.synth.prior_draws import Draws, autoregress, by_row, repeat
+from tsreason.synth.prior_draws import Draws, autoregress, by_row, held, repeat
 
 STEPS_A_DAY = {24: 60, 48: 16, 96: 9, 144: 4, 288: 4, 12: 2, 8: 2, 6: 1, 4: 1}
 
@@ -63,13 +63,14 @@ def activity(draw: Draws) -> Floats:
     """Load, traffic and demand within the day: working days and weekends, holidays, good days and bad."""
     period = draw.pick(STEPS_A_DAY)
     # A log with rows left out, or a change of the clocks, moves the phase.
-    slips = draw.events(draw.either(0.25, draw.size(0.0004, 0.004), 0)) * draw.either(0.8, 1, -1)
+    slips = draw.events(draw.either(0.25, draw.size(0.0005, 0.008), 0)) * draw.either(0.8, 1, -1)
     days = (draw.time + slips.cumsum(axis=1) + np.floor(draw.uniform(0, 7) * period)) / period
     day = np.floor(days + 1e-9)
     each_day = Draws(draw.rng, draw.count, int(day.max()) + 1)
     weekday = each_day.time % 7
     off = (weekday >= draw.either(0.85, 5, 6)) | each_day.events(draw.either(0.6, draw.size(0.01, 0.06), 0))
-    off = by_row(off * 1.0, day) * draw.chance(0.8)
+    break_ = each_day.spells(draw.either(0.5, draw.size(0.01, 0.05), 0), draw.size(2, 12))  # holidays, or a closure
+    off = by_row((off | break_) * 1.0, day) * draw.chance(0.8)
 
     shapes = [draw.routine() for _ in range(3)]
     work, rest, other = (repeat(shape, days) for shape in shapes)
@@ -78,10 +79,11 @@ def activity(draw: Draws) -> Floats:
     floor = draw.either(0.5, draw.size(0.01, 0.2), draw.size(0.2, 4))
     depth = 1 / (1 + 2 * floor)
 
-    noisiness = draw.size(0.025, 0.45)
+    noisiness = draw.size(0.025, 0.5)
     habit = by_row(draw.rng.standard_normal((draw.count, 7)), day % 7) * draw.size(0.01, 0.15)
-    busy = by_row(each_day.wander(draw.size(0.3, 5), each_day.shocks()), day) * noisiness * draw.uniform(0, 1)
-    usual = (floor + shape * np.exp(busy + habit + off * draw.normal(-0.2, 0.45))) * np.exp(off * draw.normal(0, 0.04))
+    busy = by_row(each_day.wander(draw.size(0.3, 12), each_day.shocks()), day) * noisiness * draw.uniform(0, 1.3)
+    busy -= by_row(break_ * 1.0, day) * draw.size(0.05, 1.2)
+    usual = (floor + shape * np.exp(busy + habit + off * draw.normal(-0.15, 0.55))) * np.exp(off * draw.normal(0, 0.04))
     noise = draw.wander(period * draw.size(0.08, 1.5), draw.shocks()) * draw.uniform(0.2, 1.1)
     noise += draw.shocks() * draw.size(0.08, 0.8) + draw.uniform(0, 0.6) * draw.echo(period, draw.uniform(0.3, 0.95))
     noise += draw.uniform(0, 0.4) * draw.echo(7 * period, draw.uniform(0.6, 1)) + 0.6 * _background(draw, period)
@@ -98,12 +100,14 @@ def sensor(draw: Draws) -> Floats:
     swing = repeat(draw.shape(draw.uniform(0, 0.8)), days)
     swing += draw.uniform(0, 0.5) * draw.smooth(period * draw.size(1, 30)) * repeat(draw.shape(draw.uniform()), days)
     swing += draw.either(0.5, draw.size(0.05, 0.5), 0) * draw.echo(period, 1 - draw.size(0.01, 0.4))
-    strength = 1 + draw.uniform(0, 0.45) * draw.smooth(period * draw.size(0.5, 6))
+    strength = 1 + draw.uniform(0, 0.35) * draw.smooth(period * draw.size(0.5, 3))
+    strength *= np.exp(draw.uniform(0, 0.55) * draw.smooth(period * draw.size(2, 25)))
 
     unrest = np.exp(draw.uniform(0, 0.5) * (draw.uniform(-1, 1) * swing.clip(-2, 2) + draw.smooth(period * 3)))
     weather = draw.wander(period * draw.size(0.08, 3), draw.shocks() * unrest)
     weather = autoregress(weather * (1 - (inertia := draw.uniform(-0.8, 0.8).clip(0))), inertia)
     weather += draw.either(0.75, draw.size(0.05, 1), 0) * draw.shocks() * unrest + _background(draw, period)
+    weather += draw.either(0.7, draw.size(0.15, 1.5), 0) * (draw.shocks() / np.sqrt(period)).cumsum(axis=1)
     weather += draw.either(0.25, draw.normal(0, 4), 0) * draw.spells(0.04 / period, period * draw.size(0.05, 3))
     amplitude = draw.either(0.88, draw.either(0.8, draw.size(0.25, 4), draw.size(4, 30)), 0)
     values = weather + amplitude * swing * strength + draw.normal(1.5, 2) * np.hypot(amplitude, 2) * draw.size(1, 4)
@@ -111,6 +115,68 @@ def sensor(draw: Draws) -> Floats:
     daylight = (np.sin(2 * np.pi * days) + draw.uniform(-0.3, 0.3)).clip(0) ** draw.uniform(0.8, 1.8)
     sunshine = daylight / (1 + np.exp(-(weather * draw.size(0.5, 2) + draw.uniform(0, 3)).clip(-30, 30)))
     return draw.either(0.1, sunshine, draw.either(0.1, values.clip(0), values))
+
+
+def shifts(draw: Draws) -> Floats:
+    """Plants, networks and tariffs: states that last, with their own level, noise and swing, and flat stretches."""
+    period = draw.either(0.8, draw.pick(STEPS_A_DAY), draw.pick({7: 2, 12: 1}))
+    rate = draw.size(0.002, 0.03) * (24 / period) ** 0.5
+    state = draw.regimes(rate)
+    level = draw.either(0.5, state + 0.3 * draw.regimes(4 * rate), (draw.jumps(2 * rate) ** 3).cumsum(axis=1) / 4)
+    level = autoregress(level * (1 - (inertia := draw.uniform(-1, 0.9).clip(0))), inertia) * draw.size(1, 10)
+    level += draw.size(0.02, 0.4) * draw.shocks().cumsum(axis=1)
+    level += draw.either(0.5, draw.normal(0, 5), 0) * draw.spells(rate * draw.size(0.3, 5), draw.size(1, 30))
+    mood = draw.either(0.5, state * draw.either(0.5, 1, -1), draw.regimes(rate))
+    swing = repeat(draw.shape(draw.uniform(0.1, 0.9)), _cycles(draw, period))
+    swing = swing - draw.chance(0.5) * swing.min(axis=1, keepdims=True)
+    swing = swing * draw.either(0.3, -1, 1) * (1 + draw.uniform(0, 0.4) * draw.smooth(period))
+    swing += draw.uniform(0, 0.6) * draw.echo(period, 1 - draw.size(0.03, 0.4))
+    values = level + draw.either(0.7, draw.size(0.3, 5), 0) * swing * np.exp(draw.uniform(0, 0.8) * mood)
+    values += draw.size(0.1, 1.5) * draw.wander(draw.size(0.2, 6), draw.shocks()) * np.exp(draw.uniform(0, 0.6) * mood)
+    values += draw.normal(1, 1.5) * draw.size(2, 30)
+    values *= ~draw.spells(draw.either(0.2, draw.size(0.002, 0.1), 0), draw.size(2, 60))
+    return held(values, draw.spells(draw.either(0.5, draw.size(0.001, 0.02), 0), draw.size(4, 80)))
+
+
+def energy(draw: Draws) -> Floats:
+    """Power that follows the weather: sunshine or cooling in runs of fine and dull days, on top of a load; and wind."""
+    period = draw.pick(STEPS_A_DAY)
+    days = _cycles(draw, period)
+    each_day = Draws(draw.rng, draw.count, int(days.max()) + 1)
+    sky = by_row(each_day.wander(draw.size(1, 20)), days) * draw.size(1, 5) + draw.normal(0.5, 1)
+    sky += draw.size(0.1, 1.2) * draw.wander(period * draw.size(0.03, 0.3))
+    daylight = (draw.uniform(-0.3, 0.5) - np.cos(2 * np.pi * days)).clip(0) ** draw.uniform(0.8, 2)
+    sunshine = daylight * (1 + np.tanh(sky / 2)) / 2
+    load = draw.size(0.5, 4) * repeat(draw.routine(), days) * np.exp(draw.uniform(0, 0.5) * draw.smooth(period * 8))
+    load += draw.size(0.1, 0.8) * draw.wander(period * draw.size(0.02, 0.5), draw.shocks())
+    load += draw.size(0.1, 0.7) * (draw.shocks() / np.sqrt(period)).cumsum(axis=1) + draw.normal(6, 6)
+    values = load + draw.either(0.5, -1, 1) * draw.size(1, 20) * sunshine
+    values = held(values, draw.spells(draw.either(0.3, 0.03 / period, 0), period * draw.size(0.3, 1.5)))
+    wind = (draw.normal(-0.3, 0.5) + draw.wander(period * draw.size(0.3, 2)) + 0.1 * draw.white()).clip(-1, 1) + 1
+    return draw.either(0.1, wind**2, draw.either(0.1, sunshine, values))
+
+
+def settings(draw: Draws) -> Floats:
+    """Prices, set points and tap positions: a few repeated values, and now and then a lasting move to new ones."""
+    rate = draw.size(0.003, 0.04)
+    level = (draw.jumps(rate) * draw.size(1, 8)).cumsum(axis=1)
+    restless = draw.wander(draw.size(1, 30)) * (draw.regimes(rate) + draw.normal(0.2, 0.7)).clip(0, 1.5)
+    step = draw.size(0.3, 2)
+    values = level + step * np.round(restless / step) + draw.either(0.5, draw.size(0.005, 0.4), 0) * draw.shocks()
+    return values + draw.normal(1, 1) * draw.size(1, 50)
+
+
+def clockwork(draw: Draws) -> Floats:
+    """Almost noiseless cycles, such as tides or soil temperature, whose level, height and shape change smoothly."""
+    period = draw.either(0.8, draw.pick({**STEPS_A_DAY, 12: 10, 7: 6}), draw.size(6, 100))
+    days = _cycles(draw, period)
+    pace = period * draw.size(2, 40)
+    swing = repeat(draw.shape(draw.uniform(0, 0.6)), days) * np.exp(draw.size(0.02, 0.3) * draw.smooth(pace))
+    swing += draw.size(0.02, 0.3) * draw.smooth(pace) * repeat(draw.shape(draw.uniform(0, 0.6)), days)
+    level = draw.size(0.1, 2) * draw.smooth(pace) + draw.size(0.3, 6) * draw.smooth(period * draw.size(30, 120))
+    values = swing + level + draw.size(0.002, 0.05) * draw.wander(draw.size(0.2, 30)) + draw.normal(6, 6)
+    step = draw.either(0.5, draw.size(0.01, 0.08), 1e-6)
+    return np.round(values / step) * step
 
 
 def stochastic(draw: Draws) -> Floats:
