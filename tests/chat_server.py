@@ -44,7 +44,7 @@ class ChatServer:
         self.in_flight = self.most_in_flight = 0
         self.last_reply = 0.0
         self.files, self.batches, self.batch_status = {}, {}, "completed"
-        self._random = random.Random(0)
+        self._random = random.Random(1)
 
     @property
     def bodies(self):

@@ -48,6 +48,13 @@ def test_every_function_of_the_blind_prompt_scores_exactly_chance(generated, lim
         assert len(counts) == options and len(set(counts.values())) == 1, kind
 
 
+def test_the_length_of_what_is_shown_is_the_same_across_a_set(generated):
+    prompter, lengths = Prompter(generated, Style()), defaultdict(set)
+    for item in generated.items:
+        lengths[item.set_id].add(len(shown_numbers(prompter.prompt(item, "series").text)))
+    assert all(len(found) == 1 and min(found) >= 32 for found in lengths.values())
+
+
 def test_guessers_score_exactly_chance_when_blind_and_refusing_is_not_using_the_series(generated, tmp_path):
     calls = []
 

@@ -198,6 +198,15 @@ def test_a_budget_is_the_runs_and_a_dry_run_counts_what_is_left(items, out):
     assert len(server.calls) == 16
 
 
+def test_a_resumed_budget_counts_the_models_that_have_finished(items, out):
+    with ChatServer() as server:
+        for _ in range(2):
+            assert tsreason.evaluate(
+                ["openai:m", "openai:n"], items, out, base_url=server.url, token_budget=2000
+            ).partial
+    assert 16 < len(server.calls) <= 2000 // 102
+
+
 def test_a_batch_outlives_an_interrupted_command(items, out, monkeypatch):
     def interrupt(seconds):
         raise KeyboardInterrupt

@@ -211,7 +211,7 @@ class _Reader:
         return None if spare else found
 
     def concluded(self, sentence: str, by_words: bool) -> int | None:
-        """The one option that a last sentence puts forward, with no sign of doubt. Its mere words count with `by_words`."""
+        """The one option that a last sentence puts forward without doubt. With `by_words`, quoting it is enough."""
         lower = sentence.lower()
         spans = [
             (match.start(), match.end(), index)

@@ -66,10 +66,12 @@ class Budget:
         self._reserved: dict[int, tuple[int, float, float]] = {}  # by call: estimated input, tokens, money
         self._input_ratio = 1.0  # the most that real input tokens have exceeded their estimate
         self._longest: int | None = None  # reply so far
+        self._earlier = 0, 0  # the most tokens in, and out, of an earlier command's calls
 
     def charge_earlier(self, replies: Iterable[Reply]) -> None:
         """The budget is the run's, so a resumed command does not get it anew."""
         for reply in replies:
+            self._earlier = max(self._earlier[0], reply.tokens_in), max(self._earlier[1], reply.tokens_out)
             self._tokens_left -= (reply.tokens_in + reply.tokens_out) / self._processes
             self._money_left -= (reply.cost or self._price.cost(reply.tokens_in, reply.tokens_out)) / self._processes
 
@@ -79,6 +81,8 @@ class Budget:
             return False
         estimate = estimate_tokens(request)
         tokens_in, tokens_out = estimate * self._input_ratio, max_tokens or self._longest or 0
+        if self._longest is None:
+            tokens_in, tokens_out = max(tokens_in, self._earlier[0]), max_tokens or self._earlier[1]
         tokens, money = tokens_in + tokens_out, self._price.cost(tokens_in, tokens_out)
         if tokens > self._tokens_left or money > self._money_left:
             return False

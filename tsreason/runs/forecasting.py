@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tsreason import timeline
-from tsreason.forecasters.protocol import BaseForecaster, predict_records
+from tsreason.forecasters.protocol import forecaster_identity, predict_records, reads_captions
 from tsreason.forecasters.registry import load_forecaster
-from tsreason.llm.identity import identity_of
 from tsreason.progress import progress
 from tsreason.records import Context, Covariates, Dataset, Floats, History, Item
 from tsreason.runs.conditions import WITHOUT_VALUES, forecast_text
@@ -75,14 +74,10 @@ class ForecasterEntrant:
 
     @cached_property
     def _reads_captions(self) -> bool:
-        """A user's own forecaster is shown the text unless it says otherwise: hiding it could fake a gain of zero."""
-        if type(self._model).__module__.startswith("tsreason."):
-            return getattr(self._model, "reads_captions", False)
-        return vars(type(self._model)).get("reads_captions", True)
+        return reads_captions(self._model)
 
     def settings(self) -> dict[str, Any]:
-        inherited = getattr(type(self._model), "identity", None) is BaseForecaster.identity
-        return {"method": "forecaster", "detail": self._detail, **identity_of(self._model, own=not inherited)}
+        return {"method": "forecaster", "detail": self._detail, **forecaster_identity(self._model)}
 
     def job(self, item: Item, condition: str) -> Job | None:
         """A forecaster that ignores text has one key for all conditions, so its gain from a caption is exactly zero."""

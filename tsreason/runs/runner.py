@@ -108,7 +108,7 @@ def run(model: Entrant, jobs: Sequence[Job], folder: RunFolder, processes: Proce
             try:
                 if any(processes.gather(bool(left))):
                     model.prepare(jobs)
-                    model.work(left, store)
+                model.work(left, store)  # even with nothing left, so that a budget counts what this model spent
             except BaseException as error:
                 withdrawn = processes.count == 1 and folder.withdraw(model.name)
                 if withdrawn or not isinstance(error, RunError):
