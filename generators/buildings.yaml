@@ -174,33 +174,33 @@ scenarios:
     mechanism: tank
     level: 240
     decimals: 0
-    noise: 0.5
-    input: {name: the seepage of soil gas, lever: source, change: 1.9}
+    noise: 0.85
+    input: {name: the seepage of soil gas, lever: source, change: 1.7}
     notices: {up: a spell with the vents sealed, down: an airing programme}
     causes:
       - title: Sump installed
         text: a radon sump is installed under the floor
         mark: fall
         lever: source
-        change: 0.53
+        change: 0.57
         why: Soil gas is drawn off before it can enter.
       - title: Crack widening
         text: a crack in the floor slab starts to widen little by little
         mark: climb
         lever: source
-        change: 3.1
+        change: 2.7
         why: Ever more soil gas seeps in.
       - title: Vents boarded up
         text: the air bricks are boarded over during building work
         mark: hump
         lever: flush
-        change: 0.2
+        change: 0.27
         why: Radon builds up until the vents are uncovered.
       - title: Drying fans
         text: hired fans blow outdoor air through the basement until the plaster is dry
         mark: dip
         lever: flush
-        change: 2.6
+        change: 2.4
         why: Fresh air dilutes the radon while the fans run.
       - title: Gusty weather
         text: a spell of gusty weather makes the air pressure flutter
@@ -380,11 +380,12 @@ scenarios:
     min_length: 64
     max_length: 512
     mechanism: soil
+    params: {rain: 0.07}
     level: 24
     decimals: 1
     bounds: [0, 60]
     noise: 0.5
-    input: {name: the drip irrigation rate, lever: watering, change: 1.8}
+    input: {name: the drip irrigation rate, lever: watering, change: 1.9}
     notices: {up: a period of extra watering, down: a hosepipe ban}
     causes:
       - title: Heatwave
@@ -403,7 +404,7 @@ scenarios:
         text: limescale begins to block the drippers one by one
         mark: slide
         lever: watering
-        change: 0.37
+        change: 0.36
         why: Less and less water gets through.
       - title: Outlet blocked
         text: leaves block the roof outlet until the caretaker clears it

@@ -293,27 +293,27 @@ scenarios:
     level: -20
     spread: 2.8
     decimals: 1
-    noise: 0.8
-    input: {name: the thermostat setting, lever: setting, change: 1.47}
+    noise: 1.1
+    input: {name: the thermostat setting, lever: setting, change: 1.4}
     notices: {up: a restocking with the doors open, down: a deep-freeze run}
     causes:
       - title: Doors fitted
         text: glass doors are fitted to the open cabinet
         mark: fall
         lever: leak
-        change: 0.43
+        change: 0.5
         why: Less warm air gets in from then on.
       - title: Air conditioning fails
         text: the shop's air conditioning is broken until an engineer comes
         mark: hump
         lever: leak
-        change: 1.9
+        change: 1.8
         why: More heat leaks in from the warm shop in the meantime.
       - title: Condenser clogging
         text: fluff begins to clog the condenser
         mark: climb
         lever: cooling
-        change: 0.36
+        change: 0.41
         why: The unit removes heat less and less well.
       - title: Loose probe wire
         text: the probe's wire works loose, and is later tightened
@@ -331,33 +331,33 @@ scenarios:
     mechanism: queue
     level: 210
     decimals: 0
-    noise: 0.8
-    input: {name: the number of calls, lever: arrivals, change: 1.3}
+    noise: 0.85
+    input: {name: the number of calls, lever: arrivals, change: 1.27}
     notices: {up: a billing run, down: a loan of extra agents}
     causes:
       - title: Billing error
         text: wrong bills go out to every customer, and the complaints slowly die down
         mark: spike
         lever: arrivals
-        change: 1.4
+        change: 1.36
         why: Most people ring straight away.
       - title: Online returns
         text: customers get a way to arrange returns online
         mark: fall
         lever: arrivals
-        change: 0.63
+        change: 0.69
         why: Fewer need to ring from then on.
       - title: Agency staff
         text: agency staff are hired on a short contract
         mark: dip
         lever: service
-        change: 1.3
+        change: 1.25
         why: Calls are answered faster until they leave.
       - title: Staff in training
         text: a third of the agents are away on a course
         mark: hump
         lever: service
-        change: 0.83
+        change: 0.84
         why: Fewer agents take the same calls until they return.
 
   - name: egg-price

@@ -84,6 +84,7 @@ scenarios:
     level: 62
     spread: 6
     decimals: 1
+    bounds: [20, 100]
     noise: 1.1
     input: {name: the processor load, lever: load, change: 1.17}
     notices: {up: a stress test, down: an idle period}
@@ -281,27 +282,27 @@ scenarios:
     period: [4, 24]
     level: 900
     decimals: 0
-    noise: 0.65
-    input: {name: the number of connected clients, lever: load, change: 1.38}
+    noise: 0.85
+    input: {name: the number of connected clients, lever: load, change: 1.33}
     notices: {up: a bulk import, down: a diversion of traffic, stop: a planned shutdown}
     causes:
       - title: Larger model loaded
         text: a new version that loads a much larger lookup table is deployed
         mark: rise
         lever: baseline
-        change: 1.7
+        change: 1.6
         why: Even a freshly started process needs more memory.
       - title: Clients rerouted
         text: some clients are routed elsewhere during a migration, then brought back
         mark: dip
         lever: load
-        change: 0.69
+        change: 0.73
         why: Fewer connections need less memory in the meantime.
       - title: Customers onboarding
         text: a large customer begins to connect its branches, a few at a time
         mark: climb
         lever: load
-        change: 1.7
+        change: 1.6
         why: Ever more connections are held in memory.
       - title: Exporter down
         text: the metrics exporter is down until its certificate is renewed

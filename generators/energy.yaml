@@ -12,7 +12,7 @@ scenarios:
     period: 8
     level: 9
     decimals: 1
-    noise: 0.8
+    noise: 0.5
     input: {name: the area of working panels, lever: capacity, change: 1.8}
     notices:
       up: a trial of reflective sheeting
@@ -54,7 +54,7 @@ scenarios:
     period: 24
     level: 42
     decimals: 0
-    noise: 1.8
+    noise: 1.4
     input: {name: the number of panels in service, lever: capacity, change: 1.7}
     notices: {up: a trial of sun-tracking mounts, down: a curtailment order, stop: a substation outage}
     causes:
@@ -92,7 +92,7 @@ scenarios:
     period: 12
     level: 310
     decimals: 0
-    noise: 1.8
+    noise: 1.4
     input: {name: the installed capacity, lever: capacity, change: 1.7}
     notices: {up: a loan of extra panels, down: a rewiring programme, stop: a grid disconnection}
     causes:
@@ -173,7 +173,7 @@ scenarios:
     spread: 7
     decimals: 1
     bounds: [0, 100]
-    noise: 0.5
+    noise: 0.8
     input: {name: the payload's power draw, lever: load, change: 2.0}
     notices: {up: a payload standby, down: a radar imaging campaign}
     causes:
@@ -212,24 +212,24 @@ scenarios:
     level: 58
     spread: 7
     decimals: 1
-    noise: 1.4
+    noise: 1.12
     input: {name: the electrical load, lever: load, change: 1.17}
     notices: {up: a transfer of load from another substation, down: a factory shutdown}
     causes:
       - title: Neighbour's load transferred
-        text: it carries a neighbouring substation's customers during repairs there
+        text: the transformer carries a neighbouring substation's customers during repairs there
         mark: hump
         lever: load
         change: 1.16
         why: More current makes more heat in the meantime.
       - title: Fans fitted
-        text: cooling fans are fitted to its radiators
+        text: cooling fans are fitted to the radiators
         mark: fall
         lever: cooling
         change: 1.48
         why: Heat is shed faster from then on.
       - title: Radiators sludging
-        text: sludge begins to clog its radiators
+        text: sludge begins to clog the radiators
         mark: climb
         lever: cooling
         change: 0.64
@@ -240,12 +240,10 @@ scenarios:
         lever: ambient
         change: 0.41
         why: Colder air cools the oil while it lasts.
-      - title: Night shift suspended
-        text: for a while, a factory that it feeds moves all its night work into the day
-        mark: swing
-        lever: cycle
-        change: 2.3
-        why: Days get heavier and nights lighter.
+      - title: Telemetry fault
+        text: the substation's telemetry unit is dead until it is replaced
+        mark: gap
+        why: No readings arrive in between.
 
   - name: town-electricity
     split: train
@@ -258,21 +256,21 @@ scenarios:
     period: 7
     level: 420
     decimals: 0
-    noise: 0.5
-    input: {name: the level of industrial activity, lever: customers, change: 1.29}
+    noise: 1.1
+    input: {name: the level of industrial activity, lever: customers, change: 1.25}
     notices: {up: a cold snap, down: a works holiday, stop: a planned blackout}
     causes:
       - title: Smelter closes
         text: the town's foundry closes for good
         mark: fall
         lever: customers
-        change: 0.78
+        change: 0.8
         why: Its largest consumer is gone.
       - title: Heatwave
         text: a heatwave keeps air conditioners running until it breaks
         mark: hump
         lever: customers
-        change: 1.33
+        change: 1.27
         why: Cooling adds demand while the heat lasts.
       - title: Seven-day shifts
         text: the factories spread the same work over all seven days for a while
@@ -284,7 +282,7 @@ scenarios:
         text: the tariff begins to go up a little every week
         mark: slide
         lever: price
-        change: 1.6
+        change: 1.49
         why: Customers cut back more and more.
 
   - name: wholesale-power-price

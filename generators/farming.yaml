@@ -220,33 +220,33 @@ scenarios:
     mechanism: harvest
     level: 2100
     decimals: 0
-    noise: 0.8
-    input: {name: the number of cows grazing, lever: effort, change: 1.5}
+    noise: 0.85
+    input: {name: the number of cows grazing, lever: effort, change: 1.47}
     notices: {up: a period with the herd housed, down: a stay by a neighbour's cattle}
     causes:
       - title: Herd enlarged
         text: the farmer buys a neighbour's herd and keeps it
         mark: fall
         lever: effort
-        change: 1.43
+        change: 1.39
         why: More mouths eat the same grass from then on.
       - title: Drought
         text: a drought sets in, then breaks
         mark: dip
         lever: capacity
-        change: 0.68
+        change: 0.71
         why: The land carries less grass until the rain returns.
       - title: Fertiliser spread
         text: one heavy dressing of nitrogen is spread, and is slowly used up
         mark: spike
         lever: capacity
-        change: 1.9
+        change: 1.7
         why: Growth is strongest at first.
       - title: Irrigation installed
         text: a permanent irrigation system is switched on
         mark: rise
         lever: capacity
-        change: 1.42
+        change: 1.36
         why: The land carries more grass from then on.
 
   - name: mastitis-cases
@@ -300,27 +300,27 @@ scenarios:
     period: [4, 12]
     level: 11
     decimals: 1
-    noise: 0.8
-    input: {name: the size of each dose, lever: dose, change: 1.6}
+    noise: 0.85
+    input: {name: the size of each dose, lever: dose, change: 1.5}
     notices: {up: a course of double doses, down: a trial of half doses}
     causes:
       - title: Feed refused
         text: the horse leaves much of its medicated feed for a while
         mark: dip
         lever: dose
-        change: 0.6
+        change: 0.64
         why: It swallows less of the drug in the meantime.
       - title: Second drug added
         text: a long-term medicine that competes for the same liver enzyme is added
         mark: rise
         lever: clearance
-        change: 0.6
+        change: 0.64
         why: The painkiller is cleared more slowly from then on.
       - title: Dose tapered
         text: the vet begins to wean the horse off the drug
         mark: slide
         lever: dose
-        change: 0.43
+        change: 0.48
         why: Each dose is a little smaller than the last.
       - title: Samples spoiled
         text: a run of blood samples is spoiled in a broken fridge

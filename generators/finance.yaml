@@ -14,7 +14,7 @@ scenarios:
     notices: {up: a run of trial results, down: a holiday lull, stop: a suspension of trading}
     causes:
       - title: Shock trial failure
-        text: its main drug fails a trial without warning, and the market slowly digests it
+        text: the company's main drug fails a trial without warning, and the market slowly digests it
         mark: spike
         lever: news
         change: 2.8
@@ -48,8 +48,8 @@ scenarios:
     mechanism: volatility
     level: 68
     decimals: 1
-    noise: 0.8
-    input: {name: the flow of economic news, lever: news, change: 1.8}
+    noise: 1.1
+    input: {name: the flow of economic news, lever: news, change: 1.7}
     notices:
       up: an election campaign
       down: a period of central bank intervention
@@ -59,19 +59,19 @@ scenarios:
         text: the central bank gives up managing the exchange rate
         mark: rise
         lever: news
-        change: 1.8
+        change: 1.7
         why: The rate responds to all news from then on.
       - title: Central bank intervenes
         text: the central bank stands ready to buy and sell for a while, then withdraws
         mark: dip
         lever: depth
-        change: 3.5
+        change: 3.0
         why: It absorbs large orders while it is there.
       - title: Dealers withdrawing
         text: banks begin to stop dealing in the currency, one after another
         mark: climb
         lever: depth
-        change: 0.13
+        change: 0.16
         why: An ever thinner market moves more on each order.
       - title: Feed interrupted
         text: the price feed is cut off until a contract is renewed
@@ -124,33 +124,33 @@ scenarios:
     mechanism: volatility
     level: 14
     decimals: 1
-    noise: 0.8
-    input: {name: the flow of fiscal news, lever: news, change: 1.8}
+    noise: 0.85
+    input: {name: the flow of fiscal news, lever: news, change: 1.7}
     notices: {up: a budget debate, down: a bond-buying programme}
     causes:
       - title: Yield targeting
         text: the central bank defends a target yield for a while, then stops
         mark: dip
         lever: depth
-        change: 3.5
+        change: 3.0
         why: Its standing offer absorbs shocks while it lasts.
       - title: Hung parliament
         text: the country has no government until a coalition is agreed
         mark: hump
         lever: news
-        change: 1.9
+        change: 1.7
         why: Every rumour moves the market in the meantime.
       - title: Foreign investors arriving
         text: foreign funds begin to enter the market, more each month
         mark: slide
         lever: depth
-        change: 8.0
+        change: 6.1
         why: An ever deeper market moves less.
       - title: Dropped from index
         text: the bonds are dropped from a world index, and many traders leave for good
         mark: rise
         lever: depth
-        change: 0.32
+        change: 0.37
         why: A thinner market moves more from then on.
 
   - name: copper-price
@@ -162,33 +162,33 @@ scenarios:
     mechanism: market
     level: 310
     decimals: 0
-    noise: 0.8
-    input: {name: the demand from industry, lever: demand, change: 1.34}
+    noise: 1.4
+    input: {name: the demand from industry, lever: demand, change: 1.29}
     notices: {up: a miners' strike, down: a sale from state reserves}
     causes:
       - title: World recession
         text: a world recession sets in, and later ends
         mark: dip
         lever: demand
-        change: 0.72
+        change: 0.75
         why: Factories need less copper while it lasts.
       - title: Electrification
         text: cars and heating begin to go electric, more every year
         mark: climb
         lever: demand
-        change: 1.7
+        change: 1.6
         why: Demand keeps growing.
       - title: Giant mine opens
         text: a giant new mine reaches full output
         mark: fall
         lever: supply
-        change: 1.34
+        change: 1.29
         why: There is more copper on the market from then on.
       - title: Earthquake hits mines
         text: an earthquake wrecks the largest mines, which reopen bit by bit
         mark: spike
         lever: supply
-        change: 0.59
+        change: 0.64
         why: Copper is scarcest at first.
 
   - name: wheat-price
@@ -202,7 +202,7 @@ scenarios:
     period: 12
     level: 240
     decimals: 0
-    noise: 0.65
+    noise: 0.8
     input: {name: the cost of fertiliser, lever: cost, change: 1.8}
     notices: {up: an export drive, down: a release of reserves}
     causes:
@@ -244,12 +244,12 @@ scenarios:
     input: {name: the demand for offices, lever: demand, change: 1.29}
     notices: {up: a world fair, down: a tax holiday in a rival city}
     causes:
-      - title: Remote work
-        text: the city's employers change for good to working from home
+      - title: Capital moves
+        text: the government moves to a new capital city
         mark: fall
         lever: demand
         change: 0.78
-        why: They need less space from then on.
+        why: Less space is wanted from then on.
       - title: Ministries rehoused
         text: the ministries rent offices until their own are rebuilt
         mark: hump
@@ -281,7 +281,7 @@ scenarios:
     params: {branching: 0.55, count: 160}
     level: 160
     decimals: 0
-    noise: 0.65
+    noise: 0.8
     input: {name: the flow of outside orders, lever: background, change: 1.9}
     notices: {up: an inventory report, down: a lunchtime lull, stop: a trading halt}
     causes:

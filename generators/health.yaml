@@ -10,33 +10,33 @@ scenarios:
     period: [4, 12]
     level: 18
     decimals: 1
-    noise: 0.65
-    input: {name: the size of each dose, lever: dose, change: 1.6}
+    noise: 0.88
+    input: {name: the size of each dose, lever: dose, change: 1.5}
     notices: {up: a course of loading doses, down: a trial of half doses}
     causes:
       - title: Dose increased
         text: the doctor prescribes a larger dose for the rest of the course
         mark: rise
         lever: dose
-        change: 1.6
+        change: 1.49
         why: More drug enters with every dose.
       - title: Kidney injury
         text: the kidneys are injured by dehydration, until fluids put them right
         mark: hump
         lever: clearance
-        change: 0.58
+        change: 0.62
         why: The drug is cleared slowly in the meantime.
       - title: Continuous dialysis
         text: the patient is put on a blood filter for a while, then taken off it
         mark: dip
         lever: clearance
-        change: 1.8
+        change: 1.6
         why: The filter removes the drug while it runs.
       - title: Kidneys recovering
         text: the patient's weak kidneys begin to recover, a little each day
         mark: slide
         lever: clearance
-        change: 2.6
+        change: 2.3
         why: They clear the drug faster and faster.
 
   - name: anticonvulsant-level
@@ -215,19 +215,19 @@ scenarios:
         change: 0.36
         why: Her insulin works less and less well.
       - title: Insulin started
-        text: she starts insulin injections for the rest of the pregnancy
+        text: the woman starts insulin injections for the rest of the pregnancy
         mark: fall
         lever: insulin
         change: 1.7
         why: More glucose is taken up from then on.
       - title: Stomach bug
-        text: a stomach bug keeps her from eating much until it passes
+        text: a stomach bug keeps the woman from eating much until it passes
         mark: dip
         lever: meals
         change: 0.14
         why: Little sugar comes from food in the meantime.
       - title: Holiday buffet
-        text: she spends a holiday at a hotel with a lavish buffet
+        text: the woman spends a holiday at a hotel with a lavish buffet
         mark: hump
         lever: meals
         change: 2.7
@@ -324,7 +324,7 @@ scenarios:
     period: 7
     level: 420
     decimals: 0
-    noise: 0.65
+    noise: 0.64
     input: {name: the admission rate, lever: arrivals, change: 1.34}
     notices: {up: a drive to clear the surgery waiting list, down: a doctors' strike}
     causes:

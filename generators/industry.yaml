@@ -123,27 +123,27 @@ scenarios:
     period: [4, 10]
     level: 64
     decimals: 1
-    noise: 0.65
-    input: {name: the weight in the bucket, lever: load, change: 1.39}
+    noise: 1.4
+    input: {name: the weight in the bucket, lever: load, change: 1.33}
     notices: {up: a test with added weights, down: a spell with the bucket partly supported}
     causes:
       - title: Bucket leaking
         text: sand begins to trickle out through the bucket's gate
         mark: slide
         lever: load
-        change: 0.56
+        change: 0.6
         why: The bucket gets lighter and lighter.
       - title: More material added
         text: a chute drops more gravel into the hanging bucket
         mark: rise
         lever: load
-        change: 1.39
+        change: 1.33
         why: The bucket is heavier from then on.
       - title: Dipped in water
         text: the bucket is lowered into the dock for a while, then lifted out
         mark: dip
         lever: load
-        change: 0.7
+        change: 0.73
         why: Water buoys it up while it is submerged.
       - title: Winch judders
         text: the winch judders in time with the bounce for a while
@@ -161,27 +161,27 @@ scenarios:
     level: 56
     spread: 6
     decimals: 1
-    noise: 0.65
-    input: {name: the load on the belt, lever: load, change: 1.2}
+    noise: 0.85
+    input: {name: the load on the belt, lever: load, change: 1.17}
     notices: {up: a high-tonnage run, down: a run with the belt empty}
     causes:
       - title: Grease drying out
         text: the grease begins to dry out
         mark: climb
         lever: load
-        change: 1.29
+        change: 1.26
         why: Friction makes more and more heat.
       - title: Portable fan
         text: a portable fan is aimed at the bearing for a while, then taken away
         mark: dip
         lever: cooling
-        change: 1.7
+        change: 1.6
         why: Moving air carries off heat while it is there.
       - title: Guard fitted
         text: a closed safety guard is fitted round the housing
         mark: rise
         lever: cooling
-        change: 0.73
+        change: 0.75
         why: Less air reaches the bearing from then on.
       - title: Transmitter hangs
         text: the transmitter holds its last value until it is power-cycled
@@ -198,40 +198,38 @@ scenarios:
     level: 1140
     spread: 32
     decimals: 0
-    noise: 0.8
-    input: {name: the temperature setting, lever: setting, change: 1.32}
+    noise: 1.4
+    input: {name: the temperature setting, lever: setting, change: 1.27}
     notices: {up: a firing of porcelain, down: a burner inspection}
     causes:
       - title: Wet ware loaded
         text: a car of damp ware enters the kiln, and slowly dries out
         mark: plunge
         lever: loss
-        change: 2.1
+        change: 1.9
         why: It soaks up most heat at first.
       - title: Burner goes out
         text: one burner goes out and is not relit
         mark: fall
         lever: power
-        change: 0.69
+        change: 0.73
         why: The others cannot quite make up for it.
       - title: Porcelain run
         text: the kiln is set for a run of porcelain, then set back for stoneware
         mark: hump
         lever: setting
-        change: 1.32
+        change: 1.27
         why: Porcelain needs a hotter firing, for that run only.
       - title: Door seal replaced
         text: a leaking door seal is packed with new fibre
         mark: rise
         lever: loss
-        change: 0.68
+        change: 0.72
         why: Less heat escapes from then on.
-      - title: Electrical interference
-        text: a welder works beside the thermocouple's cable for a while
-        mark: rough
-        lever: noise
-        change: 4.5
-        why: Interference makes the readings jump about.
+      - title: Recorder hangs
+        text: the temperature recorder hangs until it is restarted
+        mark: stuck
+        why: It logs the same number again and again.
 
   - name: reactor-impurity
     split: validation
@@ -287,7 +285,7 @@ scenarios:
     period: [4, 12]
     level: 7.5
     decimals: 1
-    noise: 0.5
+    noise: 0.8
     input: {name: the size of each dose, lever: dose, change: 1.6}
     notices: {up: a shock treatment, down: a shortage of biocide}
     causes:
@@ -326,33 +324,33 @@ scenarios:
     spread: 11
     decimals: 1
     bounds: [0, 100]
-    noise: 0.65
-    input: {name: the weight that it carries, lever: load, change: 1.8}
+    noise: 0.85
+    input: {name: the weight that it carries, lever: load, change: 1.7}
     notices: {up: a spell of light duties, down: a rush of heavy orders}
     causes:
       - title: Light duties
         text: the robot carries only empty crates for a while
         mark: hump
         lever: load
-        change: 0.28
+        change: 0.38
         why: It uses less charge between top-ups in the meantime.
       - title: Heavy orders
         text: the robot is put on heavy pallets for a while
         mark: dip
         lever: load
-        change: 1.7
+        change: 1.6
         why: It uses more charge between top-ups in the meantime.
       - title: Charge cap lifted
         text: a software update lifts the cap on how full the battery may get
         mark: rise
         lever: limit
-        change: 1.22
+        change: 1.2
         why: Each top-up goes further from then on.
       - title: Brake dragging
         text: a brake starts to drag, and nobody notices
         mark: fall
         lever: load
-        change: 1.7
+        change: 1.6
         why: The motors work harder from then on.
 
   - name: paint-booth-queue

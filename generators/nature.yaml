@@ -168,8 +168,8 @@ scenarios:
     params: {growth: 0.8, effort: 0.3}
     level: 720
     decimals: 0
-    noise: 0.65
-    input: {name: the hunting quota, lever: effort, change: 1.7}
+    noise: 0.8
+    input: {name: the amount of grazing, lever: capacity, change: 1.6}
     notices: {up: a hunting ban, down: a special cull}
     causes:
       - title: Estate enlarged
@@ -246,7 +246,7 @@ scenarios:
     params: {count: 90}
     level: 90
     decimals: 0
-    noise: 0.65
+    noise: 0.8
     input: {name: the stress on the rock, lever: background, change: 1.9}
     notices: {up: a geothermal injection test, down: a shutdown of the geothermal wells}
     causes:
@@ -333,33 +333,33 @@ scenarios:
     period: 24
     level: 44
     decimals: 1
-    noise: 0.8
-    input: {name: the volume of traffic, lever: source, change: 1.8}
+    noise: 1.4
+    input: {name: the volume of traffic, lever: source, change: 1.7}
     notices: {up: a diversion of lorries, down: a car-free festival}
     causes:
       - title: Stagnant air
         text: a lid of still air sits over the city until a front arrives
         mark: hump
         lever: flush
-        change: 0.36
+        change: 0.42
         why: Exhaust is not blown away in the meantime.
       - title: Diesel ban
         text: old diesel vehicles are banned from the street
         mark: fall
         lever: source
-        change: 0.53
+        change: 0.58
         why: Less is emitted from then on.
       - title: Windy spell
         text: strong winds blow for a while, then drop
         mark: dip
         lever: flush
-        change: 2.6
+        change: 2.3
         why: They sweep the exhaust away while they last.
       - title: Sensor ageing
         text: the sensor's cell begins to lose its sensitivity
         mark: slide
         lever: sensor
-        change: 0.42
+        change: 0.47
         why: It reads further and further below the truth.
 
   - name: meadow-soil-moisture
@@ -375,31 +375,31 @@ scenarios:
     level: 31
     decimals: 1
     bounds: [0, 70]
-    noise: 0.8
-    input: {name: the seepage from the river, lever: watering, change: 1.8}
+    noise: 0.85
+    input: {name: the seepage from the river, lever: watering, change: 1.7}
     notices: {up: a controlled flooding, down: a lowering of the river}
     causes:
       - title: Ditches blocked
         text: the old drainage ditches are blocked to restore the wetland
         mark: rise
         lever: drainage
-        change: 0.13
+        change: 0.16
         why: Water leaves more slowly from then on.
       - title: Hot, dry wind
         text: a spell of hot, dry wind comes and goes
         mark: dip
         lever: uptake
-        change: 2.3
+        change: 2.1
         why: Plants and soil lose more water while it lasts.
       - title: River overflows
         text: the river spills over its bank, and slowly drops back
         mark: spike
         lever: watering
-        change: 3.2
+        change: 2.8
         why: Most water comes in at first.
       - title: Weir removed
         text: the weir that held the river up beside the meadow is removed
         mark: fall
         lever: watering
-        change: 0.57
+        change: 0.61
         why: Less water seeps in from then on.

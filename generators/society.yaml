@@ -263,8 +263,8 @@ scenarios:
         lever: churn
         change: 1.6
         why: More students drop out in the meantime.
-      - title: Apps catching on
-        text: free learning apps begin to win over more people every year
+      - title: Home study spreading
+        text: courses for study at home begin to win over more people every year
         mark: slide
         lever: market
         change: 0.68

@@ -48,7 +48,7 @@ scenarios:
     params: {demand: 0.8}
     level: 54
     decimals: 1
-    noise: 0.65
+    noise: 0.8
     input: {name: the volume of traffic, lever: demand, change: 1.12}
     notices: {up: a period of metered entry, down: a convoy of wide loads, stop: a fire drill}
     causes:
@@ -89,7 +89,7 @@ scenarios:
     period: 7
     level: 16
     decimals: 1
-    noise: 0.5
+    noise: 0.65
     input: {name: the volume of traffic, lever: demand, change: 1.12}
     notices: {up: a car-free trial, down: a gas main replacement, stop: a street festival}
     causes:
@@ -165,11 +165,11 @@ scenarios:
     min_length: 48
     max_length: 1024
     mechanism: occupancy
-    params: {cycle: 1.5, peak: 0.55, width: 0.15, stay: 1.5, count: 380}
+    params: {cycle: 2.3, peak: 0.55, width: 0.15, stay: 1.5, count: 380}
     period: 12
     level: 380
     decimals: 0
-    noise: 1.8
+    noise: 1.4
     input: {name: the number of drivers arriving, lever: arrivals, change: 1.42}
     notices: {up: a clearance sale, down: a closure of the access road, stop: a resurfacing of the whole site}
     causes:
@@ -207,7 +207,7 @@ scenarios:
     period: [5, 20]
     level: 24
     decimals: 1
-    noise: 0.5
+    noise: 0.8
     input: {name: the tonnage carried, lever: load, change: 1.33}
     notices: {up: a diversion of freight trains, down: a reduced timetable}
     causes:
@@ -288,7 +288,7 @@ scenarios:
     spread: 11
     decimals: 1
     bounds: [0, 100]
-    noise: 0.65
+    noise: 0.8
     input: {name: the power drawn on the road, lever: load, change: 1.8}
     notices: {up: 'a spell on a flat, quiet route', down: a hilly diversion}
     causes:

@@ -91,7 +91,7 @@ scenarios:
     params: {regulated: 0, storms: 0.9, recession: 0.35, withdrawn: 0.45}
     level: 260
     decimals: 0
-    noise: 0.5
+    noise: 0.65
     input: {name: the rainfall, lever: rain, change: 1.7}
     notices: {up: a recharge trial, down: a pumping test}
     causes:
@@ -220,33 +220,33 @@ scenarios:
     period: 12
     level: 95
     decimals: 0
-    noise: 0.65
-    input: {name: the nutrient load from the catchment, lever: source, change: 1.6}
+    noise: 0.88
+    input: {name: the nutrient load from the catchment, lever: source, change: 1.5}
     notices: {up: a dredging project, down: a flushing programme}
     causes:
       - title: Sewage diverted
         text: the town's sewage is piped away from the lake for good
         mark: fall
         lever: source
-        change: 0.62
+        change: 0.66
         why: A main source of phosphorus is gone.
       - title: Farms intensifying
         text: farms around the lake begin to spread more fertiliser each year
         mark: climb
         lever: source
-        change: 2.4
+        change: 2.1
         why: Ever more phosphorus washes in.
       - title: Alum dosing trial
         text: alum is dosed into the inflow until the grant runs out
         mark: dip
         lever: removal
-        change: 2.9
+        change: 2.6
         why: Alum binds phosphorus and sinks it while dosing lasts.
       - title: Slurry lagoon collapses
         text: a slurry lagoon collapses, and its contents wash out of the soil ever more slowly
         mark: spike
         lever: source
-        change: 2.4
+        change: 2.1
         why: The load is greatest at first and then fades.
 
   - name: estuary-salinity
@@ -339,7 +339,7 @@ scenarios:
     level: 310
     spread: 32
     decimals: 0
-    noise: 0.85
+    noise: 0.68
     input: {name: the onshore wind, lever: load, change: 1.28}
     notices: {up: a storm surge, down: a spell of offshore wind}
     causes:

@@ -19,7 +19,7 @@ LAST_YEAR = 2024
 
 # The four values of each fact. Times are shares of the length.
 _ONSETS = np.array([0.15, 0.29, 0.43, 0.57])
-_DURATIONS = np.array([0.11, 0.17, 0.245, 0.335])
+_DURATIONS = np.array([0.105, 0.16, 0.235, 0.345])
 _SIZES = np.array([0.85, 1.0, 1.15, 1.3])
 _TRENDS = np.array([-1.0, -0.35, 0.35, 1.0])
 

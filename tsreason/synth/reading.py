@@ -45,7 +45,7 @@ def _windows(bins: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Every start and stop, in bins, that leaves some ordinary series on both sides."""
     start, stop = np.triu_indices(bins)
     keep = (
-        (start >= 0.06 * bins) & (start <= 0.75 * bins) & (stop - start >= 0.07 * bins) & (stop - start <= 0.5 * bins)
+        (start >= 0.06 * bins) & (start <= 0.75 * bins) & (stop - start >= 0.07 * bins) & (stop - start <= 0.43 * bins)
     )
     return start[keep], stop[keep]
 
@@ -284,7 +284,9 @@ class Reading:
 
     def event(self) -> tuple[str, Fit]:
         """The best fit of all marks, for questions that do not say which to expect."""
-        return max(((name, self.fit(name)) for name in MARKS), key=lambda pair: pair[1].score)
+        # A sluggish system turns a box into something like a burst, so a burst has to win clearly.
+        name = max(MARKS, key=lambda name: self.fit(name).score * (0.88 if MARKS[name].shape == "burst" else 1))
+        return name, self.fit(name)
 
     def strays(self) -> list[int]:
         """The steps of single readings that stand far above both neighbours, and far more than any others do."""

@@ -15,7 +15,7 @@ def _solar(drive: Drive) -> Floats:
     params, levers = drive.params, drive.levers
     height = (params["daylight"] + np.cos(2 * np.pi * (drive.phase - params["peak"]))) / (params["daylight"] + 1)
     clear = np.maximum(height, 0) * np.exp(-params["haze"] * levers["haze"] / np.maximum(height, 0.3))
-    thickness = params["cloud"] * levers["cloud"] * scatter(drive, wander(drive.normal[0], 0.5), 0.6)
+    thickness = params["cloud"] * levers["cloud"] * scatter(drive, wander(drive.normal[0], 0.6), 0.9)
     return levers["capacity"] * clear / (1 + thickness) * scatter(drive, drive.normal[1], 0.02)
 
 
@@ -39,7 +39,7 @@ register_mechanism(
         "The sun's height sets the light, which haze and passing cloud cut down.",
         _solar,
         levers=("capacity", "haze", "cloud"),
-        params={"daylight": 0.3, "peak": 0.5, "haze": 0.12, "cloud": 0.25},
+        params={"daylight": 0.3, "peak": 0.5, "haze": 0.12, "cloud": 0.35},
         cycle="always",
         bursty=True,
     )
