@@ -63,26 +63,27 @@ class Budget:
         self._price, self._processes = price or Price(), processes
         self._money_left = (money or math.inf) / processes
         self._tokens_left = (tokens or math.inf) / processes
-        self._reserved: dict[int, tuple[int, float, float]] = {}  # by call: estimated input, tokens, money
+        self._reserved: dict[int, tuple[float, float, float]] = {}  # by call: estimated input, tokens, money
         self._input_ratio = 1.0  # the most that real input tokens have exceeded their estimate
-        self._longest: int | None = None  # reply so far
-        self._earlier = 0, 0  # the most tokens in, and out, of an earlier command's calls
+        self._most_in = self._most_out = 0  # in any one call so far
+        self._has_measured = False
+
+    def _charge(self, reply: Reply, part: float) -> None:
+        self._tokens_left -= part * (reply.tokens_in + reply.tokens_out)
+        self._money_left -= part * (reply.cost or self._price.cost(reply.tokens_in, reply.tokens_out))
+        self._most_in, self._most_out = max(self._most_in, reply.tokens_in), max(self._most_out, reply.tokens_out)
 
     def charge_earlier(self, replies: Iterable[Reply]) -> None:
         """The budget is the run's, so a resumed command does not get it anew."""
         for reply in replies:
-            self._earlier = max(self._earlier[0], reply.tokens_in), max(self._earlier[1], reply.tokens_out)
-            self._tokens_left -= (reply.tokens_in + reply.tokens_out) / self._processes
-            self._money_left -= (reply.cost or self._price.cost(reply.tokens_in, reply.tokens_out)) / self._processes
+            self._charge(reply, 1 / self._processes)
 
     def admit(self, call: int, request: Request, max_tokens: int | None, wait_for_first: bool = True) -> bool:
         """With `wait_for_first`, the first call goes alone, to learn how many tokens a call really takes."""
-        if wait_for_first and self._longest is None and self._reserved:
+        if wait_for_first and self._reserved and not self._has_measured:
             return False
         estimate = estimate_tokens(request)
-        tokens_in, tokens_out = estimate * self._input_ratio, max_tokens or self._longest or 0
-        if self._longest is None:
-            tokens_in, tokens_out = max(tokens_in, self._earlier[0]), max_tokens or self._earlier[1]
+        tokens_in, tokens_out = max(estimate * self._input_ratio, self._most_in), max_tokens or self._most_out
         tokens, money = tokens_in + tokens_out, self._price.cost(tokens_in, tokens_out)
         if tokens > self._tokens_left or money > self._money_left:
             return False
@@ -92,9 +93,10 @@ class Budget:
         return True
 
     def settle(self, call: int, reply: Reply) -> None:
+        """A call that an earlier command submitted in a batch has nothing reserved."""
         estimate, tokens, money = self._reserved.pop(call, (math.inf, 0.0, 0.0))
-        self._tokens_left += tokens - reply.tokens_in - reply.tokens_out
-        self._money_left += money - reply.cost
-        if reply.tokens_in:
-            self._input_ratio = max(self._input_ratio, reply.tokens_in / estimate)
-            self._longest = max(self._longest or 0, reply.tokens_out)
+        self._tokens_left += tokens
+        self._money_left += money
+        self._charge(reply, 1)
+        self._input_ratio = max(self._input_ratio, reply.tokens_in / estimate)
+        self._has_measured |= reply.tokens_in > 0
