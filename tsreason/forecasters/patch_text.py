@@ -36,7 +36,7 @@ def adjust(events: Sequence[Event], history: History, horizon: int) -> list[Adju
     for event in sorted(events, key=lambda event: event.size is None):
         if not placeable(event, calendar):
             warnings.warn(
-                "The caption names a date, but the series has no timestamps, so that event is left out. Give the series "
+                "The caption names a date, but the series has no timestamps, so that event is left out. Give it "
                 'a time index, or count from the origin: "for the next 3 steps".',
                 stacklevel=2,
             )

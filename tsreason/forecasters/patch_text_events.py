@@ -142,7 +142,7 @@ def window_of(event: Event, calendar: Calendar) -> Window | None:
             return Window(-np.inf if event.past else calendar.origin, np.inf, share)
     if start is None and end is None:
         steps = event.length.length.steps(calendar) if event.length and event.length.length else np.inf
-        return Window(calendar.origin - steps, calendar.origin) if event.past else Window(calendar.origin, calendar.origin + steps)  # fmt: skip
+        return Window(*sorted((calendar.origin, calendar.origin + (-steps if event.past else steps))))
     if start:
         start = _dated(start, end, event.date)
     elif end:

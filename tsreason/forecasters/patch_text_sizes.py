@@ -1,4 +1,4 @@
-"""From an event to typed adjustments. What the caption leaves open, such as a size or a start, comes from the history."""
+"""From an event to typed adjustments. A size or a start that the caption leaves open comes from the history."""
 
 from dataclasses import replace
 

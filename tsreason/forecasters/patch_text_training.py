@@ -14,6 +14,7 @@ from torch.nn import functional
 from tsreason.forecasters import checkpoints
 from tsreason.forecasters.patch_text import KIND
 from tsreason.forecasters.patch_text_events import CHANGES, DEGREES, LINKS, ROLES, Event
+from tsreason.forecasters.patch_text_mentions import mentions
 from tsreason.forecasters.patch_text_network import ENCODER, Batch, Network, batch_of, pad, tokenizer
 from tsreason.forecasters.patch_text_wording import Example, Wording
 from tsreason.forecasters.training import Schedule, fit, is_main_process
@@ -29,8 +30,6 @@ Labelled = tuple[Batch, Tensor]
 
 def words() -> list[str]:
     """The encoder's whole words, without the commonest, which carry grammar, and without dates and numbers."""
-    from tsreason.forecasters.patch_text_mentions import mentions
-
     known = (tokenizer().id_to_token(token) for token in range(2500, 20_000, 3))
     return [word for word in known if word.isascii() and word.isalpha() and not mentions(word)]
 
