@@ -34,9 +34,8 @@ def held(scenario, lever, change, length=None):
 
 def test_the_catalogue_is_broad():
     assert len(CATALOGUE) >= 120 and len({scenario.domain for scenario in CATALOGUE}) >= 12
-    assert {scenario.freq.lstrip("0123456789") for scenario in CATALOGUE} == set(
-        ["s", "min", "h", "D", "W", "MS", "QS", "YS"]
-    )
+    units = {scenario.freq.lstrip("0123456789") for scenario in CATALOGUE}
+    assert units == {"s", "min", "h", "D", "W", "MS", "QS", "YS"}
     assert {cause.mark for scenario in CATALOGUE for cause in scenario.causes} == set(MARKS)
     assert len({scenario.setting for scenario in CATALOGUE}) == len(CATALOGUE)
 

@@ -50,6 +50,13 @@ def _windows(bins: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     return start[keep], stop[keep]
 
 
+@lru_cache(maxsize=64)
+def _window_lengths(length: int) -> NDArray[np.int64]:
+    edges = _edges(length)
+    start, stop = _windows(len(edges) - 1)
+    return edges[stop] - edges[start]
+
+
 @dataclass(frozen=True)
 class _Templates:
     """One shape at every onset and duration. Each is split into its straight line and the rest."""
@@ -68,7 +75,7 @@ def _templates(bins: int, shape: Shape, lag: float) -> _Templates:
     if shape in ("step", "ramp"):
         start = np.unique(start)
         stop = np.full_like(start, bins)
-    onset, duration = start[:, None] * 1.0, (stop - start)[:, None] * 1.0
+    onset, duration = start[:, None].astype(np.float64), (stop - start)[:, None].astype(np.float64)
     shapes = profile(shape, np.arange(bins) + 0.5 - onset, duration, bins - onset)
     if shape == "ramp":  # few systems answer a growing cause in a straight line
         shapes = np.concatenate([np.expm1(curve * shapes) / math.expm1(curve) for curve in CURVES])
@@ -110,7 +117,7 @@ def _median(values: Floats) -> float:
 def longest_run(flags: NDArray[np.bool_]) -> tuple[int, int]:
     """The start and length of the longest run of true flags."""
     breaks = np.flatnonzero(~np.concatenate([[False], flags, [False]]))
-    best = int(np.diff(breaks).argmax())
+    best = int((breaks[1:] - breaks[:-1]).argmax())
     return int(breaks[best]), int(breaks[best + 1] - breaks[best] - 1)
 
 
@@ -186,7 +193,7 @@ class Reading:
             rest = rest - linked * (((self.filled - level - self.cycle) @ linked) / (linked @ linked + 1e-300))
         peaks = peakedness(rest)
         limit = 6 * _median(np.abs(rest[1:] - rest[:-1]))
-        return rest - peaks + np.clip(peaks, -limit, limit)
+        return rest - peaks + np.minimum(np.maximum(peaks, -limit), limit)
 
     @cached_property
     def _binned(self) -> tuple[Floats, float, float]:
@@ -194,6 +201,11 @@ class Reading:
         edges, centred = _edges(self.length), self.rest - self.rest.sum() / self.length
         means = np.add.reduceat(centred, edges[:-1]) / (edges[1:] - edges[:-1])
         return means, float(means @ _line(len(means))), max(float(centred @ centred) / self.length, 1e-300)
+
+    @cached_property
+    def _jumps(self) -> Floats:
+        jumps = np.abs(self.rest[1:] - self.rest[:-1])
+        return np.concatenate([jumps[:1], jumps])
 
     @cached_property
     def _drifting(self) -> float:
@@ -219,19 +231,18 @@ class Reading:
         bins = len(means)
         shapes = _templates(bins, shape, round(4 * LAG * bins / self.length) / 4)
         if shape not in self._matches:
-            self._matches[shape] = shapes.bends @ means
-        bent = self._matches[shape]
-        match = sign * (bent + shapes.tilted * slope) / shapes.norms
-        tilt, best = divmod(int(match.argmax()), len(bent))
-        explained = min(max(match[tilt, best], 0) ** 2 / bins / variance, 0.999)
-        height = bent[best] / (shapes.bends[best] @ shapes.bends[best])
+            self._matches[shape] = (shapes.bends @ means + shapes.tilted * slope) / shapes.norms
+        match = self._matches[shape]
+        tilt, best = divmod(int(match.argmax() if sign > 0 else match.argmin()), match.shape[1])
+        explained = min(max(sign * float(match[tilt, best]), 0) ** 2 / bins / variance, 0.999)
+        bend = shapes.bends[best]
+        height = (bend @ means) / (bend @ bend)
         drift = (slope - height * shapes.slopes[best]) * 2 * _line(bins)[-1]
         width = self.length / bins
         return Fit(-math.log1p(-explained), shapes.onsets[best] * width, shapes.durations[best] * width, float(drift))
 
     def _rough(self) -> Fit:
-        jumps = np.abs(np.diff(self.rest, prepend=self.rest[1]))
-        (inside, total), (count, _) = self._window_sums(jumps), self._window_sums(np.ones(self.length))
+        (inside, total), count = self._window_sums(self._jumps), _window_lengths(self.length)
         tiny = 1e-6 * total + 1e-300
         near, far = (inside + tiny) / count, (total - inside + tiny) / (self.length - count)
         share = count / self.length
@@ -252,7 +263,7 @@ class Reading:
     def _fault(self, mark: str) -> Fit:
         values = self.values
         if mark == "gap":
-            start, count = longest_run(self.missing)
+            start, count = longest_run(self.missing) if self.missing.any() else (0, 0)
             return Fit(3 * FAULT * (count > 1), start, count)
         if mark == "stuck":
             start, count = longest_run(values[1:] == values[:-1])
@@ -260,7 +271,7 @@ class Reading:
         late = self.filled[int(0.62 * self.length) :]
         ceiling = late.max()
         hits = np.flatnonzero(self.filled == ceiling)
-        if (late == ceiling).mean() < 0.15 or hits[-1] - hits[0] < len(hits) + 1:
+        if np.count_nonzero(late == ceiling) < 0.15 * len(late) or hits[-1] - hits[0] < len(hits) + 1:
             return Fit(0.0)
         above = np.flatnonzero(self.filled > ceiling)
         onset = int(hits[hits > above[-1]][0] if len(above) else hits[0])
@@ -298,8 +309,7 @@ class Reading:
         return sorted(order[:count].tolist()) if drops[count - 1] > 1.5 else []
 
     def noisiest_quarter(self) -> int | None:
-        jumps = np.abs(np.diff(self.rest, prepend=self.rest[1]))
-        sizes = np.array([np.sort(part)[:-1].mean() for part in np.array_split(jumps, 4)])
+        sizes = np.array([np.sort(part)[:-1].mean() for part in np.array_split(self._jumps, 4)])
         return int(sizes.argmax()) if sizes.max() > 1.15 * np.sort(sizes)[-2] else None
 
 
