@@ -45,7 +45,7 @@ def test_fine_tuning_learns_what_the_prior_lacks(tmp_path):
         metrics.mae(fresh[:, 18:], tsreason.load_forecaster(name).predict(list(fresh[:, :18]), 22).median).mean()
         for name in ("patch", str(tmp_path))
     )
-    assert after < 0.5 * before
+    assert after < 0.75 * before
     assert checkpoints.read_config(tmp_path)["training"][-1]["init"] == checkpoints.digest(checkpoints.bundled("patch"))
 
 

@@ -73,6 +73,19 @@ def test_missing_values_at_the_end_are_forecast_through(model):
     np.testing.assert_allclose(late, model.predict([history], 15).quantiles[:, 10:], atol=1e-4)
 
 
+@pytest.mark.parametrize("typo", [9999, -1e9])
+def test_one_wild_reading_does_not_spoil_the_forecast(model, typo):
+    history = noisy(week(600))
+    history[300] = typo
+    assert metrics.mae(week(624)[600:], model.predict([history], 24).median[0]) < 1
+
+
+def test_huge_spikes_that_recur_and_a_jump_at_the_end_are_taken_as_real(model):
+    billed = noisy(5 + 1000.0 * (np.arange(240) % 24 == 2))
+    spikes, jump = model.predict([billed, np.r_[noisy(np.full(100, 5.0)), 1000, 1000]], 3).quantiles
+    assert spikes[2, 4] > 900 and jump[0, 8] > 900
+
+
 def test_only_the_context_is_read(model):
     history = noisy(week(3000))
     cut = model.predict([history[-model.model.config.context :]], 8).quantiles

@@ -19,6 +19,7 @@ KIND = "patch"
 PATCHES_AT_ONCE = 2048
 LAST_PATCH = slice(-1, None)
 MEDIAN = len(DECILES) // 2
+WILD = 10  # times the range of the other readings
 
 
 def load(folder: Path | None = None) -> "PatchForecaster":
@@ -53,7 +54,7 @@ class PatchForecaster(BaseForecaster):
     def forecast(self, histories: Sequence[History], horizon: int) -> Floats:
         deciles = np.empty((len(histories), horizon, len(DECILES)))
         for rows, gap, values in self._batches(histories):
-            deciles[rows] = self._roll_out(values, gap + horizon)[:, gap:]
+            deciles[rows] = self._roll_out(_tamed(values), gap + horizon)[:, gap:]
         return deciles
 
     def _batches(self, histories: Sequence[History]) -> Iterator[tuple[list[int], int, Floats]]:
@@ -88,13 +89,25 @@ class PatchForecaster(BaseForecaster):
             blocks.append(block[..., MEDIAN, None] + _carried_spread(blocks[0], done, block.shape[1]))
         return np.maximum(np.concatenate(blocks, axis=1), floor)
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def _next_patch(self, values: Floats, length: int) -> Floats:
         steps = torch.arange(length)
         features, scaling = featurise(torch.from_numpy(values), self.model.config.patch, steps, LAST_PATCH)
         device = self.model.skip.weight.device
         deciles, _ = self.model(Features(*(part.to(device) for part in features)), steps.to(device), LAST_PATCH)
         return (scaling.centre[..., None] + scaling.scale[..., None] * deciles[:, 0].mT.cpu()).numpy()
+
+
+def _tamed(values: Floats) -> Floats:
+    """Pull in one or two wild readings on either side, such as a typo, which would otherwise set the whole scale.
+
+    Three alike may be a pattern, and a wild last reading may be a new level, so those series are left as they are.
+    """
+    counts = np.count_nonzero(~np.isnan(values), axis=1, keepdims=True)
+    ordered = np.sort(values, axis=1)  # NaN goes last
+    low, high = (np.take_along_axis(ordered, rank.clip(0), axis=1) for rank in (np.minimum(counts - 1, 2), counts - 3))
+    tamed = values.clip(low - WILD * (high - low), high + WILD * (high - low))
+    return np.where((counts >= 12) & (high > low) & (tamed[:, -1:] == values[:, -1:]), tamed, values)
 
 
 def _carried_spread(first: Floats, done: int, length: int) -> Floats:

@@ -18,7 +18,7 @@ LONG_CONTEXTS: dict[float, float] = {320: 12, 512: 22, 1024: 46, 2048: 20}
 SHORT_SHARE = 0.35  # of the patches in a batch
 EVERY_PATCH = slice(None)
 
-# (generator, count, context, future) to (count, context + future) values, with a reading in each first patch.
+# (generator, count, context, future) to (count, context + future) values, NaN where missing.
 Source = Callable[[np.random.Generator, int, int, int], Floats]
 
 
@@ -75,7 +75,7 @@ def batch_loss(model: PatchDecoder, groups: list[Group]) -> Tensor:
     That gives an easy series as much say as a hard one. The width is held fixed and depends only on the past, so the
     best deciles are still the true ones. Its logarithm has no gradient: it makes the loss fall as forecasts sharpen.
     """
-    total, count = 0.0, 1e-6
+    totals = []
     for features, steps, truth, weights in groups:
         deciles, width = model(features, steps, EVERY_PATCH)
         width = width + 0.08
@@ -84,5 +84,5 @@ def batch_loss(model: PatchDecoder, groups: list[Group]) -> Tensor:
         losses = 4 * (errors * (levels - (errors < 0).float())).mean(-2)
         shown = losses.detach()
         losses = losses - shown + shown.clamp_max(10) + width.log()  # one wild value should not drown the curve
-        total, count = total + (losses * weights).sum(), count + weights.sum()
-    return torch.as_tensor(total / count)
+        totals.append((losses * weights).sum())
+    return torch.stack(totals).sum() / sum((group.weights.sum() for group in groups), 1e-6)

@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader, Dataset
 
 from tsreason.errors import InputError, RunError, require_known
+from tsreason.forecasters.muon import Muon
 from tsreason.forecasters.training_state import Log, TrainingFolder
 from tsreason.progress import progress
 
@@ -163,7 +164,8 @@ def _optimizers(model: nn.Module, schedule: Schedule) -> list[torch.optim.Optimi
     ]
     optimizers: list[torch.optim.Optimizer] = [torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)]
     if hidden:
-        optimizers.append(torch.optim.Muon(hidden, weight_decay=schedule.weight_decay, adjust_lr_fn="match_rms_adamw"))
+        dtype = torch.bfloat16 if has_bf16(hidden[0].device) else torch.float32
+        optimizers.append(Muon(hidden, schedule.weight_decay, dtype))
     return optimizers
 
 

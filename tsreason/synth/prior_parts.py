@@ -5,7 +5,7 @@ import numpy as np
 from tsreason.records import Floats
 from tsreason.synth.prior_draws import Draws, autoregress, by_row, held, repeat
 
-STEPS_A_DAY = {24: 60, 48: 16, 96: 9, 144: 4, 288: 4, 12: 2, 8: 2, 6: 1, 4: 1}
+STEPS_A_DAY: dict[float, float] = {24: 60, 48: 16, 96: 9, 144: 4, 288: 4, 12: 2, 8: 2, 6: 1, 4: 1}
 
 
 def growth(draw: Draws) -> Floats:
