@@ -164,7 +164,7 @@ scenarios:
     params: {count: 140}
     level: 140
     decimals: 0
-    noise: 0.65
+    noise: 0.49
     input: {name: the rate of first failures, lever: background, change: 1.9}
     notices: {up: a failure drill, down: a quiet period for batch jobs}
     causes:

@@ -127,7 +127,7 @@ scenarios:
     period: 12
     level: 165
     decimals: 0
-    noise: 1.4
+    noise: 1.05
     input: {name: the liver's output of glucose, lever: liver, change: 1.7}
     notices: {up: a course of steroids, down: a walking holiday}
     causes:
@@ -370,7 +370,7 @@ scenarios:
     period: 8
     level: 95
     decimals: 0
-    noise: 0.85
+    noise: 0.64
     input: {name: the number of patients arriving, lever: arrivals, change: 1.25}
     notices: {up: a city marathon, down: a loan of extra doctors}
     causes:
