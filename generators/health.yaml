@@ -366,7 +366,7 @@ scenarios:
     freq: 3h
     max_length: 1024
     mechanism: queue
-    params: {cycle: 0.4, peak: 0.65}
+    params: {cycle: 0.5, peak: 0.65}
     period: 8
     level: 95
     decimals: 0
@@ -384,7 +384,7 @@ scenarios:
         text: a walk-in clinic for minor injuries opens next door
         mark: fall
         lever: arrivals
-        change: 0.71
+        change: 0.72
         why: It takes some of the patients from then on.
       - title: Army medics
         text: army medics are lent to the department for a while
