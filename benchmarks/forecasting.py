@@ -142,7 +142,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data-dir", type=Path)
     parser.add_argument("--model", default="patch", help="the forecaster for the public files")
-    parser.add_argument("--series", type=int, nargs="+", default=[10, 5000])
+    parser.add_argument("--series", type=int, nargs="+", default=[10, 2000])
     arguments = parser.parse_args()
     if arguments.data_dir:
         check_public(arguments.data_dir, arguments.model)

@@ -10,7 +10,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tsreason import timeline
-from tsreason.forecasters.protocol import forecaster_identity, predict_records, reads_captions
+from tsreason.forecasters.protocol import (
+    forecaster_identity,
+    predict_records,
+    reads_captions,
+)
 from tsreason.forecasters.registry import load_forecaster
 from tsreason.progress import progress
 from tsreason.records import Context, Covariates, Dataset, Floats, History, Item
@@ -84,7 +88,7 @@ class ForecasterEntrant:
         if not item.context or condition in WITHOUT_VALUES:
             return None
         told = self._takes_effects and condition == "caption" and item.context.effect is not None
-        reads = self._reads_captions and not self._takes_effects
+        reads = reads_captions(self._model) and not self._takes_effects
         text = forecast_text(item.context, condition, self._detail) if reads else ""
         return Job(item, condition, key_of(item.id, text, told))
 
@@ -103,7 +107,7 @@ class ForecasterEntrant:
 
     def _predict(self, jobs: Sequence[Job], horizon: int) -> Floats:
         histories = [history_of(self._data, job.item, job.condition, self._detail) for job in jobs]
-        if self._takes_effects or not self._reads_captions:
+        if self._takes_effects or not reads_captions(self._model):
             histories = [replace(history, caption="") for history in histories]
         if not self._takes_effects:
             return predict_records(self._model, histories, horizon)
