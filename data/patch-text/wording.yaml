@@ -57,6 +57,7 @@ training:
     - <story>
     - <story>
     - <story>
+    - <story>
     - <aside> <story>
     - <story> <aside>
     - <story> (|||Also, |Separately, |In addition, |Then |Meanwhile, )<story>
@@ -67,7 +68,7 @@ training:
     - <useless> <aside>
     - (<useless> <story>|<story> <useless>)
     - <aside> <aside> (<story>|<story>|<useless>)
-  story: "[new]<opener>(<scheduled>|<scheduled>|<scheduled>|<scheduled>|<stoppage>|<stoppage>|<one_off>|<one_off>|<temporary>|<temporary>|<bound>|<bound>|<cycle>|<other>)"
+  story: "[new]<opener>(<scheduled>|<scheduled>|<scheduled>|<scheduled>|<scheduled>|<stoppage>|<stoppage>|<one_off>|<one_off>|<temporary>|<temporary>|<bound>|<bound>|<cycle>|<other>)"
   useless: "[new](<idle>|<idle>|<idle>|<idle>|<aside>|<cancelled>|<cancelled>|<elsewhere>|<harmless>)"
   brief: "[new](<subject> (will be|is|are) <state> <when>|<subject> will <move> <when>|<when> <subject> will <move>|<site> (is|will be) <closed> <when>|<subject> <moved> <when>[past]|<subject> <limited> <bound_when>|<cause> will <push> <when>)"
   opener: "||||||||||||||||||||||(Note|Notice|Heads-up|Update|FYI|Reminder|Warning|Background|Context|Memo|Plan|Outlook|<word>): |(Please note|Be aware|Bear in mind|Keep in mind|We know|We have been told|It is known|It has been announced|Assume|Remember) that |According to <people>, |<people> (say|says|report|confirm|warn|announced|have announced) (that |)|As (planned|announced|agreed), "
@@ -96,7 +97,8 @@ training:
   people: >-
     the operator|the manager|the owners|engineers|analysts|planners|officials|the council|the team|staff|forecasters|experts|
     the company|management|the supplier|the authorities|the organisers|researchers|the regulator|doctors|we|the <word>
-  cause: "<happening>|<happening>|<happening>|(a|the) <word> (<word>|event|campaign|programme|failure|project|outbreak)|<happening> (at|near|in) <site>|(a|the) <word>|(a|an) (<word>|spell|period|pause|trial|run|stay|visit) (of|in|with|by) (the |)<word>( <word>|)|(a|the) (planned|scheduled|major|brief|sudden|new|local|big|temporary) <event>"
+  cause: "<happening>|<happening>|<happening>|(a|the) <word> (<word>|event|campaign|programme|failure|project|outbreak)|<happening> (at|near|in) <site>|(a|the) <word>|(a|an) (<word>|spell|period|pause|trial|run|stay|visit) (of|in|with|by) (the |)<word>( <word>|)|<counted>|(a|the) (planned|scheduled|major|brief|sudden|new|local|big|temporary) <event>"
+  counted: "a (20% (discount|off sale|price cut|price rise|tariff|pay offer)|(half|double|triple)(-| )(price|points|shift|<word>) (offer|week|scheme|trial)|(batch|spell|week|run|round|month) of (half|double|extra) <word>s|24-hour <event>|second <place>|crew of 20|forecast of 20 degrees|2015 <event>|nightly <event>|morning <event>|two-for-one deal|daily <word>)|(half|double)-<word> week"
   happening: "(a|a|the) <event>|(a|a|the) <event>|<mass>"
   event: >-
     heatwave|strike|storm|festival|promotion|sale|holiday|public holiday|cold snap|flood|drought|concert|conference|outage|
@@ -141,7 +143,7 @@ training:
   state:
     - "[up]<step> (<higher><than>|(above|over) <usual>|up)"
     - "[down]<step> (<lower><than>|(below|under|short of) <usual>|down)"
-    - "[up](up|<higher>|<raise.done>|elevated) (by |by |)<step><versus>"
+    - "[up](up|<higher>|<raise.done>|elevated|scaled up|offset upwards) (by |by |)<step><versus>"
     - "[down](down|<lower>|<reduce.done>|off) (by |by |)<step><versus>"
     - "[up](<times> (<usual>|as (high|large|much|many|busy) as (usual|normal)|<higher>)|{size:(doubled|tripled)}|(multiplied|scaled) by {size:a factor of 3})"
     - "[share]((at |only |just |down to |reduced to |cut to |up to |)<part> of <usual>|(multiplied|scaled) by {size:20}|(at |)<about>{size:half} (<usual>|as (high|much|many))|at <part> (capacity|of capacity|power|strength))"
@@ -166,8 +168,8 @@ training:
   push:
     - "[up](<raise> <subject>|(~push|~drive|~send|~move|~shift) <subject> (up|higher)) by <step>"
     - "[down](<reduce> <subject>|(~push|~pull|~drag|~bring|~knock|~send|~hold) <subject> (down|lower)) by <step>"
-    - "([up](~add <step>( to <subject>|)|(~bring|~bring in|~draw|~attract|~generate) (<step> (more|extra|additional) <things>|an (extra|additional) <amount>)|~put <step> on <subject>)|[down]((~take|~knock|~shave|~wipe) <step> off <subject>|(~remove|~subtract) <step>( from <subject>|)|~cost <step>( of <subject>|)))"
-    - "([up](roughly |about |||){size:(~double|~triple)} <subject>|[down](roughly ||){size:~halve} <subject>|[share](~multiply|~scale) <subject> by <about>{size:(20|a factor of 3)}|[up](<raise>|~take|~bring) <subject> to <times> <usual>|[down]~cut <subject> in {size:half})"
+    - "([up](~add <step>( to <subject>|)|(~bring|~bring in|~draw|~attract|~generate) (<step> (more|extra|additional) <things>|an (extra|additional) <amount>)|~put <step> on <subject>)|[down]((~take|~knock|~shave|~wipe) <step> off <subject>|(~remove|~subtract) <step>( from <subject>|)|~cost (us |them |<site> |)<step>( of <subject>|)|(~take|~lure|~divert|~steal) (away |)<step> of <subject>|~take away <step>|~eat into <subject> by <step>|~deprive <site> of <step>)))"
+    - "([up](roughly |about |||){size:(~double|~triple)} <subject>|[down](roughly ||){size:~halve} <subject>|[share](~multiply|~multiply|~scale) <subject> by <about>{size:(20|20|a factor of 3)}|[up](<raise>|~take|~bring) <subject> to <times> <usual>|[down]~cut <subject> in {size:half})"
     - "([share](<reduce>|~bring|~take|<raise>) <subject> to <part> of <usual>|[set]((~hold|~fix|~pin|~keep) <subject> at|(<raise>|<reduce>|~bring|~set) <subject> to) <amount>)"
     - "[zero]((<reduce>|~bring|~take|~send|~drive|~force) <subject> (down |)to <nil>|(~stop|~halt|~wipe out|~shut off|~suspend|~eliminate) (all |)<subject>( completely| entirely||)|(~close|~shut|~shut down) <site>|(~hold|~keep) <subject> at <nil>)"
     - "([up]<raise> <subject> <up_degree>|[down]<reduce> <subject> <up_degree>)"
@@ -183,7 +185,7 @@ training:
     - "([up](<times> (<usual>|as many <things>|as much <quantity>|the (usual |normal |)<quantity>)|a {size:3 times} <gain><in_subject>|a {size:doubling}( of <subject>|))|[share](only |)<part> of <usual>|[down]a {size:halving} of <subject>)"
     - "[zero](no (<things>|<quantity>)( at all| whatsoever|||)|zero (<things>|<quantity>)|a <loss> to <nil>|a (complete|total|full) (stop|halt|shutdown|standstill))"
     - "([up](a <big><gain><in_subject>|<much>(more|higher) (<things>|<quantity>)<than>)|[down](a <big><loss><in_subject>|<much>(fewer <things>|lower <quantity>)<than>))"
-    - "<subject> <state>"
+    - "(<subject> <state>|<subject> <state>|[up]({size:+20%} <quantity>|<quantity> {size:+20%}|a change of {size:+20%})|[share](only |just |){size:half} (the|the usual|the normal|as many) (number of |)<things>)"
   will: "will|will|will|will|should|(is|are) (expected|likely|set|forecast|due|going|predicted|projected|scheduled) to|will probably|ought to|will then"
   expect: "expect|expect|we expect|<people> (expect|expects|anticipate|predict|foresee|forecast)|plan for|count on|look for|allow for|there will be|that means|this will mean"
   effect: "<pronoun> <will> <move.base>|<pronoun> <will> be <state>|<expect> <change>|(it|this|that) <will> <push.base>|(expect|we expect|<people> expect) <pronoun> to (<move.base>|be <state>)|<change> is (expected|likely|forecast|anticipated)|the (expected|likely) (effect|impact|result) is <change>"
@@ -238,8 +240,21 @@ training:
     - "<announce>(, which <will> <push.base>| and <will> <push.base>|, <push.ing>|, with <change>( expected|)|, (when|during which) <effect>)."
     - "<expect> <change> <when><why>.<back>"
     - "(<effect><why>. (This|It|The change|That) (applies|holds|lasts|runs|is expected|will happen) <when>|<effect> (when|while|because|as) <announce>|<cause> is coming. <when>, <effect>|<change> is (expected|forecast|planned) <when><why>|(expect|we expect) <subject> to <move.base> <when><why>)."
-    - "((<event>|<mass>) <when>(:|,| -|;) (<quantity> <state>|<change>|expect <change>|<quantity> [up]{size:20%})|<when>: <cause>, (<change>|<quantity> <state>)|<cause> \\(<when>\\) <will> <push.base>|<quantity> <state> <when>( \\(<event>\\)|))(.|)"
+    - "((<event>|<mass>) <when>(:|,| -|;) (<quantity> <state>|<change>|expect <change>|<quantity> [up]{size:+20%})|<when>: <cause>, (<change>|<quantity> <state>)|<cause> \\(<when>\\) <will> <push.base>|<quantity> <state> <when>( \\(<event>\\)|))(.|)"
     - "(<cause> (usually|typically|always|tends to) <push.s>. The next (one |)<planned> <when>|<announce>. (Last time|In the past|On earlier occasions), (it|such an event) <push.past>(, and the same is expected again|)|<announce>. It was first thought to be worth 20%, but now <effect>)."
+    - <chained>
+    - <chained>
+    - <chained>
+  knock_on: "(, so|, and so|, which means|. As a result,|; therefore|, meaning that|. Because of that,|, and) (<subject> <will> <move.base>|<subject> <will> be <state>|<expect> <change>|<subject> (typically|usually|normally|generally) <move.s>( in such conditions| at such times| when that happens|))"
+  chained:
+    - "<cause> (runs|lasts|takes place|is on|is held|is scheduled|is forecast) <when>(,|) and (<push.s>|<push.s>|<will> <push.base>|<people> (think|say|believe) it will <push.base>)."
+    - "<announce>(; |. |, and )<subject> (typically|usually|normally|generally|always|tends to) <move.s>( in such (weather|conditions|cases)| at such times| during these| when that happens|)."
+    - "((prices|fares|fees|tolls|temperatures|wages|taxes|interest rates) (will |)(rise|fall|go up|drop|are cut|are raised) by 20%|(a rival|a competitor|the neighbouring <place>|another <place>|the other <place>|the railway|the main road|one of the 20 <place>s|half of <site>) (is|will be) (closed|shut|offline|opening|out of action)|the temperature will (reach|drop to) 20 degrees|20 (staff|guests|machines|new <word>s) (are away|arrive|will be added)) <when>(<knock_on>|<knock_on>|, which <will> <push.base>|, <push.ing>)."
+    - "<cause> (\\(<when>\\)|\\({from:<t>} (to|-) {last:<t>}\\)|\\({from:<t>} (to|-) {last:<t>}\\)|, (running|due|live|planned) <when>,|- <when> -) (<will> <push.base>|<push.s>)."
+    - "(there (will be|is) <cause>|<cause> <planned>) <when>, (when|during which|while|at which time|and) <subject> <will> (be <state>|<move.base>)."
+    - "(<people> (think|believe|reckon|estimate|assume|suspect|calculate)|it (looks as if|seems that|is likely that)|our (estimate|guess|assumption) is that|suppose that|the plan assumes that) (<cause> <when> <will> <push.base>|<subject> <will> <move.base> <when><why>)."
+    - "(<people> (have|has) (budgeted|planned|allowed|prepared) for|get ready for|prepare for|anticipate|we are (expecting|looking at|heading for)|the (forecast|outlook|plan) (calls for|shows|is for)) <change>( for|,|||) <when><why>."
+    - "(<change> (will (come|arrive|be seen|show up|occur|follow)|is (coming|due|on the cards)) <when><why>|<subject> <will> <move.base> (while|when|as) <cause> (lasts|is on|takes place), <when>)."
   closed: >-
     [zero](closed|closed|closed|shut|shut|shut down|closed down|offline|out of service|switched off|turned off|out of action|suspended|
     idle|down|not operating|not running|not open|not trading|unavailable|powered down|stopped|halted|taken offline|paused|
@@ -257,6 +272,9 @@ training:
     - "<site> (<close.s>|will <close.base>) <at> {from:<t>}<why>( and|, and|. It) <reopen> <at> {stop:<t>}."
     - "[zero](a (full|complete|total|planned) (shutdown|closure|outage|stoppage)( of <site>|) <planned> <when>|(closure|shutdown|<place> closure|planned outage)(:|) <when>|<people> will (close|shut|switch off|shut down) <site> <when><why>|<site> (is|will be) <closed> <start>(, reopening| and <reopen>) <at> {stop:<t>})."
     - "(<site> is <closed> (until|through) {last:<t>}|<site> (is <closed> and |)<reopen>[zero] <at> {stop:<t>}|<site> (<close.s>|will <close.base>) (for good|permanently) (<at> {from:<t>}|after {after:<t>}))."
+    - "(<announce>|(staff|the crew|drivers|we|the owners) (are|will be) (on strike|away|on holiday|moving premises) <when>)(,|) (and|so|and so|which means) (<site> (is|will be) <closed>|[zero]<site> (won't|will not|is not going to|can't) (be (operating|open|running|working|trading)|open|run|operate)|[zero]there will be no (<things>|<quantity>))."
+    - "[zero]((all |all |every one of the |)(<things>|services|trains|flights|sailings|classes|shifts|operations) (are|will be|have been) (cancelled|suspended|stopped|halted|put on hold|withdrawn|banned|prohibited)( for|||) <when><why>|<site> (is not going to be|won't be|isn't|will not be) (open|running|operating|in use|in service|available|working) <when><why>|(do not|don't) (expect|count on|plan for) any (<things>|<quantity>) <when><why>|<site> (has to|must|needs to|is going to|plans to) <close.base> <when><why>)."
+    - "(<subject> (stops|ceases|pauses|is halted|goes to zero)[zero]|<site> <close.s>|we <close.base>) <at> {from:<t>}( and|, and|, then|;) (resumes|restarts|starts again|comes back|reopen|returns|is back to normal) <at> {stop:<t>}."
     - "<site> (is|will be) <closed> (<at> {on:<t>} and (will be |is |)open as usual <at> 9 April|<when>, and open (as usual|on all other days))."
   once: >-
     ||| (It|This|That) (will not|won't|is not expected to|is unlikely to|should not) (happen again|recur|be repeated|come back|return).|
@@ -264,7 +282,7 @@ training:
      (No repeat is expected|Nothing like it is planned|The problem has been fixed|Things have since returned to normal|It is over now|Do not expect it again|Ignore it when forecasting|The cause has been removed|There will be no second one).
   reckoned: "was (expected|forecast|predicted|estimated|thought|reckoned|projected|likely) to"
   happened: took place|happened|occurred|ran|struck|hit|was held|lasted|was in force|came
-  odd: "([up](spike|surge|peak|jump|bump|rise|high readings|excess)|[down](dip|drop|slump|trough|fall|low readings|shortfall))"
+  odd: "([up](spike|surge|peak|jump|bump|rise|high readings|excess)|[down](dip|drop|slump|trough|fall|low readings|shortfall)|[zero](zeros|gap|zero readings|flat line at zero))"
   one_off:
     - "[past]<subject> <moved> <range><why>.<once>"
     - "[past]<range>(,|) (<subject> <moved><why>|<cause> <push.past>).<once>"
@@ -274,6 +292,7 @@ training:
     - "[past](<site> (was <closed>|<close.past>) <range><why>|(we saw|there was) <change> <range><why>|<because>, <subject> <moved> <range>).<once>"
     - "[past][ignore]((the (sensor|meter|logger|counter|gauge) (was (faulty|broken|miscalibrated|stuck|being tested)|malfunctioned|gave false readings)|<generic> (were|are) (wrong|unreliable|corrupted|invalid|not representative|distorted|erroneous)|(please |)(ignore|disregard|discard) (<generic>|the outliers)|<cause> (distorted|disturbed|disrupted|affected|skewed) <subject>) <range>|(<generic>|the anomaly|the unusual values|the outliers) <range> (should be ignored|came from a glitch|were a recording error|are not to be trusted)).<once>"
     - "[past](<range>(,|) <cause> <reckoned> <push.base>|<cause> <range> <reckoned> <push.base>|<cause> <reckoned> <push.base> <range>|(there was <cause>|<cause> <happened>) <range>(, which <reckoned> <push.base>|(. |; |, and )(<pronoun> <reckoned> (<move.base>|be <state>)|(its|the) (expected|estimated|likely) (effect|impact) was <change>)|, with <pronoun> (expected|thought) to be <state>)).<once>"
+    - "[past](<subject> <range> (reflect|reflects|include|show the effect of|were affected by|were shaped by) <cause>(, when (it|they) (was|were) <state>|, which <push.past>|, when (it|they) <reckoned> be <state>)|(ignore|disregard|discount|leave out) the <odd> <range>(, which (was due to|came from) <cause>|)|<subject> <moved> <range> (because of|owing to) <cause> (that|which) (won't be back|will not return|is over|has been fixed)|<site> (had to|was forced to) <close.base> <range><why>).<once>"
     - "[past](do not expect a repeat of|there will be no repeat of|ignore) <cause>(, which| that) <push.past> <range>."
     - "[past]<cause> (began|started) <at> {from:<t>} and (ended <at> {last:<t>}|lasted {length:<length>})(. <then><past_effect>|, <push.ing>).<once>"
   since: "(since|since|since|ever since|from|starting|as of) {from:<t>}"
@@ -291,6 +310,7 @@ training:
     - "[past]<cause>(, which (began|started) <at> {from:<t>},| that (began|started) <at> {from:<t>}|, (in force|under way|in place|ongoing) <since>,) (is <push.ing>|has <push.done>|<push.s>)((. |; |, but )<ends>| (until|through) {last:<t>}| and (ends|will end) <at> {last:<t>})<recover>."
     - "[past]<cause> ((began|started|set in) <at> {from:<t>}|has been (under way|in force|in place|going on) <since>)( and (has <push.done>|is <push.ing>|<push.s>)|, <push.ing>|. (Since then|While it lasts), <pronoun> (has been|have been|is|are) <state>)(. |; )<ends>."
     - "[past](<cause> ((began|started) <at> {from:<t>}|has been (in place|running|in effect) <since>) and (lasts until|runs until|will end <at>|continues through|goes on till|ends after|stops after) {last:<t>}|<cause> (is in (force|effect|place)|is under way|runs) from {from:<t>} <to> {last:<t>})(. |; |, and )(<then><pronoun> (is|are) <state>(| while it lasts| until then| in the meantime)|(it|this) <push.s>)(|, and (then|afterwards) (return|go back) to normal|<recover>)."
+    - "(<subject> (is|are) (currently |now ||)<state> (because of|due to|owing to) <cause>(, which| that) (ends|finishes|will end|is due to finish|stops) <at> {last:<t>}|<cause>(, which| that) is <push.ing>(,|) (ends|will be over|finishes) <at> {last:<t>})<recover>."
     - "[past](<ongoing>(| lately| recently| for some time| for 3 days| for a while)(. |; |, but )<ends>|<ongoing> <since>(.|, and this is permanent.|, and no end is in sight.| and will stay so (until|through) {last:<t>}.))"
     - "(<current>(. |; |, but )<ends>.|<current> (until|through) {last:<t>}.|<current>, and will (remain so|stay that way|continue) for (another |){length:3 days}.|[past]<current>, as it has <since>(. |; )<ends>.)"
     - "[past](<cause>(, which| that) has (<push.done>|been <push.ing>) <since>(,|) (ends|will end|finishes|is due to end) <at> {last:<t>}<recover>|<at> {last:<t>}(,|) <cause> (ends|comes to an end)(. It| that|; it) has <push.done> <since>|the <odd>( of <step>|) <since> (is temporary|is due to <cause>|comes from <cause>)(. |; |, and )<ends>|<site> has been <closed> <since> and <reopen> <at> {stop:<t>}|<ends>(. Until then|; until then|. For now), <current>, as <since>)."
@@ -298,9 +318,9 @@ training:
   cannot: "(cannot|can't|will not|won't|must not|may not|will never|can never|never|(is|are) not allowed to|shall not|can no longer|does not)"
   limited:
     - "[cap]((will be|is|are|is to be) (capped at|limited to|restricted to|held to|clipped at|throttled to|curtailed to|constrained to|rationed to) (at most |a maximum of |no more than ||||)<level>|(has|will have|faces|will be subject to) (a|an upper|a hard) (cap|ceiling|limit|maximum) of <level>|(will |)(top out|max out|saturate) at <level>)"
-    - "[cap](<cannot> (exceed|go above|rise above|go over|pass|top|be higher than|be more than|climb past|go beyond|surpass) <level>|(will|must|has to|should) (stay|remain|be|be kept|be held) (below|under|at or below|at most|no higher than|no more than|less than|within) <level>|(will be|is) <level> (at most|or less|or lower))"
+    - "[cap](<cannot> (exceed|go above|rise above|go over|pass|top|be higher than|be more than|climb past|go beyond|surpass) <level>|(will|must|has to|should) (stay|remain|be|be kept|be held) (below|under|at or below|at most|no higher than|no more than|less than|within) <level>|(will be|is) <level> (at most|or less|or lower)|(is|are|will be) bounded (above|from above) (by|at) <level>|can (be|reach|go) (up to|at most|no higher than|only as high as) <level>|(is|are|will be) (less than or equal to|never more than|never above|never higher than) <level>)"
     - "[floor]((will be|is|are) (floored at|guaranteed to be at least|kept above|held at or above|supported at|propped up at|topped up to at least|maintained at no less than) <level>|(has|will have|will be subject to) a (floor|minimum|lower limit|lower bound|guaranteed minimum) of <level>|(will |)bottom out at <level>)"
-    - "[floor](<cannot> ((fall|drop|go|dip|sink|be) (below|under|beneath)|be (lower|less) than) <level>|(will|must|has to|should) (stay|remain|be|be kept) (above|over|at or above|at least|no lower than|no less than|greater than) <level>|(will be|is) <level> (at least|or more|or higher)|<cannot> (be|go) {size:negative})"
+    - "[floor](<cannot> ((fall|drop|go|dip|sink|be) (below|under|beneath)|be (lower|less) than) <level>|(will|must|has to|should) (stay|remain|be|be kept) (above|over|at or above|at least|no lower than|no less than|greater than) <level>|(will be|is) <level> (at least|or more|or higher)|<cannot> (be|go) {size:negative}|(is|are|will be) bounded (below|from below) (by|at) <level>|(is|are|will be) (greater than or equal to|never less than|never below|never lower than) <level>)"
     - "[between](will|must|should) (stay|remain|lie|be|be kept) (between {size:<n>} and|within {size:<n>} to|in the range {size:<n>} to|at least {size:<n>} and at most|above {size:<n>} and below) {extra:<n>}<unit>"
   limit: "([cap](a (cap|ceiling|maximum|limit|quota|upper limit|upper bound|hard limit) of <level>)|[floor](a (floor|minimum|lower limit|lower bound|guaranteed minimum|minimum level) of <level>))"
   limits:
@@ -317,6 +337,7 @@ training:
     - "(<rule> (will <limits.base>|<limits.s>) <bound_when>|<bound_when>(,|) <rule> (will <limits.base>|<limits.s>)|<because>, <subject> <limited> <bound_when>).<bound_tail>"
     - "(<limit>( on <subject>|) ((applies|will apply|is in force|is imposed|holds) <bound_when>|(takes effect|comes into force|starts|begins) <at> {from:<t>})<why>|<bound_when>(,|) there (is|will be) <limit><why>|the ([cap](maximum|highest possible value|capacity|ceiling)|[floor](minimum|lowest possible value|floor)) (is|will be) <level>( <bound_when>|))."
     - "<rule> (takes effect|comes into force|starts|begins|is introduced|is switched on|arrives) <at> {from:<t>}((. |; |: |, so |, and )(from then on, |after that, |from that point |||)<pronoun> <limited>|, <limits.ing>| and (will <limits.base>|<limits.s>)|. It <limits.s>)."
+    - "([cap]<site> (can|will|is able to) (only (take|handle|carry|make|serve|supply|hold)|(take|handle|carry|make|serve|supply|hold) (up to|at most|no more than|a maximum of)) <level>|[cap](no (value|reading) (will|can) (exceed|be above)|nothing (above|over)) <level>( is possible| is allowed|)|[floor](no (value|reading) (will|can) (fall|be) (below|under)|there will always be at least) <level>|[cap](anything|everything|whatever is) (above|over|beyond) <level> (is|will be) (cut off|turned away|refused|clipped))( <bound_when>| <bound_when>|)<why>."
   wave: "(a|a slow|a long|a slow, regular|a longer|an underlying|a gradual) (cycle|cycle|cycle|oscillation|wave|swing|rhythm|<word> cycle|seasonal cycle|tide)"
   period: "<about>{length:3 days}"
   of_period: "(of|lasting|with a period of|that repeats every|with a length of|that takes|that comes round every|spanning|that recurs every) <period>"
@@ -362,7 +383,9 @@ training:
     - "(<generic>|the records|the results|these data) ((will be|were|are) (<revise.done>|exported|backed up|copied|presented|sent to <people>|stored in a new database|shared with <people>|plotted|checked)) (<any_when>|[void]<onward>|every 3 days|every day)(.|.|, in a report of 20 pages.|, which takes 3 days.)"
     - "(a survey|a poll|a study|a review) (<at> <t> |<any_when> |)(found|showed) that (20%|half|a third|20) of (staff|<things>|readers) (like|prefer|recognise|had heard of|approve of) <paper>."
     - "[void]<subject> (will (stay|remain|be) (the same|unchanged|normal|as usual)|(is|are) not expected to change|will follow the usual pattern|(was|were) (normal|as expected|typical)|will not (<rise.base>|<fall.base>|change|be affected)) <when>."
-    - "(no (closures|changes|events|disruptions|promotions|outages|works) are (planned|expected|scheduled)|nothing (unusual|special) (is planned|is expected|happened)|it is business as usual) <any_when>."
+    - "(no (closures|changes|events|disruptions|promotions|outages|works) are (planned|expected|scheduled)|nothing (unusual|special) (is planned|is expected|happened)|it is business as usual|(nobody|no one) (expects|foresees|predicts) (any|a) (change|rise|drop|disruption|closure)|(we do not|we don't) expect (any|a) (change|rise|drop|surprise)|there is no reason to expect a (change|rise|fall)) <any_when>."
+    - "(a|the) (<word> (club|society|choir|band|team|class)|local (artist|author|school|charity|historian)|(film|book|podcast|article|exhibition) about <word>s) (meets|performs|comes out|is shown|gives a talk|holds its (reunion|open evening|annual dinner)|is published|is on tour|celebrates its anniversary) <any_when>."
+    - "[void]((<person>'s (salary|commute|phone bill|rent|pension)|the price of (gold|coffee beans|stamps|<word>s) (abroad|in <far>|overseas)|the (population|area) of <far>|(the share price|the profit) of an unrelated firm) (<will> <move.base>|<moved>) <when>)."
   aside:
     - "(this is|the series (shows|records|is|measures)|these are|the data (cover|show)|we track) <subject>(| at <site>|, in <word>|, measured every 3 days|, recorded daily| since <t>| from 3 March to 9 April)."
     - "<site> (has|employs|serves|covers|owns|is home to) <about>20 (staff|people|rooms|<things>|hectares|square metres|<word>s)(| and 20 <word>s)."

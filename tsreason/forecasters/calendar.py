@@ -1,5 +1,7 @@
 """Where a moment falls among the steps of a history and its horizon."""
 
+import math
+from copy import copy
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -38,7 +40,17 @@ class Calendar:
         self.starts = edges[:-1]
         # A Friday in a series of working days does not stand for its weekend.
         self.ends = np.where(gaps > 1.5 * self.step, self.starts + self.step, edges[1:])
-        self.first, self.now = self.start(0), self.start(self.origin)
+        self.present = self.origin  # the first step that the writer of a text had not seen
+        self.first, self.latest, self.now = self.start(0), self.start(self.origin - 1), self.start(self.origin)
+
+    def as_of(self, written: datetime | None) -> "Calendar":
+        """The same steps, for a text that was written before the forecast origin."""
+        if written is None or not self.dated:
+            return self
+        then = copy(self)
+        then.present = math.floor(self.position(written)) + 1
+        then.latest, then.now = written, min(self.start(then.present), written + timedelta(days=1))
+        return then
 
     def start(self, step: int) -> datetime:
         """When a step begins. Steps outside the history and horizon are taken to be equally long."""

@@ -34,6 +34,7 @@ class Event:
     size: Mention | None = None
     extra: Mention | None = None  # the weekdays that it keeps to, or the other bound of "between"
     date: Moment | None = None  # the nearest date in the caption, for a time of day that has none
+    written: datetime | None = None  # of a dated note
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,8 +101,8 @@ def _likeliest(windows: list[Window], past: bool, lean: int, calendar: Calendar)
     def reach(window: Window) -> float:
         return window.end if np.isfinite(window.end) else begin(window) + 1
 
-    before = [window for window in windows if begin(window) < calendar.origin][-1:]
-    ahead = [window for window in windows if reach(window) > calendar.origin][:1]
+    before = [window for window in windows if begin(window) < calendar.present][-1:]
+    ahead = [window for window in windows if reach(window) > calendar.present][:1]
     if windows and windows[0].begin is None:  # a state that is still to end, if it can be
         past = past and not (ahead and begin(ahead[0]) < calendar.steps)
     order = before + ahead if lean < 0 or (past and not lean) else ahead + before
@@ -139,10 +140,10 @@ def window_of(event: Event, calendar: Calendar) -> Window | None:
         if start and start.clock_only:
             start, end, event = None, None, replace(event, length=None)
         if start is None and end is None:  # it may have held throughout, and then the history already shows it
-            return Window(-np.inf if event.past else calendar.origin, np.inf, share)
+            return Window(-np.inf if event.past else calendar.present, np.inf, share)
     if start is None and end is None:
         steps = event.length.length.steps(calendar) if event.length and event.length.length else np.inf
-        return Window(*sorted((calendar.origin, calendar.origin + (-steps if event.past else steps))))
+        return Window(*sorted((calendar.present, calendar.present + (-steps if event.past else steps))))
     if start:
         start = _dated(start, end, event.date)
     elif end:
@@ -159,7 +160,7 @@ def window_of(event: Event, calendar: Calendar) -> Window | None:
 
 def _one_order(windows: list[Window], event: Event, calendar: Calendar) -> Window | None:
     """Choose between day-first and month-first, if only one of them puts the event where its tense says."""
-    low, high = (0, calendar.origin) if event.past else (calendar.origin, calendar.steps)
+    low, high = (0, calendar.present) if event.past else (calendar.present, calendar.steps)
     fitting = [window for window in windows if low <= (window.end - 1 if window.begin is None else window.begin) < high]
     if len(fitting) > 1:
         raise InputError("A date in the caption could be day first or month first. Write it as 2024-03-05 or 5 March.")

@@ -153,7 +153,7 @@ def _share(match: Match) -> Mention:
     value = _number(match["value"])
     if match["low"]:
         value = (_number(match["low"]) + value) / 2
-    return Mention("share", "20%", value / 100, percent=True)
+    return Mention("share", "+20%" if match[0][0] in "+-" else "20%", value / 100, percent=True)
 
 
 def _fraction(match: Match) -> Mention:
@@ -296,6 +296,9 @@ def _joined(gap: str, left: Mention, right: Mention) -> Mention | None:
 
 def _borrowed(number: Mention, other: Moment | None, before: bool) -> Mention:
     """The 3 of "3 to 5 March" and the 5 of "March 3 to 5" may be days, and the 2 of "2 to 4 pm" an hour."""
+    own = number.moment
+    if own and other and own.day and other.day and not own.month and before == (own.day < other.day):
+        return replace(number, moment=replace(own, year=other.year, month=other.month))  # "the 3rd and 5th of March"
     if number.kind != "number" or other is None or not (number.value or 0) >= 1 or (number.value or 0) % 1:
         return number
     value = int(number.value or 0)

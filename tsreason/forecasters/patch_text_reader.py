@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 import numpy as np
 import torch
@@ -18,6 +19,8 @@ PASSAGE = 420  # characters read at once: about the longest training caption
 BATCH = 32
 SURE = 0.8  # acting on a misread caption costs more than passing over a true one
 
+# How a backtest heads each of the user's notes (prompts/notes.j2). The date is when it was written, and no event's.
+_NOTE = re.compile(r"^Note of (\d{4}-\d\d-\d\d(?: \d\d:\d\d(?::\d\d)?)?): ", re.MULTILINE)
 _SENTENCE = re.compile(rf".{{1,{PASSAGE}}}?(?:[.!?] (?=[A-Z\"'(])|$)|.{{1,{PASSAGE}}} |.{{1,{PASSAGE}}}")
 
 
@@ -28,12 +31,23 @@ class Passage:
     text: str
     mentions: list[Mention]
     own: range
+    written: datetime | None
 
 
 def passages(caption: str) -> Iterator[Passage]:
     if len(caption) > MAX_CHARACTERS:
         raise InputError(f"A caption has {len(caption):,} characters, and the limit is {MAX_CHARACTERS:,}.")
-    text = tidy(caption)
+    undated, *notes = _NOTE.split(caption)
+    yield from _passages(tidy(undated), None)
+    for date, text in zip(notes[::2], notes[1::2], strict=True):
+        try:
+            written = datetime.fromisoformat(date)
+        except ValueError as error:
+            raise InputError(f"A note is dated {date}, which is not a date.") from error
+        yield from _passages(tidy(text), written)
+
+
+def _passages(text: str, written: datetime | None) -> Iterator[Passage]:
     edges = [0, *(sentence.end() for sentence in _SENTENCE.finditer(text))]
     spans: dict[tuple[int, int], list[int]] = {}
     for own in range(len(edges) - 1):
@@ -44,7 +58,7 @@ def passages(caption: str) -> Iterator[Passage]:
         spans.setdefault((edges[low], edges[high]), []).append(own)
     for (start, stop), owned in spans.items():
         words = text[start:stop]
-        passage = Passage(words, mentions(words), range(edges[owned[0]] - start, edges[owned[-1] + 1] - start))
+        passage = Passage(words, mentions(words), range(edges[owned[0]] - start, edges[owned[-1] + 1] - start), written)
         if any(mention.start in passage.own for mention in passage.mentions):
             yield passage
 
@@ -83,6 +97,7 @@ def _events(passage: Passage, scores: Scores, row: int) -> Iterator[Event]:
             start_role=own if own in STARTS else "from",
             end_role=role(linked["end"], ENDS) if "end" in linked else "last",
             date=date,
+            written=passage.written,
         )
         yield replace(event, **{name: found[other] for name, other in linked.items()})  # type: ignore[arg-type]
 

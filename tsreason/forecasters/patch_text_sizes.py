@@ -14,6 +14,7 @@ from tsreason.records import Floats, History
 # A change with no stated size is the smaller of a share of the level and a number of standard deviations.
 GUESSES = {"slight": (0.1, 0.6), "plain": (0.25, 1.5), "strong": (0.5, 3.0)}
 DOUBT = 0.6  # of a guess, as a share of it
+JUMP = 3  # usual changes between readings, for a short past event to count as one
 LEAST_READINGS = 3  # to measure a size from
 
 
@@ -106,6 +107,14 @@ def _unsized(event: Event, one: Adjustment, history: History) -> Adjustment:
     return replace(one, size=sign * size, doubt=DOUBT * size)
 
 
+def _is_news(one: Adjustment, values: Floats) -> bool:
+    """Whether it only reports an ordinary past reading ("the price rose to 3.20 on Monday"), which should stay."""
+    if not (1 <= one.begin < one.end <= len(values) and one.end - one.begin <= 2):
+        return False
+    changes = np.nan_to_num(np.abs(np.diff(values)))
+    return bool(changes[int(one.begin) - 1] <= JUMP * np.median(changes))
+
+
 def _cycle(event: Event, peak: float, history: History, calendar: Calendar) -> list[Adjustment]:
     period = event.length.length.steps(calendar) if event.length and event.length.length else 0
     if period < 2 or event.start is None:
@@ -121,20 +130,23 @@ def _cycle(event: Event, peak: float, history: History, calendar: Calendar) -> l
 
 
 def adjustments_of(event: Event, history: History, calendar: Calendar) -> list[Adjustment]:
+    calendar = calendar.as_of(event.written)
     window = window_of(event, calendar)
     if window is None:
         return []
     if event.change in ("cycle", "swing"):
         return _cycle(event, window.begin or 0.0, history, calendar)
     # "Stays shut for the next 3 days" gives the end of a state, and not its start.
-    open_start = window.begin is None or (event.past and window.begin == calendar.origin < window.end)
+    open_start = window.begin is None or (event.past and window.begin == calendar.present < window.end)
     span = Adjustment(
-        "add", 0.0, calendar.origin if window.begin is None else window.begin, window.end, share=window.share
+        "add", 0.0, calendar.present if window.begin is None else window.begin, window.end, share=window.share
     )
     if event.past and not (event.start or event.end or event.length or event.extra) and event.change != "ignore":
         span = replace(span, begin=calendar.origin, end=np.inf)  # a bound may stand, but an undated change is over
         if event.change not in ("cap", "floor", "between"):
             return []
+    if event.change in ("up", "down", "set") and _is_news(span, history.values):
+        return []
     found = [replace(span, change=change, size=size) for change, size in _stated(event, history)]
     if not found and event.change in ("up", "down"):
         found = [_unsized(event, span, history)]

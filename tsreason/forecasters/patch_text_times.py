@@ -96,10 +96,10 @@ class Moment:
         return [day for day in found if day.weekday() == self.weekday] or found
 
     def _counted(self, calendar: Calendar, past: bool) -> Stretch:
-        now, latest = calendar.now, calendar.start(calendar.origin - 1)
+        now, latest = calendar.now, calendar.latest
         count, one = self.length.count, Length(1, self.length.unit)
         if self.relative == "horizon":
-            return now, calendar.start(calendar.steps)
+            return calendar.start(calendar.origin), calendar.start(calendar.steps)
         if self.relative == "run":
             edge = self.length.after(now, calendar)
             return min(now, edge), max(now, edge)
