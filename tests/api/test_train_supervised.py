@@ -92,3 +92,15 @@ def test_a_backtest_is_blind_to_targets_and_observations_after_its_origin(kind, 
         found.append([answer.quantiles for answer in run.answers if answer.model == ours])
     assert np.shape(found) == (2, 2, 4, 9)
     np.testing.assert_array_equal(*found)
+
+
+def test_on_generated_data_tft_is_told_the_event_under_caption_only(tmp_path):
+    conditions = ["history", "caption", "placebo"]
+    tsreason.evaluate(
+        TFT(**TINY), suite="quick", tasks=["forecast"], conditions=conditions, limit=8, out=tmp_path, references=False
+    )
+    by_item = {}
+    for answer in load_run(tmp_path).answers:
+        by_item.setdefault(answer.item_id, {})[answer.condition] = answer.quantiles
+    assert any(not np.array_equal(found["caption"], found["history"]) for found in by_item.values())
+    assert all(np.array_equal(found["placebo"], found["history"]) for found in by_item.values())

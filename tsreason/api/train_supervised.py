@@ -1,7 +1,7 @@
 """Train TFT or TimesNet on a user's table, and save a checkpoint with its interpretation."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -19,7 +19,7 @@ from tsreason.reporting.formats import csv_text
 from tsreason.reporting.interpretation import periods_plot, tft_plot
 from tsreason.reporting.plots import save_figure
 
-Source = str | Path | pd.DataFrame | pd.Series
+Source: TypeAlias = str | Path | pd.DataFrame | pd.Series
 
 
 def _parted(options: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

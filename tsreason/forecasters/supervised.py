@@ -20,8 +20,10 @@ from tsreason.forecasters.protocol import BaseForecaster, as_history, require_ho
 from tsreason.forecasters.supervised_inputs import Schema
 from tsreason.forecasters.supervised_settings import MAX_WINDOW, Settings
 from tsreason.forecasters.supervised_windows import Batch, Panel, Windows, build_panel, split_windows
+from tsreason.progress import progress
 from tsreason.records import DECILES, Floats, History
 
+LONGEST_DEFAULT_CONTEXT = 512
 VALIDATION_WINDOWS = 512
 STEPS_AT_ONCE = 8192  # of all the windows in one forecasting call; more would fall out of the CPU's cache
 SERIES_AT_ONCE = 2048
@@ -87,14 +89,16 @@ class Supervised(BaseForecaster, Generic[S]):
             raise InputError(f"{self.kind} needs at least one series to train on.")
         lengths = np.array([len(history.values) for history in checked])
         longest = checked[int(lengths.argmax())]
-        wanted = min(max(3 * horizon, 2 * season_of(longest), 24), 512, max(len(longest.values) // 2, 2))
+        wanted = min(max(3 * horizon, 2 * season_of(longest), 24), max(len(longest.values) // 2, 2))
         context = self.choose_context(wanted, horizon)
         training, held_out, stops = split_windows(lengths, context, horizon, self.settings.validation)
-        design = self.learn(checked, [range(stop) for stop in stops], context, int(horizon))
-        self.train(design, build_panel(design.inputs, checked), training, held_out, out)
+        with progress("Encoding the series", None):
+            design = self.learn(checked, [range(stop) for stop in stops], context, int(horizon))
+            panel = build_panel(design.inputs, checked)
+        self.train(design, panel, training, held_out, out)
 
     def choose_context(self, wanted: int, horizon: int) -> int:
-        context = self.settings.context or wanted
+        context = self.settings.context or min(wanted, LONGEST_DEFAULT_CONTEXT)
         if context + horizon > MAX_WINDOW:
             raise InputError(
                 f"{self.kind} takes at most {MAX_WINDOW:,} steps of context and horizon together, not {context:,} and "
@@ -188,7 +192,8 @@ class Supervised(BaseForecaster, Generic[S]):
                     self.deciles(self.network, batch)[:, :horizon, :channels].transpose(1, 2)
                     for batch in batches(panel, latest, self.design.context, horizon)
                 ]
-            mean, deviation = np.moveaxis([[target, *others] for target in panel.moments], -1, 0)[..., None, None]
+            scalers = np.array([[target, *others] for target in panel.moments])
+            mean, deviation = np.moveaxis(scalers, -1, 0)[..., None, None]
             parts.append(mean + deviation * torch.cat(found).numpy())
         return np.concatenate(parts)
 

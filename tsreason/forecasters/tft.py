@@ -14,7 +14,7 @@ from tsreason.forecasters import tft_events, tft_interpretation
 from tsreason.forecasters.effects import checked_histories
 from tsreason.forecasters.protocol import require_horizon
 from tsreason.forecasters.supervised import Design, Supervised
-from tsreason.forecasters.supervised_settings import MAX_WINDOW, TFTSettings
+from tsreason.forecasters.supervised_settings import TFTSettings
 from tsreason.forecasters.supervised_windows import Batch, Windows, build_panel
 from tsreason.forecasters.tft_network import TFTNetwork, Weights
 from tsreason.records import Effect, Floats, Forecast, History
@@ -31,8 +31,8 @@ def is_steady(values: Floats, context: int) -> bool:
     if len(windows) < STEADY_WINDOWS or not deviation:
         return False
     levels, spreads = np.nanmean(windows, 1), np.nanstd(windows, 1)
-    ranks = [np.argsort(np.argsort(part)) for part in (levels, spreads)]
-    return bool(levels.var() < 0.5 and abs(np.corrcoef(ranks)[0, 1]) < 0.5)
+    ranks = np.argsort(np.argsort([levels, spreads]))
+    return bool(levels.var() < 0.5 and abs(np.corrcoef(ranks[0], ranks[1])[0, 1]) < 0.5)
 
 
 def run(network: nn.Module, batch: Batch) -> tuple[Tensor, Weights]:
@@ -96,7 +96,7 @@ class TFT(Supervised[TFTSettings]):
         A suite's own histories cannot teach this, since a scheduled event has not yet happened in any of them.
         """
         require_horizon(horizon)
-        context = self.choose_context(min(4 * (horizon + 1), max(MAX_WINDOW - horizon, 2)), horizon)
+        context = self.choose_context(4 * (horizon + 1), horizon)
         examples = tft_events.draw_examples(horizon, self.settings)
         histories = [example.history for example in examples]
         origins, stops = np.array([(example.origin, len(example.history.values)) for example in examples]).T

@@ -96,11 +96,12 @@ class Selection(nn.Module):
         # vectors, and then no longer say which variable matters. So they start almost even.
         nn.init.constant_(self.gate.norm.weight, 0.1 / SELECTION_GAIN)
 
-    def forward(self, inputs: Tensor, embeddings: Sequence[Embedding], context: Tensor | None) -> tuple[Tensor, Tensor]:
+    def forward(self, inputs: Tensor, embeddings: Sequence[Embedding], context: Tensor) -> tuple[Tensor, Tensor]:
         """Inputs (batch, steps, variables) and context (batch, width) to (batch, steps, width) and the weights."""
         columns = inputs.flatten(0, 1).T.contiguous()
         outputs, places, coefficients, tables = [], [], [], []
-        joint, rows = self.joint_bias, 0
+        joint: Tensor = self.joint_bias
+        rows = 0
         for column, embedding, own, first in zip(columns, embeddings, self.own, self.joint, strict=True):
             distinct, place = column.nan_to_num(math.inf).unique(return_inverse=True)
             if embedding.categories:
@@ -120,8 +121,7 @@ class Selection(nn.Module):
         if tables:
             joint = joint + torch.cat(coefficients, 1) @ torch.cat(tables)
         hidden, skip = joint.unflatten(0, inputs.shape[:2]).split([self.second.in_features, len(columns)], -1)
-        if context is not None:
-            hidden = hidden + self.context(context)[:, None]
+        hidden = hidden + self.context(context)[:, None]
         weights = (SELECTION_GAIN * self.gate(self.second(F.elu(hidden)), skip).float()).softmax(-1)
         selected = F.embedding_bag(
             torch.stack(places, 1), torch.cat(outputs).float(), mode="sum", per_sample_weights=weights.flatten(0, 1)
@@ -199,7 +199,8 @@ class TFTNetwork(nn.Module):
         of_static: list[Embedding] = list(self.static)  # type: ignore[arg-type]
         observed, known = self._hide(observed, of_observed), self._hide(known, of_known)
 
-        entity, static_weights = self.select_static(self._hide(static[:, None], of_static), of_static, None)
+        no_context = static.new_zeros(1, self.encoder.hidden_size)
+        entity, static_weights = self.select_static(self._hide(static[:, None], of_static), of_static, no_context)
         for_selection, for_enrichment, hidden, cell = (network(entity[:, 0]) for network in self.contexts)
         past_inputs = torch.cat([scaled, observed, known[:, :context]], -1)
         past, past_weights = self.select_past(past_inputs, temporal, for_selection)

@@ -43,6 +43,7 @@ def _importance(ax: Axes, rows: pd.DataFrame, group: str) -> None:
     ax.hlines(places, shown["p10"], shown["p90"], color=INK, linewidth=1)
     ax.set_yticks(places, [_short(name) for name in shown["variable"]], parse_math=False)
     ax.set_ylim(0.4 - max(len(shown), 5), 0.6)
+    ax.locator_params("x", nbins=5)
     count = f" ({len(shown)} of {len(rows)})" if len(rows) > len(shown) else ""
     _finish(ax, f"{group.capitalize()} inputs{count}", "selection weight")
 
@@ -71,7 +72,7 @@ def tft_plot(found: Interpretation, series: str | None = None) -> Figure:
         series = regimes["unique_id"].iloc[int((regimes["distance"] - regimes["threshold"]).argmax())]
     require_known("series", series, dict.fromkeys(regimes["unique_id"]))
     figure = Figure(figsize=(11, 10), layout="constrained")
-    top, middle, bottom = figure.subfigures(3, height_ratios=[3, 2.6, 3.4])
+    top, middle, bottom = figure.subfigures(3, height_ratios=[3, 2.6, 3.4], squeeze=False)[:, 0]
     for ax, (group, rows) in zip(top.subplots(1, 3), found.importance.groupby("group", sort=False), strict=True):
         _importance(ax, rows, str(group))
 
@@ -96,7 +97,7 @@ def periods_plot(found: Periods, series: str | None = None) -> Figure:
     require_known("series", series, found.windows)
     rows, window = found.table[found.table["unique_id"] == series], found.windows[series]
     figure = Figure(figsize=(11, 6), layout="constrained")
-    top, bottom = figure.subfigures(2)
+    top, bottom = figure.subfigures(2, squeeze=False)[:, 0]
     values, weights = top.subplots(1, 2, width_ratios=[2, 1])
     values.plot(np.arange(1 - len(window), 1), window, color=INK, linewidth=1)
     _finish(values, f"The end of series {_short(series)}", "steps after the last reading")
