@@ -80,7 +80,7 @@ def test_a_caption_picks_patch_text_and_changes_only_its_own_series():
     told = tsreason.forecast(SALES, 14, caption={"Park": "The shop is shut from 15 to 17 August."})
     ratio = told.set_index(["unique_id", "ds"])["median"] / plain
     assert (ratio["Park"]["2024-08-15":"2024-08-17"] < 0.5).all()
-    np.testing.assert_allclose(ratio.drop("Park"), 1, rtol=1e-3)
+    np.testing.assert_allclose(ratio.drop("Park", level=0), 1, rtol=1e-3)
 
 
 def test_a_caption_is_never_silently_ignored():

@@ -10,11 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tsreason import timeline
-from tsreason.forecasters.protocol import (
-    forecaster_identity,
-    predict_records,
-    reads_captions,
-)
+from tsreason.forecasters.protocol import forecaster_identity, predict_records, reads_captions
 from tsreason.forecasters.registry import load_forecaster
 from tsreason.progress import progress
 from tsreason.records import Context, Covariates, Dataset, Floats, History, Item
@@ -75,10 +71,6 @@ class ForecasterEntrant:
     def _takes_effects(self) -> bool:
         told = hasattr(self._model, "predict_with") and getattr(self._model, "reads_events", True)
         return told or self._trains_on_events
-
-    @cached_property
-    def _reads_captions(self) -> bool:
-        return reads_captions(self._model)
 
     def settings(self) -> dict[str, Any]:
         return {"method": "forecaster", "detail": self._detail, **forecaster_identity(self._model)}
