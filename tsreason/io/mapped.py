@@ -1,0 +1,144 @@
+"""A Hugging Face dataset, on the Hub or on disk, read through a YAML file that names its columns."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from tsreason.errors import InputError, require_known
+from tsreason.io import fields as item_fields
+from tsreason.io.foreign import Misread, Reader
+from tsreason.io.items import OPTIONAL, REQUIRED, Entry, read_item
+from tsreason.io.rows import Row, read_rows
+from tsreason.io.text import read_yaml
+from tsreason.progress import progress
+from tsreason.records import LETTERS, SPLITS
+
+ANSWER_FORMS = ("index", "from-1", "letter", "value", "first")
+JSON_SUFFIXES = (".json", ".jsonl")
+_BUILDERS = {".parquet": "parquet", ".arrow": "arrow", ".csv": "csv"}
+_SPLIT = "\0split"  # the key under which a row carries the name of its split
+
+
+@dataclass(frozen=True)
+class Mapped:
+    """The settings of a mapping file."""
+
+    dataset: str  # a Hub id, or a path from the mapping file's folder
+    config: str | None = None
+    split: str | None = None
+    revision: str | None = None
+    columns: Mapping[str, Any] = field(default_factory=dict)  # an item's field: the column, or columns, that hold it
+    answers: str | None = None
+    seed: int = 0
+
+
+def read_mapping(path: Path) -> Mapped:
+    content = read_yaml(path)
+    if isinstance(content, dict):
+        content = {str(name).strip().lower(): value for name, value in content.items() if value is not None}
+    if not isinstance(content, dict) or not isinstance(content.get("dataset"), str):
+        raise InputError(f"{path} must name a dataset, as in 'dataset: owner/name'. A suite's file goes after --suite.")
+    for name in content:
+        require_known(f"setting in {path.name}", name, [one.name for one in fields(Mapped)])
+    if not isinstance(columns := content.get("columns", {}), dict) or type(content.get("seed", 0)) is not int:
+        raise InputError(f"{path}: `columns` must hold lines such as 'question: prompt', and `seed` a whole number.")
+    content["columns"] = columns = {str(name).strip().lower(): value for name, value in columns.items()}
+    for name, value in columns.items():
+        require_known(f"field in {path.name}", name, REQUIRED + OPTIONAL)
+        if isinstance(value, list) and name not in ("series", "options"):
+            raise InputError(f"{path}: only `series` and `options` can come from several columns.")
+    content |= {name: str(content[name]) for name in ("config", "split", "revision", "answers") if name in content}
+    if "answers" in content:
+        require_known(f"form of answers in {path.name}", content["answers"], ANSWER_FORMS)
+    return Mapped(**content)
+
+
+def _splits(mapped: Mapped, local: Path) -> Mapping[str, Any]:
+    """`datasets` 4 and later read data files only: they run no loading script."""
+    import datasets
+
+    if (local / "state.json").is_file() or (local / "dataset_dict.json").is_file():
+        saved = datasets.load_from_disk(str(local))
+        return saved if isinstance(saved, dict) else {"": saved}
+    if local.is_file():
+        require_known("kind of data file", local.suffix.lower(), [*_BUILDERS, *JSON_SUFFIXES])
+        builder = _BUILDERS[local.suffix.lower()]
+        # Left alone, pandas would read the option "None" as missing, and the option "1.50" as 1.5.
+        plain = {"converters": dict.fromkeys(range(1024), str)} if builder == "csv" else {}
+        return {"": datasets.load_dataset(builder, data_files=str(local), split="train", streaming=True, **plain)}
+    if not local.exists() and (
+        mapped.dataset.count("/") != 1 or mapped.dataset[0] in "./~" or local.suffix in _BUILDERS
+    ):
+        raise InputError(f"{local} does not exist, and {mapped.dataset!r} is not a Hub id such as owner/name.")
+    name = str(local.resolve()) if local.exists() else mapped.dataset
+    return datasets.load_dataset(name, mapped.config, revision=mapped.revision, streaming=True)
+
+
+def _streamed(mapped: Mapped, local: Path) -> Iterator[Row]:
+    splits = _splits(mapped, local)
+    if mapped.split:
+        require_known(f"split of {mapped.dataset}", mapped.split, splits)
+    for name in [mapped.split] if mapped.split else splits:
+        # A class label is stored as a number, which need not be the index of an option.
+        labels = {column: kind for column, kind in (splits[name].features or {}).items() if hasattr(kind, "int2str")}
+        for number, row in enumerate(splits[name], start=1):
+            for column, kind in labels.items():
+                row[column] = None if row[column] is None or row[column] < 0 else kind.int2str(row[column])
+            yield Row(f"{name} row {number}".lstrip(), row | {_SPLIT: str(name)})
+
+
+def mapped_rows(mapped: Mapped, folder: Path) -> Iterator[Row]:
+    local = folder / Path(mapped.dataset).expanduser()
+    if local.suffix.lower() in JSON_SUFFIXES:
+        if mapped.split:
+            raise InputError(f"{local} is one file, so the mapping cannot choose a `split`. Use --split.")
+        yield from read_rows(local)
+        return
+    with progress(f"Reading {mapped.dataset}", None):
+        try:
+            yield from _streamed(mapped, local)
+        except InputError:
+            raise
+        except Exception as error:  # its readers and the Hub's client share no base class
+            raise InputError(f"{mapped.dataset} could not be read: {str(error) or repr(error):.300}") from error
+
+
+def _answer(form: str | None, given: Any, options: tuple[str, ...]) -> int:
+    if form == "value":
+        return item_fields.answer_by_value(given, options)
+    if form == "letter":
+        return item_fields.answer_by_value(str(given).strip("(). ").upper(), tuple(LETTERS[: len(options)]))
+    if form is not None:
+        return item_fields.answer(float(given) - (form == "from-1"), options)
+    try:
+        return item_fields.answer(given, options)
+    except InputError as error:
+        # Answers counted from 1, or given by value, would make some rows unusable and all the others wrong.
+        if (given != -1 and not isinstance(given, str)) or str(given).strip().isdigit() or given in options:
+            raise Misread(
+                f"{error}. Say what answers are, with `answers:` and one of {', '.join(ANSWER_FORMS)}"
+            ) from error
+        raise
+
+
+def mapped_reader(mapped: Mapped, first: Mapping[str, Any]) -> Reader:
+    """`first` is a row, which shows the columns. A field that is not mapped is looked for under its own name."""
+    needed = [name for name in REQUIRED if name != "answer" or mapped.answers != "first"]
+    columns = {name: name for name in needed} | dict(mapped.columns)
+    for given in columns.values():
+        for column in given if isinstance(given, list) else [given]:
+            require_known(f"column of {mapped.dataset}", str(column), [name for name in first if name != _SPLIT])
+
+    def entry(row: Mapping[str, Any], number: int) -> Entry:
+        split = item_fields.SPLIT_NAMES.get(row.get(_SPLIT, ""), row.get(_SPLIT))
+        own: dict[str, Any] = {"split": split if split in SPLITS else None}
+        for name, given in columns.items():
+            own[name] = [row.get(str(one)) for one in given] if isinstance(given, list) else row.get(str(given))
+            # Items differ in how many series or options they have, and leave the last columns empty.
+            while isinstance(given, list) and own[name] and own[name][-1] in (None, "", []):
+                own[name].pop()
+        own |= {"answer": 0} if mapped.answers == "first" else {}
+        return read_item(own, number, lambda given, options: _answer(mapped.answers, given, options))
+
+    return Reader(entry)

@@ -1,0 +1,109 @@
+"""The files of Merrill et al. (2024): etiology, questions about one or two series, and series with captions.
+
+Each row also holds the Python that drew its series. That code is never read.
+"""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, lru_cache, partial
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from tsreason import timeline
+from tsreason.errors import InputError
+from tsreason.io import fields
+from tsreason.io.foreign import Reader
+from tsreason.io.items import Entry
+from tsreason.io.text import read_yaml
+from tsreason.records import SPLITS, Context, Item, Series
+
+HISTORY_SHARE = 0.8
+_METADATA = ("start", "end", "frequency", "units")
+_WHOLE_CAPTIONS = (
+    "These captions describe the whole series, the part to be forecast included, "
+    "so a gain from a caption may come from hindsight."
+)
+
+
+def is_merrill(row: Mapping[str, Any]) -> bool:
+    """A user's own item has an `answer`, whatever else it has."""
+    marks = {"uuid", "description_tiny", "generator", "answer_index"}
+    return "series" in row and "answer" not in row and ("description" in row or "uuid" in row) and bool(marks & {*row})
+
+
+@cache
+def _wording() -> dict[str, str]:
+    return read_yaml(str(files("tsreason_prompts") / "merrill.yaml"))
+
+
+@lru_cache(maxsize=4096)
+def _setting(start: str, end: str, frequency: str, length: int) -> dict[str, str]:
+    """Timestamps, if the three free texts agree with the length to within a step. Otherwise the texts themselves."""
+    with suppress(ValueError, OverflowError):
+        first, freq = fields.timing(start, frequency)
+        if first and timeline.is_plain(freq):
+            before, after = timeline.times(first, freq, np.array([length - 2, length]))
+            if before <= np.datetime64(fields.iso_time(end)) <= after:
+                return {"start": first, "freq": freq}
+    stated = {"frequency": frequency, "start": start, "end": end}
+    return {"setting": ", ".join(f"{name} {value}" for name, value in stated.items() if value)}
+
+
+def _said(row: Mapping[str, Any], field: str) -> str:
+    value = row.get(field)
+    lines = value if isinstance(value, list) else [value]
+    return "\n".join(fields.text(line, field) for line in lines)
+
+
+def _series(row: Mapping[str, Any], field: str, **about: Any) -> Series:
+    values = fields.values(row[field], field)
+    metadata = row["metadata"] if isinstance(row.get("metadata"), dict) else {}
+    start, end, frequency, unit = (" ".join(str(metadata.get(name) or "").split()) for name in _METADATA)
+    return fields.series_of(values, unit=unit, **_setting(start, end, frequency, len(values)), **about)
+
+
+def _forecast(series: Series, item: Item) -> Entry:
+    origin = int(HISTORY_SHARE * len(series.values))
+    if origin < 2 or any(np.isnan(part).all() for part in np.split(series.values, [origin])):
+        raise InputError("its series has too few readings to forecast the last fifth from the rest")
+    from tsreason.io.frequency import parse_step
+
+    season = parse_step(series.freq).season if series.freq else 1
+    texts = {"short": series.short_caption, "long": series.caption, "numbers": series.caption}
+    context = Context(origin, len(series.values) - origin, season, {k: text for k, text in texts.items() if text})
+    return [replace(series, role="forecast")], replace(item, task="forecast", kind="description", context=context)
+
+
+def _entry(split: str, row: Mapping[str, Any], number: int) -> Entry:
+    texts = {"caption": "description", "short_caption": "description_short", "title": "description_tiny"}
+    about = {name: _said(row, field) for name, field in texts.items()}
+    series = _series(row, "series", **about, caption_source="model-written", split=split)
+    id, group = f"row-{number}", _said(row, "uuid") or fields.content_id(series.values)
+    domain = _said(row, "scenario_category")
+    item = Item(id, "qa", "one-series", id, (series.id,), group=group, domain=domain, split=split)
+    if "options" not in row and "question" not in row:
+        return _forecast(series, item)
+    options = fields.options(row["options"])
+    if "question" not in row:  # its setting would give the description away
+        question = _wording()["etiology"]
+        return [series], replace(
+            item, task="etiology", kind="description", question=question, options=options, answer=0, bare=True
+        )
+    if not (question := _said(row, "question")):
+        raise InputError("its question is blank")
+    index = row["answer_index"]
+    answer = fields.answer(int(index) if isinstance(index, str) else index, options)
+    item = replace(item, question=question, options=options, answer=answer, skill=_said(row, "category"))
+    if "new_series" not in row:
+        return [series], item
+    twin = _series(row, "new_series", role="twin", caption=_said(row, "counterfactual"), split=split)
+    return [series, twin], replace(item, task="whatif", kind="two-series", series_ids=(series.id, twin.id))
+
+
+def reader(name: str) -> Reader:
+    """A file that is called train, val or test holds that split."""
+    split = fields.SPLIT_NAMES.get(name.lower(), name.lower())
+    return Reader(partial(_entry, split if split in SPLITS else ""), forecast_note=_WHOLE_CAPTIONS)
