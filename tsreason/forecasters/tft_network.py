@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -42,7 +43,10 @@ class Gate(nn.Module):
 
     def forward(self, values: Tensor, skip: Tensor) -> Tensor:
         values = self.dropout(values)
-        return self.norm(torch.addcmul(skip, self.value(values), self.gate(values).sigmoid_()))
+        # On a matrix, since a linear layer's output for more axes is a view, and changing that in place costs a copy.
+        flat = values.flatten(0, -2)
+        gated = torch.addcmul(skip.flatten(0, -2), self.value(flat), self.gate(flat).sigmoid_())
+        return self.norm(gated).view(skip.shape)
 
 
 class GatedResidual(nn.Module):
@@ -56,6 +60,11 @@ class GatedResidual(nn.Module):
         """`context` has been through its own linear map already."""
         hidden = self.first(values)
         return self.gate(self.second(F.elu(hidden if context is None else hidden + context)), values)
+
+    def of_numbers(self, line: Tensor, table: Tensor) -> Tensor:
+        """The output for `line @ table`, with the first layer applied to the table's three rows."""
+        hidden = torch.addmm(self.first.bias, line, table @ self.first.weight.T)
+        return self.gate(self.second(F.elu(hidden, inplace=True)), line @ table)
 
 
 class Embedding(nn.Module):
@@ -72,6 +81,15 @@ class Embedding(nn.Module):
 def _line(values: Tensor) -> Tensor:
     """The coefficients (..., 3) of a number's table."""
     return torch.stack([values.isnan().to(values.dtype), values.nan_to_num(), torch.ones_like(values)], -1)
+
+
+def _distinct(column: Tensor) -> tuple[Tensor, Tensor]:
+    """The distinct values, with infinity for NaN, and each one's place among them. NumPy sorts several times faster."""
+    column = column.nan_to_num(math.inf)
+    if column.device.type != "cpu":
+        return column.unique(return_inverse=True)
+    distinct, places = np.unique(column.numpy(), return_inverse=True)
+    return torch.from_numpy(distinct), torch.from_numpy(places)
 
 
 class Selection(nn.Module):
@@ -103,7 +121,8 @@ class Selection(nn.Module):
         joint: Tensor = self.joint_bias
         rows = 0
         for column, embedding, own, first in zip(columns, embeddings, self.own, self.joint, strict=True):
-            distinct, place = column.nan_to_num(math.inf).unique(return_inverse=True)
+            assert isinstance(own, GatedResidual)
+            distinct, place = _distinct(column)
             if embedding.categories:
                 table = embedding.table.index_select(0, distinct.long())
                 outputs.append(own(table))
@@ -113,7 +132,7 @@ class Selection(nn.Module):
                     coefficients.append(column[:, None].eq(distinct).float())
                     tables.append(table @ first)
             else:
-                outputs.append(own(_line(distinct.nan_to_num(posinf=math.nan)) @ embedding.table))
+                outputs.append(own.of_numbers(_line(distinct.nan_to_num(posinf=math.nan)), embedding.table))
                 coefficients.append(_line(column))
                 tables.append(embedding.table @ first)
             places.append(place + rows)
@@ -149,7 +168,7 @@ class Attention(nn.Module):
         key = self.key(steps).unflatten(-1, (self.heads, -1)).permute(0, 2, 3, 1)
         later = steps.new_full((horizon, steps.shape[1]), -math.inf).triu(steps.shape[1] - horizon + 1)
         scores = (query * query.shape[-1] ** -0.5) @ key
-        weights = scores.add_(later).softmax(-1).mean(1)
+        weights = scores.add_(later).softmax(-1).sum(1) / self.heads  # a mean would copy its gradient for each head
         return self.out(weights @ self.value(steps)), weights
 
 
