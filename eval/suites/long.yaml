@@ -1,7 +1,8 @@
-# Long contexts. A what-if prompt holds two series of this length.
+# Long contexts: two families from each test scenario that allows them. A what-if prompt holds two series of this length.
 version: 1
+fingerprint: "18834349dda3e983"
 seed: 103
-series: 144
+series: 128
 length: [1024, 2048, 4096]
 questions: 12
 whatif_questions: 4

@@ -1,7 +1,8 @@
-# A few minutes for a small model on a laptop: one short family from each of 12 test scenarios.
+# A few minutes for a small model on a laptop: one short family from each of 10 test scenarios.
 version: 1
+fingerprint: "a264dd8dda7bfa6e"
 seed: 101
-series: 48
+series: 40
 length: [64]
 questions: 8
-whatif_questions: 3
+whatif_questions: 4

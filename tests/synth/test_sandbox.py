@@ -90,7 +90,7 @@ def test_it_cannot_start_a_process():
 def test_without_isolation_nothing_is_run(monkeypatch, tmp_path):
     (tmp_path / "pyseccomp.py").write_text("raise RuntimeError('Unable to find libseccomp')")
     monkeypatch.syspath_prepend(tmp_path)
-    with pytest.raises(RunError, match="only in isolation.*Unable to find libseccomp"):
+    with pytest.raises(RunError, match=r"only in isolation.*Unable to find libseccomp"):
         run(f"open({str(tmp_path / 'ran')!r}, 'w')")
     assert not (tmp_path / "ran").exists()
     monkeypatch.setattr(sys, "platform", "darwin")

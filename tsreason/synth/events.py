@@ -44,6 +44,11 @@ def _jitter(plan: Plan, quarters: Steps, raw: Floats) -> Floats:
     return noise * (np.arange(length) * 4 // length == quarters[:, None])
 
 
+def _ceiling(values: Floats) -> float:
+    """Low enough to cut off many readings, and not down at the nights of a series that rests at zero."""
+    return float(np.quantile(values[values > values.min()], 0.55))
+
+
 def with_faults(plan: Plan, raw: Floats) -> Floats:
     """Raw output, (4, length), as a faulty sensor reports it."""
     seen = raw.copy() if plan.noisy_quarter is None else raw + _jitter(plan, plan.noisy_quarter, raw)
@@ -54,7 +59,7 @@ def with_faults(plan: Plan, raw: Floats) -> Floats:
         elif cause.mark == "gap":
             seen[row, onset:end] = np.nan
         elif cause.mark == "clipped":
-            seen[row, onset:] = np.minimum(seen[row, onset:], np.quantile(raw[row, onset:], 0.6))
+            seen[row, onset:] = np.minimum(seen[row, onset:], _ceiling(raw[row, onset:]))
         if plan.outliers[row]:
             steps = np.array(plan.outliers[row])
             height = max(1.5 * raw[row].std(), 3 * np.abs(peakedness(raw[row])).max())

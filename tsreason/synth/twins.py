@@ -23,7 +23,7 @@ _ENDS = np.array([0.56, 0.66, 0.76, 0.86])
 _END_ORDERS = ((0, 2, 1, 3), (0, 3, 1, 2), (1, 2, 0, 3), (2, 0, 1, 3), (3, 0, 1, 2), (1, 2, 3, 0), (2, 1, 3, 0))
 # In units of the input's plain change. A larger change against this background would show its sign in one series.
 _BACKGROUND = 0.9
-_CHANGES = np.array([-0.28, -0.14, 0.14, 0.28])
+_CHANGES = np.array([-0.2, -0.1, 0.1, 0.2])
 _DELAYS = np.array([-0.1, -0.04, 0.04, 0.1])  # as shares of the length
 
 

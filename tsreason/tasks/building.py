@@ -87,9 +87,7 @@ def _keys(design: Design, block: int) -> Iterator[Key]:
 def ask(block: Block, family: Family, task: str, limit: int | None, random: np.random.Generator) -> int:
     """Add checked sets about a family to a block, up to `limit`, and return how many."""
     voice = Voice.of(family.series[0], random)
-    fitting = [
-        kind for kind in kinds().values() if kind.task == task and (kind.applies is None or kind.applies(family))
-    ]
+    fitting = [kind for kind in kinds().values() if kind.task == task and kind.fits(family)]
     if limit is not None:  # a kind that applies only to some families gets a head start
         fitting.sort(key=lambda kind: random.random() * (1 if kind.applies is None else 0.4))
     kept = 0

@@ -37,6 +37,10 @@ class Kind:
     applies: Callable[[Family], bool] | None = None  # decided by the plan, never by how the numbers came out
     tags: tuple[str, ...] = ()
     bare: bool = False
+    shortest: int = 0  # a shorter series has no room for four clearly different answers
+
+    def fits(self, family: Family) -> bool:
+        return len(family.series[0].values) >= self.shortest and (self.applies is None or self.applies(family))
 
 
 _KINDS: dict[str, Kind] = {}

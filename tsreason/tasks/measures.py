@@ -78,6 +78,7 @@ class Measure:
     task: str = "qa"
     applies: Callable[[Family], bool] | None = None
     tags: tuple[str, ...] = ()
+    shortest: int = 0
 
     def mentions(self, *fields: str) -> bool:
         return any(f"{{{field}}}" in self.what[0] for field in fields)
@@ -290,4 +291,5 @@ def register_measure(measure: Measure) -> None:
     def solve(values: Sequence[Floats], query: Query) -> int | None:
         return _solve(measure, values, query)
 
-    register_kind(Kind(measure.name, measure.task, measure.skill, pose, solve, measure.applies, measure.tags))
+    about = measure.name, measure.task, measure.skill
+    register_kind(Kind(*about, pose, solve, measure.applies, measure.tags, shortest=measure.shortest))

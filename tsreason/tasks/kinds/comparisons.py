@@ -6,7 +6,7 @@ from tsreason.records import Floats
 from tsreason.tasks.measures import Measure, register_measure
 from tsreason.tasks.stretches import difference, has_true_zero, lead, winner
 
-BLOCKS = (0.1, 0.07, 0.05, 0.06, 0.04, 0.03, 0.07, 0.05, 0.02, 0.02)
+BLOCKS = (0.1, 0.07, 0.05, 0.06, 0.04, 0.03, 0.07, 0.05, 0.02, 0.01, 0.002)
 
 
 def _pattern(means: Floats) -> Floats:
@@ -38,6 +38,7 @@ for _measure in (
         stretches=3,
         combine=_pattern,
         margin=lambda means: np.abs(np.diff(means)).min(-1),
+        shortest=64,
     ),
     Measure(
         "level-change",
@@ -78,6 +79,7 @@ for _measure in (
         stretches=4,
         combine=winner,
         margin=lead,
+        shortest=64,
     ),
     Measure(
         "widest-stretch",
@@ -89,6 +91,7 @@ for _measure in (
         stretches=4,
         combine=winner,
         margin=lead,
+        shortest=64,
     ),
     Measure(
         "steepest-stretch",

@@ -25,6 +25,7 @@ def _register(
     truth: Callable[[Plan], list],
     spell: Callable[..., str],
     find: Callable[[Reading, list], int | None],
+    shortest: int = 0,
 ) -> None:
     """`truth` gives each sibling's fact, `spell` its option, and `find` picks among the facts from a reading."""
 
@@ -43,7 +44,10 @@ def _register(
     def solve(values: Sequence[Floats], query: Query) -> int | None:
         return find(read(values[0]), query["options"])
 
-    register_kind(Kind(name, "qa", skill, pose, solve, lambda family: family.plan is not None and applies(family.plan)))
+    def planned(family: Family) -> bool:
+        return family.plan is not None and applies(family.plan)
+
+    register_kind(Kind(name, "qa", skill, pose, solve, planned, shortest=shortest))
 
 
 def _one_event(plan: Plan) -> bool:
@@ -75,6 +79,7 @@ _register(
     truth=lambda plan: plan.onset.tolist(),
     spell=lambda step, voice, plan: f"Around {voice.when(step)}",
     find=lambda reading, options: nearest(options, reading.event()[1].onset),
+    shortest=96,
 )
 _register(
     "event-shape",
@@ -96,6 +101,7 @@ _register(
     ],
     spell=lambda steps, voice, plan: f"About {voice.span(steps)}" if steps else "It goes on to the end of the record",
     find=_find_duration,
+    shortest=96,
 )
 _register(
     "period",
@@ -105,6 +111,7 @@ _register(
     truth=lambda plan: plan.period.tolist(),
     spell=lambda steps, voice, plan: f"About {voice.span(steps)}",
     find=lambda reading, options: nearest(options, reading.period) if reading.period else None,
+    shortest=96,
 )
 _register(
     "noisy-quarter",

@@ -136,7 +136,7 @@ for _measure in (
         ("the number of one-step {rise}s {0}", "the count of {rise}s between consecutive values {0}"),
         lambda x, t: (t.sign * np.diff(x) > 0).sum(-1),
         "count",
-        widths=WIDE,
+        widths=(*WIDE, 0.03, 0.01),
     ),
     Measure(
         "seasonal-change",
@@ -200,7 +200,7 @@ for _measure in (
         ),
         _turns,
         "count",
-        widths=WIDE,
+        widths=(*WIDE, 0.03, 0.01),
     ),
     Measure(
         "peak-to-trough",
@@ -223,6 +223,7 @@ for _measure in (
         lambda x, t: peak(t.sign * x) - _first_crossing(x, t),
         "span",
         widths=WIDE,
+        shortest=64,
     ),
     Measure(
         "peak-excess",
@@ -254,6 +255,7 @@ for _measure in (
         _recovery,
         "span",
         widths=WIDE,
+        shortest=64,
     ),
     Measure(
         "longest-spell",
@@ -273,6 +275,7 @@ for _measure in (
         lambda x, t: pick(x, peak(t.sign * x) + t.steps),
         "value",
         widths=(*WIDE, *NARROW),
+        shortest=64,
     ),
     Measure(
         "before-extreme",
@@ -284,6 +287,7 @@ for _measure in (
         _mean_before_peak,
         "value",
         widths=(*WIDE, *NARROW),
+        shortest=64,
     ),
     Measure(
         "best-run",

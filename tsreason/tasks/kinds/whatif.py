@@ -87,6 +87,7 @@ for _measure in (
         margin=lambda gaps: np.where(gaps > 0, 4 * gaps, 1e300).min(-1),
         applies=_settles,
         tags=("digits",),
+        shortest=64,
     ),
     Measure(
         "rejoin-time",

@@ -1,0 +1,204 @@
+import json
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+import shortcuts
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import tsreason
+from tsreason.api.generate import build_in_memory, design_of
+from tsreason.io.datasets import make_dataset
+from tsreason.synth.catalogue import bundled_catalogue
+from tsreason.synth.families import caption_family, random_plans
+from tsreason.synth.siblings import draw_siblings
+from tsreason.synth.wording import Voice, _slots
+from tsreason.tasks.forecast import CONTEXTS
+from tsreason.tasks.kind import checked_set, kinds
+from tsreason.tasks.selection import select
+from tsreason.tasks.solver import solve
+
+
+@cache
+def whole():
+    return build_in_memory(design_of(4 * len(bundled_catalogue()), 3))
+
+
+@cache
+def dataset():
+    return make_dataset("all", whole().series, whole().items)
+
+
+def sets_of(items):
+    sets = defaultdict(list)
+    for item in items:
+        sets[item.set_id].append(item)
+    return sets.values()
+
+
+def test_one_round_covers_every_scenario_and_kind():
+    assert {one.scenario for one in whole().series} == {scenario.name for scenario in bundled_catalogue()}
+    assert {item.kind for item in whole().items} == {*kinds(), *CONTEXTS}
+    tasks = Counter(kind.task for kind in kinds().values())
+    assert tasks["qa"] >= 30 and tasks["whatif"] >= 12
+    assert max(len(one.values) for one in whole().series) == 256
+    assert len(dataset().series) == len(whole().series)
+    assert len({item.id for item in whole().items}) == len(whole().items)
+
+
+def test_every_sibling_is_asked_at_least_eight_questions():
+    asked = Counter(item.series_ids[0] for item in whole().items if item.task == "qa")
+    assert min(asked[one.id] for one in whole().series if one.role == "sibling") >= 8
+
+
+def test_a_set_shares_its_words_and_has_each_option_right_once():
+    for members in sets_of(item for item in whole().items if item.options):
+        assert len({(item.question, item.options, item.query) for item in members}) == 1
+        assert sorted(item.answer for item in members) == [0, 1, 2, 3]
+        assert len(set(members[0].options)) == 4
+        shown = [dataset().series[item.series_ids[0]] for item in members]
+        assert len({(one.setting, one.unit, one.start, one.freq, len(one.values)) for one in shown}) == 1
+
+
+def test_the_solver_finds_every_answer_and_cannot_without_the_values():
+    for item in [item for item in whole().items if item.options][::7]:
+        hidden = replace(item, answer=-1, evidence="")
+        assert solve(hidden, [dataset().series[name].values for name in item.series_ids]) == item.answer
+        assert solve(hidden, None) is None
+
+
+def test_a_set_with_a_wrong_key_is_dropped():
+    family = caption_family(draw_siblings(random_plans(4, [128], 0, "train"))[0])
+    first, kind = family.series[0], kinds()["value-at"]
+    posed = kind.pose(
+        family, Voice("train", first.unit, first.start, first.freq, first.decimals, np.random.default_rng(0))
+    )
+    assert len(checked_set(kind, family, posed)) == 4
+    assert checked_set(kind, family, replace(posed, answers=np.roll(posed.answers, 1).tolist())) == []
+
+
+def test_no_common_kind_loses_a_fifth_of_its_sets():
+    shares = {kind: whole().dropped[kind] / count for kind, count in whole().tried.items() if count >= 60}
+    assert len(shares) >= 42
+    assert {kind: share for kind, share in shares.items() if share > 0.2} == {}
+
+
+def test_options_that_are_values_lie_within_every_siblings_range():
+    levels = {"value-at", "extreme-value", "mean", "median", "seasonal-mean", "after-extreme", "before-extreme"}
+    for item in (item for item in whole().items if item.kind in levels):
+        values, numbers = dataset().series[item.series_ids[0]].values, json.loads(item.query)["options"]
+        assert np.nanmin(values) <= min(numbers) and max(numbers) <= np.nanmax(values)
+
+
+def test_the_option_nearest_the_mean_is_no_shortcut():
+    scores = shortcuts.nearest_the_mean(whole().series, whole().items)
+    assert len(scores) > 25
+    assert {kind: score for kind, score in scores.items() if abs(score - 0.25) > 0.05} == {}
+
+
+def test_length_mean_and_spread_do_not_tell_the_cause():
+    series = build_in_memory(design_of(2400, 1, pairs_only=True, split="validation")).series
+    accuracy, chance = shortcuts.cause_from_summary(series)
+    assert abs(accuracy - chance) < 0.05
+
+
+def test_easy_etiology_shows_four_standardised_series_from_four_scenarios():
+    for members in sets_of(item for item in whole().items if item.kind == "scenario"):
+        assert len({item.scenario for item in members}) == 4 and len({item.group for item in members}) == 1
+        for item in members:
+            one = dataset().series[item.series_ids[0]]
+            assert item.bare and not (one.setting or one.unit or one.start)
+            assert abs(np.nanmean(one.values)) < 0.01 and abs(np.nanstd(one.values) - 1) < 0.01
+
+
+def test_a_twin_equals_its_series_until_the_intervention():
+    for item in (item for item in whole().items if item.kind == "mean-gap"):
+        actual, twin = (dataset().series[name] for name in item.series_ids)
+        onset = json.loads(twin.recipe)["facts"]["onset"]
+        assert np.array_equal(actual.values[:onset], twin.values[:onset])
+
+
+def test_a_recipe_regenerates_a_series_of_every_role():
+    by_role = {one.role: one for one in whole().series}
+    assert set(by_role) == {"sibling", "actual", "twin", "forecast", "bare"}
+    for one in [*by_role.values(), *whole().series[::197]]:
+        np.testing.assert_array_equal(tsreason.regenerate(one.recipe), one.values)
+
+
+def test_readings_respect_their_scenario():
+    scenarios = {scenario.name: scenario for scenario in bundled_catalogue()}
+    for one in (one for one in whole().series if one.role != "bare"):
+        low, high = scenarios[one.scenario].limits
+        assert low <= np.nanmin(one.values) < np.nanmax(one.values) <= high
+        np.testing.assert_array_equal(one.values, one.values.round(one.decimals))
+
+
+def test_a_captions_figures_are_those_of_its_series():
+    for one in (one for one in whole().series if one.role == "sibling"):
+        numbers = {float(text) for text in re.findall(r"-?\d+(?:\.\d+)?", one.caption)}
+        assert {np.nanmin(one.values), np.nanmax(one.values)} <= numbers
+        assert one.cause in one.caption and one.cause in one.short_caption
+        assert 1 <= len(one.title.split()) <= 3 and 1 <= len(one.characteristics) <= 5
+        assert "{" not in one.caption + one.forecast_caption
+
+
+def test_a_caption_claims_no_shape_that_the_numbers_lack():
+    siblings = draw_siblings(random_plans(40, [256], 0, "train"))
+    claimed = [sum(len(one.characteristics) for one in caption_family(family).series) for family in siblings]
+    noise = np.random.default_rng(0).normal(size=(len(siblings), 4, 256))
+    scrambled = [caption_family(replace(family, values=values)) for family, values in zip(siblings, noise, strict=True)]
+    # Two characteristics, the cause and the range, hold for any numbers.
+    assert sum(claimed) >= 3 * 40
+    assert sum(len(one.characteristics) for family in scrambled for one in family.series) <= 2 * 40 + 4
+
+
+def test_no_wording_is_in_two_splits():
+    for slot, by_split in _slots().items():
+        assert set(by_split) == {"train", "validation", "test"}, slot
+        texts = [text for own in by_split.values() for text in own]
+        assert len(texts) == len(set(texts)), slot
+
+
+def test_a_forecast_caption_is_true_of_the_future_and_a_placebo_is_as_long():
+    forecasts = [item for item in whole().items if item.task == "forecast"]
+    for item in forecasts:
+        context, values = item.context, dataset().series[item.series_ids[0]].values
+        effect, caption = context.effect, context.captions["numbers"]
+        assert context.origin == int(0.8 * len(values)) and context.origin + context.horizon == len(values)
+        assert (effect.lower <= values).all() and (values <= effect.upper).all()
+        assert (values[effect.scale == 0] == 0).all()
+        if item.kind == "scheduled":
+            touched = np.flatnonzero((effect.scale != 1) | (effect.shift != 0))
+            assert (touched - context.origin).tolist() == list(context.affected)
+            if percent := re.search(r"(\d+)(?:%| percent )", caption):
+                size = abs(effect.shift[touched[0]]) or 100 * abs(effect.scale[touched[0]] - 1)
+                assert size == pytest.approx(float(percent[1]))
+        assert abs(len(context.placebos["numbers"]) - len(caption)) <= 0.15 * len(caption)
+        assert context.swapped["numbers"] != caption
+
+
+@settings(max_examples=15, derandomize=True, deadline=None)
+@given(st.integers(1, 3000), st.sampled_from([None, "train", "test"]), st.sampled_from([None, ["qa", "forecast"]]))
+def test_a_selection_keeps_sets_whole(limit, split, tasks):
+    chosen = select(dataset(), tasks, split, limit)
+    assert max(limit - 3, 4) <= len(chosen.items) <= max(limit, 4)
+    assert {len(members) for members in sets_of(chosen.items)} == {4}
+    assert set(chosen.series) == {name for item in chosen.items for name in item.series_ids}
+    assert chosen.fingerprint != dataset().fingerprint
+
+
+def test_a_limit_spreads_over_tasks_and_scenarios():
+    items = select(dataset(), limit=320).items
+    assert Counter(item.task for item in items) == dict.fromkeys(("etiology", "qa", "whatif", "forecast"), 80)
+    assert len({item.group for item in items if item.task == "qa"}) == 20
+
+
+@pytest.mark.parametrize("length", [32, 4096])
+def test_the_shortest_and_longest_series_get_every_task(length):
+    block = build_in_memory(design_of(8, 0, length=length, questions=8, whatif_questions=3))
+    assert {len(one.values) for one in block.series} == {length}
+    assert {item.task for item in block.items} == {"etiology", "qa", "whatif", "forecast"}
