@@ -62,13 +62,13 @@ def _random(design: Design, *purpose: int) -> np.random.Generator:
 def _round(design: Design, number: int) -> list[Scenario]:
     """Every scenario once. They come in fours of one split, with domains in turn, so that any start is a fair mix."""
     random, places = _random(design, 0, number, 0, 0), []
-    for split in SPLITS:
+    for order, split in enumerate(SPLITS):
         own, turns = [s for s in design.scenarios if s.split == split], Counter[str]()
         ranked = []
         for position in random.permutation(len(own)):
             turns[own[position].domain] += 1
             ranked.append((turns[own[position].domain], len(ranked), own[position]))
-        places += [((rank // 4 * 4 + 2) / len(own), split, rank, s) for rank, (*_, s) in enumerate(sorted(ranked))]
+        places += [(rank // 4 * 4 / len(own), order, rank, s) for rank, (*_, s) in enumerate(sorted(ranked))]
     return [scenario for *_, scenario in sorted(places)]
 
 
