@@ -61,7 +61,7 @@ class _Classical(BaseForecaster):
         try:
             self.version = version("statsforecast")
         except PackageNotFoundError as error:
-            raise InputError("ets, arima and theta need statsforecast: pip install 'tsreason[classical]'") from error
+            raise InputError("ets, arima and theta need statsforecast: pip install statsforecast") from error
 
     def identity(self) -> dict[str, Any]:
         return {"forecaster": self.model, "statsforecast": self.version}

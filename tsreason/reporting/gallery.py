@@ -26,10 +26,10 @@ def _draw(family: Sequence[Series], path: Path) -> None:
         axes.plot(series.values, linewidth=0.9, color="#0050b0")
         axes.set_title(series.title, fontsize=9, loc="left", pad=3, parse_math=False)
         ticks = [0, last // 2, last]
-        axes.set_xticks(ticks, [timeline.label(series.start, series.freq, tick) for tick in ticks])
+        axes.set_xticks(ticks, [timeline.label(series.start, series.freq, tick).replace(" ", "\n") for tick in ticks])
         axes.tick_params(labelsize=8)
         axes.spines[["top", "right"]].set_visible(False)
-    figure.subplots_adjust(0.06, 0.09, 0.95, 0.93, 0.16, 0.3)
+    figure.subplots_adjust(0.06, 0.13, 0.97, 0.93, 0.16, 0.3)
     with replacing(path) as draft:
         figure.savefig(draft)
         with Image.open(draft) as image:
