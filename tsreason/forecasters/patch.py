@@ -10,6 +10,7 @@ import torch
 
 from tsreason.errors import InputError
 from tsreason.forecasters import checkpoints
+from tsreason.forecasters.patch_cleaning import cleaned
 from tsreason.forecasters.patch_features import Features, featurise
 from tsreason.forecasters.patch_model import PatchConfig, PatchDecoder
 from tsreason.forecasters.protocol import BaseForecaster
@@ -19,7 +20,6 @@ KIND = "patch"
 PATCHES_AT_ONCE = 2048
 LAST_PATCH = slice(-1, None)
 MEDIAN = len(DECILES) // 2
-WILD = 10  # times the range of the other readings
 
 
 def load(folder: Path | None = None) -> "PatchForecaster":
@@ -54,7 +54,7 @@ class PatchForecaster(BaseForecaster):
     def forecast(self, histories: Sequence[History], horizon: int) -> Floats:
         deciles = np.empty((len(histories), horizon, len(DECILES)))
         for rows, gap, values in self._batches(histories):
-            deciles[rows] = self._roll_out(_tamed(values), gap + horizon)[:, gap:]
+            deciles[rows] = self._roll_out(cleaned(values), gap + horizon)[:, gap:]
         return deciles
 
     def _batches(self, histories: Sequence[History]) -> Iterator[tuple[list[int], int, Floats]]:
@@ -96,18 +96,6 @@ class PatchForecaster(BaseForecaster):
         device = self.model.skip.weight.device
         deciles, _ = self.model(Features(*(part.to(device) for part in features)), steps.to(device), LAST_PATCH)
         return (scaling.centre[..., None] + scaling.scale[..., None] * deciles[:, 0].mT.cpu()).numpy()
-
-
-def _tamed(values: Floats) -> Floats:
-    """Pull in one or two wild readings on either side, such as a typo, which would otherwise set the whole scale.
-
-    Three alike may be a pattern, and a wild last reading may be a new level, so those series are left as they are.
-    """
-    counts = np.count_nonzero(~np.isnan(values), axis=1, keepdims=True)
-    ordered = np.sort(values, axis=1)  # NaN goes last
-    low, high = (np.take_along_axis(ordered, rank.clip(0), axis=1) for rank in (np.minimum(counts - 1, 2), counts - 3))
-    tamed = values.clip(low - WILD * (high - low), high + WILD * (high - low))
-    return np.where((counts >= 12) & (high > low) & (tamed[:, -1:] == values[:, -1:]), tamed, values)
 
 
 def _carried_spread(first: Floats, done: int, length: int) -> Floats:
