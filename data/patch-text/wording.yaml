@@ -66,10 +66,11 @@ training:
     - <useless>
     - <useless>
     - <useless> <aside>
+    - <useless> <useless>
     - (<useless> <story>|<story> <useless>)
     - <aside> <aside> (<story>|<story>|<useless>)
   story: "[new]<opener>(<scheduled>|<scheduled>|<scheduled>|<scheduled>|<scheduled>|<stoppage>|<stoppage>|<one_off>|<one_off>|<temporary>|<temporary>|<bound>|<bound>|<cycle>|<other>)"
-  useless: "[new](<idle>|<idle>|<idle>|<idle>|<aside>|<cancelled>|<cancelled>|<elsewhere>|<harmless>)"
+  useless: "[new](<idle>|<idle>|<idle>|<idle>|<aside>|<cancelled>|<cancelled>|<elsewhere>|<harmless>|<commentary>|<commentary>|<commentary>)"
   brief: "[new](<subject> (will be|is|are) <state> <when>|<subject> will <move> <when>|<when> <subject> will <move>|<site> (is|will be) <closed> <when>|<subject> <moved> <when>[past]|<subject> <limited> <bound_when>|<cause> will <push> <when>)"
   opener: "||||||||||||||||||||||(Note|Notice|Heads-up|Update|FYI|Reminder|Warning|Background|Context|Memo|Plan|Outlook|<word>): |(Please note|Be aware|Bear in mind|Keep in mind|We know|We have been told|It is known|It has been announced|Assume|Remember) that |According to <people>, |<people> (say|says|report|confirm|warn|announced|have announced) (that |)|As (planned|announced|agreed), "
 
@@ -407,6 +408,19 @@ training:
     - "[void](<cause> (was (expected|going|due|meant|supposed) to <push.base>|would have <push.done>)|<site> was (going|due|supposed|meant) to (be <closed>|<close.base>)|<subject> (was|were) (expected|forecast) to <move.base>) <when>(, but|. However,|;) (it|this|that|the plan) <called_off><after_all>."
     - "[void](<site> (will not|won't|will no longer|is not going to) (be <closed>|<close.base>) <when>( after all|)|(the plan|a proposal) to (<push.base>|<limits.base>) <when> (<called_off>|was rejected)|(rumours|reports|claims) that (<subject> will <move.base>|<site> will be <closed>) <when> (are|were|proved) (false|wrong|unfounded)|<limit> (planned|proposed) <onward> <called_off>|<people> (cancelled|called off|dropped) <cause> (planned for|due) <range>)."
     - "[void]<announce>(, and|.) <effect>. (Update: |Correction: |However, |But )(it|this|the event) <called_off>."
+  # Reports of ordinary readings, and guesses at what might happen
+  figure: "(|||\\$)20<unit>"
+  earlier: "(3 March|last week|3 days ago|the (week|month|year) before|the previous reading|the same time last year)"
+  compared: "(|||<about>)(<figure>|20%) ((more|less|higher|lower) than|above|below|under|over) <earlier>|(up|down) (<figure>|20%) (from|on) <earlier>|(a|an) (rise|fall|increase|decrease) of <figure> (from|since|on) <earlier>|unchanged from <earlier>"
+  maybe: "may|might|could|may well|could (possibly|potentially|perhaps)"
+  drift: "(<rise.base>|<fall.base>|stabilise|fluctuate|level off|stay volatile|remain (high|low|stable|uncertain))( slightly| further| gradually|||)"
+  term: "(in|over) the (short|medium|long|near) (term|run)( \\(the next 3 days\\)| \\(3 days\\)|)|(in|over) (the coming months|the next 3 days)|going forward|at some point"
+  commentary:
+    - "(<subject>|the (average|national|latest|weekly) <quantity>) (was|stood at|came to|closed at|averaged|reached|<rise.past> to|<fall.past> to|<rise.past> again to|<fall.past> for 3 days in a row to) <figure> (on|as of|in the week to|for) 3 March(, <compared>|, <compared> (and|but) <compared>|, which is <compared>|)."
+    - "(as of|on|by) 3 March, <subject> (was|is|stood at|had reached) <figure>(, <compared>|, <compared> and <compared>|, compared with <figure> <at> 3 March)."
+    - "(<term>, |||)<subject> <maybe> <drift>( or <drift>|)( <term>||)(, depending on <cause>|, perhaps (reaching|averaging|testing|nearing) <about><figure>( or (more|less|higher|lower)|)|, possibly (by 20%|to <figure>|staying between 20 and <figure>)| if <cause> continues|)( <term>||)."
+    - "(if (the trend|this|<cause>) (continues|holds|persists)|on (current|recent) trends|all else being equal|in one scenario), <subject> (<maybe>|<maybe>|(is|are) likely to continue to) <drift>(, (potentially|possibly|perhaps) (reaching|averaging|ranging from 20 to|exceeding|dropping below) <figure>( or (more|lower|higher)|)|)( <term>|)."
+    - "(<term>, <subject> (is|are|will be) (hard to predict|uncertain|likely to (be influenced by|depend on) <cause>|expected to (fluctuate|remain stable|follow the trend))|(it is (unclear|too early to say)|nobody knows) whether <subject> will <drift> <term>)."
   far: "(another|a different|a distant|an unrelated|a separate|some other) (city|town|region|country|site|<place>|<place>|company|district)"
   not_here: "||(. |; |, but )(this (site|one|series|<place>) is (not affected|unaffected)|it has no bearing (here|on this series)|ours (is not affected|stays open|carries on as usual)|nothing changes here)"
   elsewhere:

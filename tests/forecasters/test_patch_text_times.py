@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 
 from tsreason.errors import InputError
-from tsreason.forecasters.adjustments import effect_of
+from tsreason.forecasters.adjustments import Adjustment, effect_of
+from tsreason.forecasters.calendar import Calendar
 from tsreason.forecasters.patch_text import adjust
-from tsreason.forecasters.patch_text_events import Event
+from tsreason.forecasters.patch_text_events import Event, window_of
 from tsreason.forecasters.patch_text_mentions import mentions, tidy
 from tsreason.records import History
 
@@ -32,7 +33,8 @@ def event(text, change="zero", **rest):
 
 def touched(one, past, horizon=60):
     """The first and last step that a closure touches."""
-    scale = effect_of(adjust([one], past, horizon), len(past.values), horizon).scale
+    window = window_of(one, Calendar(past, horizon))
+    scale = effect_of([Adjustment("multiply", 0, window.begin, window.end)], len(past.values), horizon).scale
     times = pd.date_range(past.index[0], periods=len(scale), freq=past.index.freq)[scale < 1]
     return tuple(f"{time:%Y-%m-%d %H:%M}".removesuffix(" 00:00") for time in times[[0, -1]])
 
@@ -44,6 +46,7 @@ def touched(one, past, horizon=60):
         *[(text, 3) for text in ("3x", "x3", "threefold", "three times", "a factor of 3", "tripled")],
         *[(text, 1200) for text in ("1,200", "$1200", "1.2k", "1.2e3", "one thousand two hundred")],
         ("\N{MINUS SIGN}3.5", -3.5),
+        ("4-18 months", 18),
         ("two thirds", 2 / 3),
         ("5 percentage points", 5),
         ("two and a half times", 2.5),
@@ -145,6 +148,12 @@ def test_a_size_that_is_not_stated_is_measured_if_the_change_has_begun():
     past = history(values=[100] * 50 + [70] * 10)
     (found,) = adjust([event("20 February to 5 March", "down", past=True)], past, 14)
     assert (found.change, found.size) == ("add", -30)
+
+
+@pytest.mark.parametrize(("change", "size"), [("zero", None), ("up", "50%"), ("set", "140"), ("cap", "60")])
+def test_a_change_that_the_readings_refute_is_left_out(change, size):
+    claimed = event("20 February to 5 March", change, size=size and only(size))
+    assert adjust([claimed], history(), 14) == []
 
 
 def test_saying_a_thing_twice_changes_the_series_once():

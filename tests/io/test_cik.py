@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from tsreason.errors import InputError
-from tsreason.io import cik
+from tsreason.io import cik, sources
 
 
 def row(times=("2020-01", "2020-02", "2020-03", "2020-04"), **changes):
@@ -28,7 +27,7 @@ def row(times=("2020-01", "2020-02", "2020-03", "2020-04"), **changes):
 
 def load(tmp_path, *rows):
     (tmp_path / "tasks.json").write_text("".join(json.dumps(one) + "\n" for one in rows))
-    return cik.load(tmp_path / "tasks.json")
+    return sources.load(tmp_path / "tasks.json")
 
 
 @pytest.mark.parametrize(
@@ -47,8 +46,8 @@ def test_a_row_becomes_a_forecast_of_its_last_column(tmp_path, spelling, freq):
 
 @pytest.mark.parametrize(
     "bad",
-    [row(seed=2, weight="1/0"), row(seed=2, region_of_interest=[2]), row(seed=2, past_time="{"), {"name": "x"}, row()],
+    [row(seed=2, weight="1/0"), row(seed=2, region_of_interest=[2]), row(seed=2, past_time="{"), {"name": "x"}],
 )
-def test_a_bad_row_is_named_by_its_line(tmp_path, bad):
-    with pytest.raises(InputError, match="line 2"):
-        load(tmp_path, row(), bad)
+def test_a_bad_row_is_left_out_and_noted(tmp_path, bad):
+    data = load(tmp_path, row(), bad, *(row(seed=seed) for seed in range(3, 30)))
+    assert len(data.items) == 28 and data.notes

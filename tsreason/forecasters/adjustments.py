@@ -31,7 +31,8 @@ class Adjustment:
         at = np.arange(steps, dtype=np.float64)
         if self.shape == "cycle":
             return np.cos(2 * np.pi * (at - self.begin) / self.period)
-        covered = np.clip(np.minimum(at + 1, self.end) - np.maximum(at, self.begin), 0, 1) * self.share
+        covered = np.clip(np.minimum(at + 1, self.end) - np.maximum(at, self.begin), 0, 1)
+        covered *= np.atleast_1d(self.share)[:steps]
         begin, end = (self.begin if np.isfinite(self.begin) else 0), (self.end if np.isfinite(self.end) else steps)
         if self.shape == "step" or end <= begin:
             return covered

@@ -41,15 +41,10 @@ def adjust(events: Sequence[Event], history: History, horizon: int) -> list[Adju
                 stacklevel=2,
             )
             continue
-        try:
-            adjustments = adjustments_of(event, history, calendar)
-        except InputError:
-            raise
-        except (OverflowError, ValueError):  # a time beyond the years 1 to 9999
-            continue
-        for one in adjustments:
+        for one in adjustments_of(event, history, calendar):
             bound = one.change if one.change in ("at_most", "at_least") else ""
-            found.setdefault((bound, one.begin, one.end, np.asarray(one.share).tobytes()), one)
+            end = None if one.doubt else one.end  # guesses that begin together do not stack
+            found.setdefault((bound, one.begin, end, np.asarray(one.share).tobytes()), one)
     return list(found.values())
 
 

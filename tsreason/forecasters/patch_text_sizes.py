@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from tsreason.errors import InputError
 from tsreason.forecasters.adjustments import Adjustment, Change
 from tsreason.forecasters.calendar import Calendar
 from tsreason.forecasters.naive import season_of
@@ -11,7 +12,7 @@ from tsreason.forecasters.patch_text_events import Event, window_of
 from tsreason.forecasters.patch_text_mentions import Mention
 from tsreason.records import Floats, History
 
-# A change with no stated size is the smaller of a share of the level and a number of standard deviations.
+# A change with no stated size is the smaller of a share of the level and a number of recent standard deviations.
 GUESSES = {"slight": (0.1, 0.6), "plain": (0.25, 1.5), "strong": (0.5, 3.0)}
 DOUBT = 0.6  # of a guess, as a share of it
 JUMP = 3  # usual changes between readings, for a short past event to count as one
@@ -89,7 +90,7 @@ def _found_start(one: Adjustment, history: History, past: bool) -> float:
     return -np.inf if past and one.change != "set" and one.size else origin
 
 
-def _unsized(event: Event, one: Adjustment, history: History) -> Adjustment:
+def _unsized(event: Event, one: Adjustment, history: History, horizon: int) -> Adjustment:
     """Measure a change that has begun, and guess at one that has not."""
     values, sign = history.values, 1 if event.change == "up" else -1
     inside = one.weights(len(values)) > 0
@@ -100,7 +101,8 @@ def _unsized(event: Event, one: Adjustment, history: History) -> Adjustment:
         change = float(np.nanmean((values - _usual(history, clean))[inside]))
         return replace(one, size=sign * max(sign * change, 0.0))
     share, deviations = GUESSES[event.degree]
-    level, size = abs(float(np.nanmean(values))), deviations * float(np.nanstd(values))
+    recent = values[~np.isnan(values)][-max(2 * horizon, 8) :]
+    level, size = abs(float(recent.mean())), deviations * float(recent.std())
     if np.nanmin(values) >= 0 and level:
         size = min(size or np.inf, share * level)
         return replace(one, change="multiply", size=1 + sign * size / level, doubt=DOUBT * size)
@@ -113,6 +115,27 @@ def _is_news(one: Adjustment, values: Floats) -> bool:
         return False
     changes = np.nan_to_num(np.abs(np.diff(values)))
     return bool(changes[int(one.begin) - 1] <= JUMP * np.median(changes))
+
+
+def _refuted(one: Adjustment, history: History) -> bool:
+    """Whether the readings that it covers so far show that it is not so, as with an outlook that did not come true."""
+    values, weights = history.values, one.weights(len(history.values))
+    inside = (weights > (0 if one.change == "set" else 0.499)) & ~np.isnan(values)
+    if one.change == "ignore" or one.doubt or not inside.any():
+        return False
+    noise = float(np.median(np.nan_to_num(np.abs(np.diff(values))))) if len(values) > 1 else 0.0
+    if one.change in ("at_most", "at_least", "set"):
+        excess = values[inside] - one.size
+        misses = {"at_most": excess, "at_least": -excess, "set": np.abs(excess)}[one.change]
+        return bool(np.median(misses) > noise)
+    first = int(inside.argmax())
+    before = values[max(first - max(int(inside.sum()), season_of(history), 8), 0) : first]
+    if np.isnan(before).all():
+        return False
+    level, seen = np.nanmean(before), values[inside].mean()
+    stated = level * (one.size - 1) if one.change == "multiply" else one.size
+    # Lenient, since a trend or a season can hide part of a true change.
+    return bool(abs(seen - level - stated) > max(0.6 * abs(stated), 2 * np.nanstd(before)))
 
 
 def _cycle(event: Event, peak: float, history: History, calendar: Calendar) -> list[Adjustment]:
@@ -131,7 +154,12 @@ def _cycle(event: Event, peak: float, history: History, calendar: Calendar) -> l
 
 def adjustments_of(event: Event, history: History, calendar: Calendar) -> list[Adjustment]:
     calendar = calendar.as_of(event.written)
-    window = window_of(event, calendar)
+    try:
+        window = window_of(event, calendar)
+    except InputError:
+        raise
+    except (OverflowError, ValueError):  # a time beyond the years 1 to 9999
+        return []
     if window is None:
         return []
     if event.change in ("cycle", "swing"):
@@ -145,11 +173,16 @@ def adjustments_of(event: Event, history: History, calendar: Calendar) -> list[A
         span = replace(span, begin=calendar.origin, end=np.inf)  # a bound may stand, but an undated change is over
         if event.change not in ("cap", "floor", "between"):
             return []
+    if event.written and not (event.start or event.end or event.length or event.extra):
+        if event.change not in ("cap", "floor", "between"):  # too loose to act on, some time after it was written
+            return []
+        span = replace(span, begin=min(span.begin, calendar.origin - 1))  # so that the readings can refute it
     if event.change in ("up", "down", "set") and _is_news(span, history.values):
         return []
     found = [replace(span, change=change, size=size) for change, size in _stated(event, history)]
     if not found and event.change in ("up", "down"):
-        found = [_unsized(event, span, history)]
+        found = [_unsized(event, span, history, calendar.steps - calendar.origin)]
     if open_start:
         found = [replace(one, begin=_found_start(one, history, event.past)) for one in found]
-    return [one for one in found if one.end > max(one.begin, 0) and one.begin < calendar.steps]
+    found = [one for one in found if one.end > max(one.begin, 0) and one.begin < calendar.steps]
+    return [one for one in found if not _refuted(one, history)]

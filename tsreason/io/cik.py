@@ -3,15 +3,11 @@
 import json
 from collections.abc import Mapping
 from fractions import Fraction
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from tsreason.errors import InputError
-from tsreason.io.datasets import make_dataset
-from tsreason.io.text import read_text
-from tsreason.records import Context, Dataset, Item, Series
+from tsreason.records import Context, Item, Series
 
 
 def is_cik(row: Mapping[str, Any]) -> bool:
@@ -35,7 +31,8 @@ def _bounds(row: Mapping[str, Any]) -> list[dict[str, Any]]:
     return bounds
 
 
-def _forecast(row: Mapping[str, Any]) -> tuple[Series, Item]:
+def read_forecast(row: Mapping[str, Any]) -> tuple[Series, Item]:
+    """The caption is the row's background, scenario and constraints."""
     import pandas as pd
 
     (column, past), (_, future) = _target(row["past_time"]), _target(row["future_time"])
@@ -71,22 +68,3 @@ def _forecast(row: Mapping[str, Any]) -> tuple[Series, Item]:
     context = Context(len(past), len(future), season, {"numbers": caption}, affected=affected, scoring=scoring)
     task = row["name"]
     return series, Item(name, "forecast", task, name, (name,), group=task, scenario=task, split="test", context=context)
-
-
-def load(path: str | Path) -> Dataset:
-    """Every row as a forecast item, whose caption is the row's background, scenario and constraints."""
-    forecasts: dict[str, tuple[Series, Item]] = {}
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if not line.strip():
-            continue
-        try:
-            series, item = _forecast(json.loads(line))
-        except (ValueError, KeyError, TypeError, IndexError, AttributeError, ArithmeticError, RecursionError) as error:
-            cause = f"it has no {error}" if isinstance(error, KeyError) else error
-            raise InputError(f"{path}, line {number}, is not a Context is Key row: {cause}.") from error
-        if item.id in forecasts:
-            raise InputError(f"{path}, line {number}, repeats the task and seed {item.id}.")
-        forecasts[item.id] = series, item
-    if not forecasts:
-        raise InputError(f"{path} is empty.")
-    return make_dataset(Path(path).stem, *zip(*forecasts.values(), strict=True))

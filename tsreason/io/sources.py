@@ -24,7 +24,7 @@ def _peek(rows: Iterator[Row]) -> tuple[Mapping[str, Any] | None, Iterator[Row]]
 
 
 def _cik_entry(row: Mapping[str, Any], number: int) -> items.Entry:
-    series, item = cik._forecast(row)
+    series, item = cik.read_forecast(row)
     return [series], item
 
 
