@@ -1,0 +1,1 @@
+"""Whether a benchmark can be passed without reasoning about its series."""

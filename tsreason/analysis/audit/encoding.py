@@ -1,0 +1,95 @@
+"""Sparse features with a row for each option: categories, words, ranks, and their products."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from tsreason.analysis.audit.sheet import Sheet
+from tsreason.analysis.boards import codes
+from tsreason.analysis.intervals import Groups
+from tsreason.records import Floats
+
+Matrix = sparse.csr_array
+
+HASHED = 2**20  # columns at most in a product of features
+_WORD = re.compile(r"\d+(?:\.\d+)?|\w+|[^\w\s]")
+
+
+def category(numbers: Groups) -> Matrix:
+    return Matrix((np.ones(len(numbers)), numbers, np.arange(len(numbers) + 1)))
+
+
+def stack(*blocks: Matrix) -> Matrix:
+    """Side by side, less the columns that fewer than two rows have: those cannot carry over to another fold."""
+    whole = sparse.hstack(blocks, format="csr")
+    useful = np.bincount(whole.indices, minlength=whole.shape[1]) > 1
+    useful[0] = True  # so that the matrix is never without columns
+    return Matrix(whole[:, useful])
+
+
+def bags(*lists: Sequence[str], pairs: bool = False, most: int = 1000) -> list[Matrix]:
+    """The first `most` distinct words of each text, with their `pairs` if asked for. All share their columns."""
+    distinct = dict.fromkeys(text for texts in lists for text in texts)
+    columns: dict[object, int] = {}
+    indices: list[int] = []
+    ends = [0]
+    for row, text in enumerate(distinct):
+        words = _WORD.findall(text.lower())
+        terms = list(dict.fromkeys([*words, *(zip(words, words[1:], strict=False) if pairs else ())]))
+        indices += [columns.setdefault(term, len(columns)) for term in terms[:most]]
+        ends.append(len(indices))
+        distinct[text] = row
+    whole = Matrix((np.ones(len(indices)), np.array(indices, np.intp), ends), shape=(len(distinct), len(columns) + 1))
+    return [whole[np.array([distinct[text] for text in texts])] for texts in lists]
+
+
+def damped(words: Matrix, power: float = 0.5) -> Matrix:
+    """Long texts count for little more than short ones."""
+    lengths = np.diff(words.indptr)
+    return Matrix((words.data / np.repeat(lengths, lengths) ** power, words.indices, words.indptr), shape=words.shape)
+
+
+def product(left: Matrix, right: Matrix) -> Matrix:
+    """Each row's features on the left times each of its features on the right, hashed if there are many."""
+    rows = np.repeat(np.arange(left.shape[0]), np.diff(left.indptr))
+    met = right[rows]
+    times = np.diff(met.indptr)
+    columns = np.repeat(left.indices.astype(np.uint64), times) * np.uint64(right.shape[1]) + met.indices.astype(
+        np.uint64
+    )
+    width = left.shape[1] * right.shape[1]
+    if width > HASHED:
+        columns, width = (columns * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(65 - HASHED.bit_length()), HASHED
+    parts = np.repeat(left.data, times) * met.data, columns.astype(np.int32), met.indptr[left.indptr]
+    return Matrix(parts, shape=(left.shape[0], width))
+
+
+def ranks(sheet: Sheet, values: Floats) -> Matrix:
+    """Where each option's value stands among those of its item. An option with NaN has no features."""
+    table = np.full((len(sheet.items), sheet.counts.max()), np.nan)
+    table[sheet.owner, sheet.position] = values
+    others, known = table[sheet.owner], ~np.isnan(values)
+    above, below = (others > values[:, None]).sum(axis=1), (others < values[:, None]).sum(axis=1)
+    ends = np.column_stack([above == 0, below == 0, (above == 0) & (below + 1 == sheet.counts[sheet.owner])])
+    # How far the extremes stand out, as a share of the item's range.
+    high, low = np.fmax.reduce(table, axis=1)[sheet.owner], np.fmin.reduce(table, axis=1)[sheet.owner]
+    with np.errstate(all="ignore"):
+        share = np.nan_to_num((values - low) / (high - low), posinf=0, neginf=0)
+        centre = sheet.total(share)[sheet.owner] / sheet.counts[sheet.owner]
+    shape = np.column_stack([ends, share, np.abs(share - centre), np.maximum(share - centre - 0.5, 0) * 4])
+    features = sparse.hstack([category(above * table.shape[1] + below), Matrix(shape)], format="csr")
+    return product(Matrix(known[:, None].astype(float)), features)
+
+
+def bins(values: Floats, counts: Sequence[int]) -> Matrix:
+    """Which quantile each value is in, at several resolutions."""
+    edges = [np.unique(np.quantile(values, np.arange(1, count) / count)) for count in counts]
+    # A value that many items share gets a bin to itself.
+    places = [np.searchsorted(one, values, "left") + np.searchsorted(one, values, "right") for one in edges]
+    return sparse.hstack([category(one) for one in places], format="csr")
+
+
+def exact(values: Sequence[object]) -> Matrix:
+    return category(codes(values))

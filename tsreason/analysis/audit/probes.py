@@ -1,0 +1,185 @@
+"""The probes: each is a few shallow features of an item, which should tell nothing about its answer."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from tsreason.analysis.audit.encoding import Matrix, bags, bins, category, damped, exact, product, ranks, stack
+from tsreason.analysis.audit.learner import Features
+from tsreason.analysis.audit.sheet import Sheet
+from tsreason.records import Floats
+from tsreason.render.conditions import show
+
+_NUMBER = re.compile(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[-+]?\d+)?")
+_DIGITS = re.compile(r"\d+")
+CROSSED_WORDS = 8  # of an option, in a product with every word of the question
+BINS = (4, 12, 36)
+
+
+def _number(text: str) -> float:
+    found = _NUMBER.search(text.replace("\u2212", "-"))
+    return float(found[0].replace(",", "")) if found else np.nan
+
+
+class Clues:
+    """What several probes are built from. Each method with no underscore makes the features of one probe."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet, self.owner = sheet, sheet.owner
+
+    def _of_options(self, measure: Callable[[str], float]) -> Floats:
+        return np.array([measure(text) for text in dict.fromkeys(self.sheet.options)], float)[self.sheet.wording]
+
+    @cached_property
+    def _settings(self) -> list[str]:
+        """The only text beside the question and options that a model is shown with the series."""
+        series, keys = self.sheet.data.series, [(item.series_ids[0], item.bare) for item in self.sheet.items]
+        shown = {(id, bare): show([series[id]], bare, "blind", "values").setting for id, bare in set(keys)}
+        return [shown[key] for key in keys]
+
+    @cached_property
+    def _questions(self) -> list[str]:
+        return [item.question for item in self.sheet.items]
+
+    @cached_property
+    def _place(self) -> Matrix:
+        return category(self.sheet.position)
+
+    @cached_property
+    def _identity(self) -> Matrix:
+        """An option's position and its whole text."""
+        return stack(self._place, category(self.sheet.wording))
+
+    @cached_property
+    def _first_words(self) -> Matrix:
+        return stack(damped(bags(self.sheet.options, most=CROSSED_WORDS)[0]))
+
+    @cached_property
+    def _template(self) -> Matrix:
+        """The question without its numbers. A leak may point one way for one question, and the other for another."""
+        return stack(exact([_DIGITS.sub("0", question) for question in self._questions]))[self.owner]
+
+    @cached_property
+    def _numbers(self) -> Floats:
+        return self._of_options(_number)
+
+    @cached_property
+    def _summaries(self) -> list[Floats]:
+        """Length, mean and spread, shaped (3, items): of each item's first series, and of its last if any has two."""
+        by_id = {}
+        with np.errstate(all="ignore"):
+            for id in {id for item in self.sheet.items for id in item.series_ids}:
+                values = self.sheet.data.series[id].values
+                readings = values[~np.isnan(values)]
+                # Rounded, since the last digits of a standardised series' mean are shown to nobody.
+                by_id[id] = len(values), round(float(readings.mean()), 12), round(float(readings.std()), 12)
+        ends = (0, -1) if any(len(item.series_ids) > 1 for item in self.sheet.items) else (0,)
+        found = [np.array([by_id[item.series_ids[end]] for item in self.sheet.items]).T for end in ends]
+        return [np.nan_to_num(one, posinf=1e300, neginf=-1e300) for one in found]
+
+    def _ranked(self, *measures: Floats) -> Features:
+        found = stack(*(ranks(self.sheet, values) for values in measures))
+        return Features(stack(found, 0.5 * product(self._template, found)))
+
+    def _shared(self, *shown: Sequence[str]) -> Features:
+        options, *others = bags(self.sheet.options, *shown, pairs=True)
+        rarity = np.log1p(len(self.owner) / np.maximum(options.sum(axis=0), 1))
+        measures = []
+        for texts in others:
+            shared = options.multiply(texts[self.owner])
+            measures += [shared @ rarity, shared.sum(axis=1) / np.maximum(options.sum(axis=1), 1)]
+        return self._ranked(*(np.round(values, 9) for values in measures))
+
+    def _crossed(self, contexts: Sequence[Matrix], rough: Sequence[Matrix]) -> Features:
+        """What is known of each item, times each option's position, text and first words."""
+        fine, coarse = (stack(*blocks)[self.owner] for blocks in (contexts, rough))
+        crossed = stack(product(fine, self._identity), 0.5 * product(coarse, self._first_words))
+        return Features(crossed, given=stack(self._identity, self._first_words))
+
+    def position(self) -> Features:
+        counts = self.sheet.counts[self.owner]
+        last = Matrix((self.sheet.position == counts - 1).astype(float)[:, None])
+        return Features(stack(self._place, last, product(category(counts), self._place)))
+
+    def option_length(self) -> Features:
+        return self._ranked(self._of_options(len), self._of_options(lambda text: len(text.split())))
+
+    def option_number(self) -> Features:
+        return self._ranked(self._numbers)
+
+    def option_words(self) -> Features:
+        words, whole = bags(self.sheet.options, pairs=True)[0], category(self.sheet.wording)
+        return Features(stack(damped(words, 0.25), whole))
+
+    def option_likeness(self) -> Features:
+        (words,) = bags(self.sheet.options)
+        unit = damped(words)
+        together = category(self.owner).T @ unit
+        return self._ranked(np.round(unit.multiply(sparse.csr_array(together)[self.owner]).sum(axis=1), 9))
+
+    def faulty_options(self) -> Features:
+        return Features(Matrix(np.column_stack([self.sheet.blank, self.sheet.repeated]).astype(float)))
+
+    def overlap(self) -> Features:
+        return self._shared(self._questions, *([self._settings] if any(self._settings) else []))
+
+    def question_words(self) -> Features:
+        words = [damped(bags(texts, most=64)[0], 0.25) for texts in (self._questions, self._settings)]
+        rough = damped(bags(self._questions, most=24)[0], 0.25)
+        return self._crossed([*words, exact(self._questions)], [rough])
+
+    def series_length(self) -> Features:
+        lengths = [one[0] for one in self._summaries]
+        same = [exact(one.tolist()) for one in lengths]
+        found = self._crossed(same + [bins(one, BINS[:2]) for one in lengths], same)
+        named = Matrix(np.column_stack([self._numbers == one[self.owner] for one in lengths]).astype(float))
+        return Features(stack(found.own, 3 * named), found.given)
+
+    def _binned(self, row: int) -> Features:
+        measures = [one[row] for one in self._summaries]
+        return self._crossed([bins(one, BINS) for one in measures], [bins(one, BINS[1:2]) for one in measures])
+
+    def series_mean(self) -> Features:
+        return self._binned(1)
+
+    def series_spread(self) -> Features:
+        return self._binned(2)
+
+    def nearness(self) -> Features:
+        gaps = [np.abs(self._numbers - one[row][self.owner]) for one in self._summaries for row in (1, 2)]
+        return Features(self._ranked(*gaps).own, given=self.option_number().own)
+
+    def caption_overlap(self) -> Features:
+        series = self.sheet.data.series
+        return self._shared([" ".join(series[id].caption for id in item.series_ids) for item in self.sheet.items])
+
+
+@dataclass(frozen=True)
+class Probe:
+    name: str
+    sees: str
+    features: Callable[[Clues], Features]
+    shown: bool = True  # it sees only what a model is shown under `series`, and so counts toward the verdict
+
+
+PROBES = (
+    Probe("position", "each option's place in the list", Clues.position),
+    Probe("option-length", "how long each option is beside the others", Clues.option_length),
+    Probe("option-number", "how each option's number ranks among the others", Clues.option_number),
+    Probe("option-words", "the words of each option", Clues.option_words),
+    Probe("option-likeness", "how many words each option shares with the others", Clues.option_likeness),
+    Probe("faulty-options", "which options are blank or duplicates", Clues.faulty_options),
+    Probe("overlap", "the words that each option shares with the question and setting", Clues.overlap),
+    Probe("question-words", "the words of the question and setting, beside each option", Clues.question_words),
+    Probe("series-length", "the number of points, beside each option", Clues.series_length),
+    Probe("series-mean", "the series' mean, beside each option", Clues.series_mean),
+    Probe("series-spread", "the series' standard deviation, beside each option", Clues.series_spread),
+    Probe("nearness", "how near each option's number is to the series' mean or spread", Clues.nearness),
+)
+CAPTION_OVERLAP = Probe(
+    "caption-overlap", "the words that each option shares with the caption", Clues.caption_overlap, shown=False
+)

@@ -1,0 +1,114 @@
+"""`tsreason audit`: can these items be passed without reasoning about the series?"""
+
+import os
+import shutil
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tsreason.analysis.audit.filtering import without_leaks
+from tsreason.analysis.audit.findings import Ablation, Audit, examine
+from tsreason.api.data import Source, listed, load_data
+from tsreason.errors import InputError
+from tsreason.io import sources
+from tsreason.io.datasets import write_dataset
+from tsreason.io.items import copy_items
+from tsreason.progress import progress
+from tsreason.records import Dataset
+from tsreason.tasks.selection import select
+
+_FILES = (".jsonl", ".json", ".ndjson")
+_ABLATIONS = {"blind": "the setting, question and options", "caption": "those and the caption"}
+
+
+def _require_free(out: Path) -> None:
+    if out.is_symlink() or (out.exists() and (out.suffix.lower() in _FILES or out.is_file() or any(out.iterdir()))):
+        raise InputError(f"{out} exists already. Choose another name for the filtered items.")
+
+
+def _write(subset: Dataset, source: Source | None, out: Path) -> None:
+    _require_free(out)
+    if out.suffix.lower() in _FILES:
+        copy_items(Path(str(source)), out, {item.id for item in subset.items})
+        return
+    out = out.resolve()
+    draft = out.with_name(f".{os.getpid()}.{out.name}")
+    try:
+        write_dataset(subset, draft)
+        if out.exists():
+            out.rmdir()
+        draft.rename(out)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _ablations(model: Any, data: Dataset, out: Path, options: dict[str, Any]) -> tuple[list[Ablation], bool]:
+    """The model's answers without the series, and whether any are missing."""
+    from tsreason.api.evaluate import evaluate
+    from tsreason.runs.runner import named
+
+    tasks = sorted({item.task for item in data.items if item.context is None})
+    report = evaluate(model, data, out, tasks=tasks, conditions=list(_ABLATIONS), **options)
+    answers = report.answers.dropna(subset="accuracy")
+    found = []
+    for name in named(model):  # the folder may hold other models, from earlier audits
+        for condition, sees in _ABLATIONS.items():
+            rows = answers[(answers["model"] == name) & (answers["condition"] == condition)].itertuples()
+            by_id = {
+                row.item_id: (row.accuracy, row.probabilities[row.answer] if row.probabilities else row.accuracy)
+                for row in rows
+            }
+            found.append(Ablation(f"{name} ({condition})", sees, condition == "blind", by_id))
+    return found, report.partial
+
+
+def audit(
+    path: Source | None = None,
+    *,
+    suite: str | None = None,
+    model: Any = None,
+    filter: str | Path | None = None,
+    out: str | Path | None = None,
+    tasks: Sequence[str] | None = None,
+    split: str | None = None,
+    limit: int | None = None,
+    seed: int = 0,
+    **options: Any,
+) -> Audit:
+    """Probe a dataset, a file of items or a suite. The result has `.leak`, `.table` and `.as_json()`.
+
+    `model` is also asked without the series, as `evaluate` would ask it with `options`. Its answers are kept in the
+    run folder `out`. `filter` is a new folder, or for your own items a new .jsonl file, for a subset without the leaks.
+    """
+    if type(seed) is not int or seed < 0:
+        raise InputError(f"The seed must be a whole number, 0 or more, not {seed!r}.")
+    if model is None and (out is not None or options):
+        raise InputError(f"--{next(iter(options), 'out').replace('_', '-')} applies only with --model.")
+    if (path is None) == (suite is None):
+        raise InputError("Give either a dataset folder or file of items, or --suite with a name such as quick.")
+    if filter is not None:
+        _require_free(filter := Path(filter))
+        if filter.suffix.lower() in _FILES and not (isinstance(path, str | Path) and sources.is_own_items(Path(path))):
+            raise InputError("Only your own items can be filtered into a file. Give --filter the name of a new folder.")
+    data = select(load_data(path, suite), tasks=listed(tasks), split=split, limit=limit)
+    if all(item.context for item in data.items):
+        raise InputError(f"{data.name} holds only forecasts, and the audit probes multiple-choice items.")
+
+    run = None if model is None else Path(out or f"audit-{data.fingerprint[:8]}")
+    ablations, partial = ([], False) if run is None else _ablations(model, data, run, options)
+    first, filtering, fresh = np.random.default_rng(seed).spawn(3)
+    with progress("Auditing", 1) as advance:
+        result = replace(examine(data, first, ablations, advance), partial=partial, run=run and str(run))
+    if filter is None or partial:
+        return result
+    with progress("Filtering", 1) as advance:
+        subset = without_leaks(data, filtering, ablations, advance)
+    if subset is None:
+        return replace(result, notes=(*result.notes, "Nearly every item leaks, so no filtered subset was written."))
+    with progress("Auditing the subset", 1) as advance:
+        again = examine(subset, fresh, ablations, advance)
+    _write(subset, path, Path(filter))
+    return replace(result, filtered=replace(again, path=str(filter)))
