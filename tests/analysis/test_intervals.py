@@ -115,3 +115,9 @@ def test_a_skewed_mean_error_is_covered(spread):
     covered = np.mean([one.low <= np.exp((spread**2 + 0.25) / 2) <= one.high for one in found])
     print(f"mean, spread {spread}: {covered:.1%}")
     assert covered >= 0.9
+
+
+def test_matching_the_oracle_on_every_item_is_no_certainty():
+    gains = np.arange(1.0, 41)
+    found = intervals.ratio(gains, gains, grouped(10, 4))
+    assert found.low < 0.95 < found.value == 1

@@ -16,7 +16,7 @@ from tsreason.records import Floats
 Groups = NDArray[np.intp]
 
 ALPHA = 0.05
-# Groups that agree may do so by luck. An interval for a rate always allows for one group this far from the rest.
+# Groups that agree may do so by luck. A rate or a share always allows for one group this far from the rest.
 STRAY_GROUP = 0.25
 
 
@@ -158,5 +158,7 @@ def ratio(top: Floats, bottom: Floats, groups: Groups) -> Estimate:
         return Estimate()
     value = float(top.sum() / bottom.sum())
     spread = _spread(top, bottom, groups)
-    reach = math.nan if spread is None else spread.reach
+    if not top.any():
+        return Estimate(0.0, 0.0, 0.0, len(top))
+    reach = math.nan if spread is None else max(spread.reach, _critical(spread.groups) * STRAY_GROUP / spread.groups)
     return Estimate(value, value - reach, value + reach, len(top))
