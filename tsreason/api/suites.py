@@ -5,6 +5,7 @@ from importlib.resources import files
 from inspect import signature
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from tsreason.api.generate import build_in_memory, design_of
 from tsreason.errors import InputError, require_known
@@ -26,7 +27,8 @@ def load_suite(suite: str | PathLike[str]) -> Dataset:
     content = read_yaml(path)
     if not isinstance(content, dict):
         raise InputError(f"{path} must map setting names to values, such as 'series: 48'.")
-    settings = {"seed": 0, "split": "test"} | {str(k).strip().lower().replace("-", "_"): v for k, v in content.items()}
+    settings: dict[str, Any] = {"seed": 0, "split": "test"}
+    settings |= {str(k).strip().lower().replace("-", "_"): v for k, v in content.items()}
     name, pinned = f"{path.stem} v{settings.pop('version', 1)}", settings.pop("fingerprint", None)
     for setting in settings:
         require_known(f"setting in {path.name}", setting, signature(design_of).parameters)

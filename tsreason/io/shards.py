@@ -58,7 +58,7 @@ def finish(folder: Path, blocks: int, settings: Mapping[str, Any], description: 
     if not all(is_written(folder, block) for block in range(blocks)):
         return False
     tallies: dict[str, Counter[str]] = {}
-    prints, files = "", set()
+    prints, files = "", set[str]()
     for block in range(blocks):
         receipt = json.loads(_receipt(folder, block).read_bytes())
         prints += receipt["fingerprint"]

@@ -43,9 +43,9 @@ MARKS = {
 def profile(shape: Shape, since: Floats, duration: Floats | float, remaining: Floats | float) -> Floats:
     """An event's strength from 0 to 1, `since` its onset, with `remaining` steps from the onset to the last reading."""
     if shape == "step":
-        return (since >= 0) * 1.0
+        return (since >= 0).astype(np.float64)
     if shape == "box":
-        return ((since >= 0) & (since < duration)) * 1.0
+        return ((since >= 0) & (since < duration)).astype(np.float64)
     if shape == "burst":
         return (since >= 0) * np.clip(1 - since / duration, 0, 1) ** 1.5
     return np.clip(since / remaining, 0, None)

@@ -27,7 +27,7 @@ def simulate(jobs: Sequence[Job]) -> list[Floats]:
     batches = defaultdict(list)
     for position, job in enumerate(jobs):
         batches[job.plan.key.scenario.mechanism, job.plan.key.length].append(position)
-    results = {}
+    results: dict[int, Floats] = {}
     for (name, length), positions in batches.items():
         output = _run(mechanisms()[name], length, [jobs[position] for position in positions])
         results.update(zip(positions, output.reshape(-1, SIBLINGS, length), strict=True))
@@ -83,7 +83,7 @@ class Calibration:
 
 def as_readings(scenario: Scenario, values: Floats) -> Floats:
     """Within the scenario's bounds and rounded as its instrument rounds."""
-    return np.round(np.clip(values, *scenario.limits), scenario.decimals) + 0.0
+    return values.clip(*scenario.limits).round(scenario.decimals) + 0.0
 
 
 def _moments(values: Floats, weights: Floats) -> tuple[Floats, Floats]:

@@ -64,7 +64,7 @@ def _round(design: Design, number: int) -> list[Scenario]:
     random, places = _random(design, 0, number, 0, 0), []
     for order, split in enumerate(SPLITS):
         own, turns = [s for s in design.scenarios if s.split == split], Counter[str]()
-        ranked = []
+        ranked: list[tuple[int, int, Scenario]] = []
         for position in random.permutation(len(own)):
             turns[own[position].domain] += 1
             ranked.append((turns[own[position].domain], len(ranked), own[position]))
