@@ -55,9 +55,9 @@ def author(
 
     `options` are those of `evaluate` for the model, such as `base_url`. The same call resumes, and asks nothing twice.
     """
-    whole_number("The number of attempts", attempts, 1, MAX_ATTEMPTS)
-    whole_number("The seed", seed, 0, 2**31 - 1)
-    whole_number("The length", length, MIN_LENGTH, MAX_LENGTH)
+    attempts = whole_number("The number of attempts", attempts, 1, MAX_ATTEMPTS)
+    seed = whole_number("The seed", seed, 0, 2**31 - 1)
+    length = whole_number("The length", length, MIN_LENGTH, MAX_LENGTH)
     require_known("split", split, SPLITS)
     require_isolation()
     writer, folder = load_model(model, max_tokens=max_tokens, temperature=temperature, **options), Path(out)

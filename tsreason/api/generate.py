@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -53,6 +53,8 @@ def _catalogue(sources: Sources) -> tuple[Scenario, ...]:
 
 
 def whole_number(what: str, number: Any, low: int, high: int) -> int:
+    if isinstance(number, str) and number.strip().isdecimal():  # as a suite's file may quote it
+        number = int(number)
     if isinstance(number, bool) or not hasattr(number, "__index__") or not low <= number <= high:
         raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {number!r}.")
     return int(number)
@@ -79,7 +81,13 @@ def design_of(
     whatif_questions: int | None = None,
 ) -> Design:
     """Check the arguments of `generate` that decide the content."""
-    listed = LENGTHS if length is None else length if isinstance(length, Sequence) else [length]
+    listed = (
+        LENGTHS
+        if length is None
+        else [length]
+        if isinstance(length, str) or not isinstance(length, Iterable)
+        else length
+    )
     lengths = tuple(sorted({whole_number("A length", one, MIN_LENGTH, MAX_LENGTH) for one in listed}))
     splits = _names("split", split, SPLITS)
     fitting = [s for s in _catalogue(scenarios) if s.split in splits]
