@@ -51,7 +51,8 @@ _UNIT = (
     r"(?P<unit>sec(?:ond)?|min(?:ute)?|h(?:ou)?r|day|night|week|fortnight|month|quarter|year|decade"
     r"|(?:time)?step|period|reading|observation|(?<=data )point)s?\b"
 )
-_COUNT = rf"(?:\d{{1,3}}(?:-| or |(?<!from \d)(?<!from \d\d) to )(?=\d))?(?P<count>{_NUMBER}|half an?|a couple of|(?:a )?few|several|an?|another)"
+_AT_LEAST = r"(?:\d{1,3}(?:-| or |(?<!from \d)(?<!from \d\d) to )(?=\d))?"  # "4-18 months" is one length
+_COUNT = rf"{_AT_LEAST}(?P<count>{_NUMBER}|half an?|a couple of|(?:a )?few|several|an?|another)"
 _LEAD = rf"(?:(?P<weekday>{_WEEKDAY})\.?,? )?(?:the )?"
 _AND_YEAR = rf"(?:\.?(?:,? |-| of )(?P<year>{_YEAR}))?"
 _TO = r"(?: ?- ?| (?:to|until|till|through|thru|and|or|&) |, (?:and )?)"

@@ -25,7 +25,7 @@ def _level(size: Mention, history: History) -> float | None:
     if size.percent:
         unit = (history.unit or history.setting).lower()
         in_percent = "%" in unit or "percent" in unit.replace(" ", "")
-        in_percent |= not history.unit and 1 < np.nanmax(history.values) <= 100 and np.nanmin(history.values) >= 0
+        in_percent |= bool(not history.unit and 1 < np.nanmax(history.values) <= 100 and np.nanmin(history.values) >= 0)
         return 100 * size.value if in_percent else None
     return None if size.kind in ("share", "multiple") else size.value
 
