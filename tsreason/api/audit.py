@@ -1,7 +1,5 @@
 """`tsreason audit`: can these items be passed without reasoning about the series?"""
 
-import os
-import shutil
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +13,7 @@ from tsreason.api.data import Source, listed, load_data
 from tsreason.errors import InputError
 from tsreason.io import sources
 from tsreason.io.datasets import write_dataset
+from tsreason.io.folders import new_folder, require_new
 from tsreason.io.items import copy_items
 from tsreason.progress import progress
 from tsreason.records import Dataset
@@ -24,25 +23,13 @@ _FILES = (".jsonl", ".json", ".ndjson")
 _ABLATIONS = {"blind": "the setting, question and options", "caption": "those and the caption"}
 
 
-def _require_free(out: Path) -> None:
-    if out.is_symlink() or (out.exists() and (out.suffix.lower() in _FILES or out.is_file() or any(out.iterdir()))):
-        raise InputError(f"{out} exists already. Choose another name for the filtered items.")
-
-
 def _write(subset: Dataset, source: Source | None, out: Path) -> None:
-    _require_free(out)
     if out.suffix.lower() in _FILES:
+        require_new(out)
         copy_items(Path(str(source)), out, {item.id for item in subset.items})
-        return
-    out = out.resolve()
-    draft = out.with_name(f".{os.getpid()}.{out.name}")
-    try:
-        write_dataset(subset, draft)
-        if out.exists():
-            out.rmdir()
-        draft.rename(out)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+    else:
+        with new_folder(out) as draft:
+            write_dataset(subset, draft)
 
 
 def _ablations(model: Any, data: Dataset, out: Path, options: dict[str, Any]) -> tuple[list[Ablation], bool]:
@@ -90,7 +77,7 @@ def audit(
     if (path is None) == (suite is None):
         raise InputError("Give either a dataset folder or file of items, or --suite with a name such as quick.")
     if filter is not None:
-        _require_free(filter := Path(filter))
+        require_new(filter := Path(filter))
         if filter.suffix.lower() in _FILES and not (isinstance(path, str | Path) and sources.is_own_items(Path(path))):
             raise InputError("Only your own items can be filtered into a file. Give --filter the name of a new folder.")
     data = select(load_data(path, suite), tasks=listed(tasks), split=split, limit=limit)

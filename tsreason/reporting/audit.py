@@ -14,7 +14,7 @@ NAMED = 5
 
 
 def _some(ids: Sequence[str]) -> str:
-    return ", ".join(ids[:NAMED]) + ", ..." * (len(ids) > NAMED)
+    return ", ".join(ids[:NAMED]) + " and more" * (len(ids) > NAMED)
 
 
 def _table(findings: Sequence[Finding]) -> Table:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -37,7 +38,7 @@ def bags(*lists: Sequence[str], pairs: bool = False, most: int = 1000) -> list[M
     ends = [0]
     for row, text in enumerate(distinct):
         words = _WORD.findall(text.lower())
-        terms = list(dict.fromkeys([*words, *(zip(words, words[1:], strict=False) if pairs else ())]))
+        terms = list(dict.fromkeys([*words, *(pairwise(words) if pairs else ())]))
         indices += [columns.setdefault(term, len(columns)) for term in terms[:most]]
         ends.append(len(indices))
         distinct[text] = row
@@ -73,12 +74,15 @@ def ranks(sheet: Sheet, values: Floats) -> Matrix:
     others, known = table[sheet.owner], ~np.isnan(values)
     above, below = (others > values[:, None]).sum(axis=1), (others < values[:, None]).sum(axis=1)
     ends = np.column_stack([above == 0, below == 0, (above == 0) & (below + 1 == sheet.counts[sheet.owner])])
-    # How far the extremes stand out, as a share of the item's range.
-    high, low = np.fmax.reduce(table, axis=1)[sheet.owner], np.fmin.reduce(table, axis=1)[sheet.owner]
+    ordered = np.sort(np.nan_to_num(table, nan=-np.inf), axis=1)[sheet.owner]
+    high, low = ordered[:, -1], np.fmin.reduce(table, axis=1)[sheet.owner]
     with np.errstate(all="ignore"):
         share = np.nan_to_num((values - low) / (high - low), posinf=0, neginf=0)
-        centre = sheet.total(share)[sheet.owner] / sheet.counts[sheet.owner]
-    shape = np.column_stack([ends, share, np.abs(share - centre), np.maximum(share - centre - 0.5, 0) * 4])
+        lead = np.nan_to_num(np.maximum(values - ordered[:, -2], 0), posinf=0)
+    centre = sheet.total(share)[sheet.owner] / sheet.counts[sheet.owner]
+    # How far the largest stands out tells an option that was padded from one that is the longest by luck.
+    steps = np.quantile(lead[lead > 0], [0.4, 0.6, 0.7, 0.8, 0.9]) if lead.any() else np.zeros(1)
+    shape = np.column_stack([ends, share, np.abs(share - centre), lead[:, None] > steps])
     features = sparse.hstack([category(above * table.shape[1] + below), Matrix(shape)], format="csr")
     return product(Matrix(known[:, None].astype(float)), features)
 

@@ -1,0 +1,72 @@
+import json
+
+import numpy as np
+import pytest
+
+from tsreason.errors import InputError
+from tsreason.io import rows, sources
+
+ITEM = {"series": [1234.5, None, -3], "question": "Café?", "options": ["up", "down"], "answer": 1}
+ITEM |= {"start": "2024-03-25", "freq": "D"}
+
+
+def load(tmp_path, *items, text=None, encoding="utf-8"):
+    text = "".join(json.dumps(item) + "\n" for item in items) if text is None else text
+    (tmp_path / "items.jsonl").write_bytes(text.encode(encoding))
+    return sources.load(tmp_path / "items.jsonl")
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        {"series": ["1234.5", "n/a", "-3"]},
+        {"series": ["1.234,5", "", "\u22123"]},
+        {"series": "[1234.5, null, -3]"},
+        {"series": [[1234.5, None, -3]]},
+        {"options": {"B": "down", "A": "up"}},
+        {"answer": "b"},
+        {"answer": "down"},
+        {"answer": 1.0},
+        {"freq": "daily"},
+    ],
+)
+def test_other_spellings_give_the_same_item(tmp_path, spelling):
+    assert load(tmp_path, ITEM | spelling).fingerprint == load(tmp_path, ITEM).fingerprint
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_an_array_or_a_windows_file_gives_the_same_item(tmp_path, encoding):
+    clean = load(tmp_path, ITEM).fingerprint
+    for text in (json.dumps([ITEM], indent=2, ensure_ascii=False), f"\r\n{json.dumps(ITEM, ensure_ascii=False)}\r\n"):
+        assert load(tmp_path, text=text, encoding=encoding).fingerprint == clean
+
+
+def test_a_streamed_file_gives_the_same_item(tmp_path, monkeypatch):
+    clean = load(tmp_path, ITEM).fingerprint
+    monkeypatch.setattr(rows, "STREAM_FROM", 1)
+    assert load(tmp_path, ITEM, encoding="utf-8-sig").fingerprint == clean
+
+
+@pytest.mark.parametrize("start", ["25/03/2024", "March 25, 2024", "2024-03-25T00:00:00Z"])
+def test_a_start_is_read_as_people_write_it(tmp_path, start):
+    (series,) = load(tmp_path, ITEM | {"start": start}).series.values()
+    assert np.datetime64(series.start) == np.datetime64("2024-03-25")
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ({"answer": 2}, "from 0 to 1"),
+        ({"options": ["1", "0"], "answer": "1"}, "could mean option A or B"),
+        ({"series": [1, "lots"]}, "'lots'"),
+        ({"series": [1, "1,234"]}, "'1,234'"),
+        ({"series": [None]}, "no readings"),
+        ({"start": "01/02/2024"}, "not plainly one date"),
+        ({"freq": "often"}, "'often'"),
+        ({"question": None}, '"question" is missing'),
+        ({"id": "item-1"}, "used twice"),
+    ],
+)
+def test_a_bad_item_is_named_by_its_line(tmp_path, fault, words):
+    with pytest.raises(InputError, match=f"line 2: .*{words}"):
+        load(tmp_path, ITEM, ITEM | fault)

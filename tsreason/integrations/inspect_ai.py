@@ -1,0 +1,68 @@
+"""Tasks for Inspect, which finds this module through an entry point: `inspect eval tsreason/qa`."""
+
+import base64
+from collections.abc import Callable
+from typing import Any
+
+from inspect_ai import Task, task
+from inspect_ai.dataset import MemoryDataset, Sample
+from inspect_ai.model import ChatMessageUser, ContentImage, ContentText
+from inspect_ai.scorer import CORRECT, INCORRECT, NOANSWER, Score, Scorer, Target, accuracy, scorer, stderr
+from inspect_ai.solver import TaskState, generate
+
+from tsreason.records import LETTERS, Item, Prompt
+
+_ABOUT = ("task", "kind", "set_id", "group", "skill", "domain", "difficulty", "options")
+
+
+def _sample(item: Item, prompt: Prompt) -> Sample:
+    images = [ContentImage(image=f"data:image/png;base64,{base64.b64encode(png).decode()}") for png in prompt.images]
+    message = ChatMessageUser(content=[*images, ContentText(text=prompt.text)] if images else prompt.text)
+    about = {name: getattr(item, name) for name in _ABOUT}
+    return Sample(input=[message], target=LETTERS[item.answer], id=item.id, metadata=about)
+
+
+@scorer(metrics=[accuracy(), stderr(cluster="group")])
+def choice() -> Scorer:
+    """Reads a reply as `tsreason eval` does. One that is cut off, or that names no one option, is wrong."""
+    from tsreason.llm.replies import read_choice
+
+    async def score(state: TaskState, target: Target) -> Score:
+        cut = bool(state.output.choices) and state.output.stop_reason in ("max_tokens", "model_length")
+        chosen = None if cut else read_choice(state.output.completion, state.metadata["options"])
+        if chosen is None:
+            return Score(value=NOANSWER, explanation="The reply was cut off." if cut else "No option could be read.")
+        return Score(value=CORRECT if LETTERS[chosen] == target.text else INCORRECT, answer=LETTERS[chosen])
+
+    return score
+
+
+def _registered(name: str, tasks: list[str] | None) -> Callable[..., Any]:
+    @task(name=name)
+    def build(
+        suite: str | None = None,
+        data: str | None = None,
+        condition: str = "series",
+        split: str | None = None,
+        limit: int | None = None,
+        rendering: str = "values",
+        reasoning: bool = False,
+        shots: int = 0,
+    ) -> Task:
+        # Inspect imports this module whatever it runs, so the rest of tsreason waits until it is needed.
+        from tsreason.integrations.questions import questions
+        from tsreason.render.choices import Style
+
+        suite = "standard" if suite is None and data is None else suite
+        selected, asked = questions(data, suite, tasks, [condition], split, limit, Style(rendering, reasoning, shots))
+        samples = MemoryDataset([_sample(item, prompt) for item, _, prompt in asked], name=selected.name)
+        about = {"fingerprint": selected.fingerprint, "condition": condition, "notes": list(selected.notes)}
+        return Task(dataset=samples, solver=generate(), scorer=choice(), version=1, metadata=about)
+
+    return build
+
+
+etiology = _registered("etiology", ["etiology"])
+qa = _registered("qa", ["qa"])
+whatif = _registered("whatif", ["whatif"])
+choices = _registered("choices", None)
