@@ -88,7 +88,7 @@ def audit(
     ablations, partial = ([], False) if run is None else _ablations(model, data, run, options)
     first, filtering, fresh = np.random.default_rng(seed).spawn(3)
     with progress("Auditing", 1) as advance:
-        result = replace(examine(data, first, ablations, advance), partial=partial, run=run and str(run))
+        result = replace(examine(data, first, ablations, advance), partial=partial, run=str(run) if run else None)
     if filter is None or partial:
         return result
     with progress("Filtering", 1) as advance:

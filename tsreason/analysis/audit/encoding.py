@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -12,7 +13,7 @@ from tsreason.analysis.boards import codes
 from tsreason.analysis.intervals import Groups
 from tsreason.records import Floats
 
-Matrix = sparse.csr_array
+Matrix: TypeAlias = sparse.csr_array
 
 HASHED = 2**20  # columns at most in a product of features
 _WORD = re.compile(r"\d+(?:\.\d+)?|\w+|[^\w\s]")

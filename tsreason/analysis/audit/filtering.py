@@ -83,7 +83,7 @@ def without_leaks(
                 kept = _at_chance(sheet, guesser(probes[at]), kept)
     if kept.sum() < min(LEAST_ITEMS, len(kept)):
         return None
-    dropped = {sheet.items[at].id for at in np.flatnonzero(~kept)}
+    dropped = {sheet.items[at].id for at in np.flatnonzero(~kept).tolist()}
     items = [item for item in data.items if item.id not in dropped]
     used = {id for item in items for id in item.series_ids}
     note = f"The audit's filter left out {len(dropped):,} of the {len(data.items):,} items of {data.name}."

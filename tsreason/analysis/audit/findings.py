@@ -66,7 +66,7 @@ def surplus(sheet: Sheet, guesses: Guesses) -> np.ndarray:
     return np.nan_to_num(guesses.hits - 1 / sheet.counts)
 
 
-def _worst(sheet: Sheet, guesses: Guesses) -> dict[str, tuple[Any, ...]]:
+def _worst(sheet: Sheet, guesses: Guesses) -> dict[str, Any]:
     gains, seen = surplus(sheet, guesses), ~np.isnan(guesses.hits)
     solved = np.flatnonzero(gains > 0)
     items = solved[np.argsort(-guesses.margin[solved], kind="stable")[:WORST]]
@@ -189,5 +189,5 @@ def examine(
     if forecasts := len(data.items) - len(sheet.items):
         notes.append(f"Forecast items have no options to probe, and are checked only for shared series: {forecasts:,}.")
     sizes = len(sheet.items), int(sheet.clusters.max()) + 1
-    faults = having(sheet.blank), having(sheet.repeated), _shared_series(sheet)
-    return Audit(data.name, data.fingerprint, *sizes, tuple(findings), *faults, tuple(notes))
+    blank, repeated, shared = having(sheet.blank), having(sheet.repeated), _shared_series(sheet)
+    return Audit(data.name, data.fingerprint, *sizes, tuple(findings), blank, repeated, shared, tuple(notes))

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 
 from tsreason.analysis.audit.encoding import Matrix, bags, bins, category, damped, exact, product, ranks, stack
 from tsreason.analysis.audit.learner import Features
@@ -119,7 +118,7 @@ class Clues:
         (words,) = bags(self.sheet.options)
         unit = damped(words)
         together = category(self.owner).T @ unit
-        return self._ranked(np.round(unit.multiply(sparse.csr_array(together)[self.owner]).sum(axis=1), 9))
+        return self._ranked(unit.multiply(Matrix(together)[self.owner]).sum(axis=1).round(9))
 
     def faulty_options(self) -> Features:
         return Features(Matrix(np.column_stack([self.sheet.blank, self.sheet.repeated]).astype(float)))
