@@ -45,7 +45,7 @@ def run(series):
 @cache
 def table(series):
     random, days, name = np.random.default_rng(SEED), pd.date_range("2023-01-01", periods=400), new(".csv")
-    values = random.gamma(4, 20, (series, 1)) * (2 + np.sin(days.dayofweek.values) + random.random((series, 400)))
+    values = random.gamma(4, 20, (series, 1)) * (2 + np.sin(days.day_of_week.values) + random.random((series, 400)))
     columns = {"unique_id": np.repeat(range(series), 400), "ds": np.tile(days, series), "y": values.round(1).ravel()}
     pd.DataFrame(columns).to_csv(name, index=False)
     return name

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 LOG_EVERY_SECONDS = 15
+LOG_FROM = 0.02  # of the work; an estimate from less is mostly start-up
 
 
 @contextmanager
@@ -28,7 +29,7 @@ def progress(description: str, total: float | None) -> Iterator[Callable[[float]
             done += amount
             if drawn:
                 bar.advance(task, amount)
-            elif total and done and (now := time.monotonic()) - logged > LOG_EVERY_SECONDS:
+            elif total and LOG_FROM <= done / total < 1 and (now := time.monotonic()) - logged > LOG_EVERY_SECONDS:
                 logged = now
                 left = (now - started) * (total - done) / done
                 print(f"{description}: {done / total:.0%}, about {left:.0f} s left", file=sys.stderr, flush=True)

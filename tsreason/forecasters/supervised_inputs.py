@@ -27,7 +27,7 @@ CALENDAR = {
     "second of minute": CalendarField("second", 30, 180),
     "minute of hour": CalendarField("minute", 1800, 3 * 3600),
     "hour of day": CalendarField("hour", DAY / 2, 2 * DAY),
-    "day of week": CalendarField("dayofweek", 4 * DAY, 14 * DAY),
+    "day of week": CalendarField("day_of_week", 4 * DAY, 14 * DAY),
     "day of month": CalendarField("day", 16 * DAY, 180 * DAY, categorical=False),
     "month of year": CalendarField("month", 190 * DAY, 350 * DAY),
 }

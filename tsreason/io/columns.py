@@ -143,7 +143,7 @@ def read_times(cells: Cells, names: list[str], options: TableOptions) -> pd.Date
         month = found.get("month", 3 * found["quarter"] - 2 if "quarter" in found else 1)
         times = dates.from_parts(cells, names[len(found) - 1], found["year"], month, found.get("day", 1))
         if "week" in found:  # ISO weeks: the first is the one that holds 4 January
-            mondays = times + pd.to_timedelta(3 - (times.dayofweek + 3) % 7, "D")
+            mondays = times + pd.to_timedelta(3 - (times.day_of_week + 3) % 7, "D")
             times = mondays + pd.to_timedelta(found["week"] - 1, "W")
         rest = [name for name in names if key(name) not in _PART_NAMES]
     elif cells.kind(first) == "number":
