@@ -156,6 +156,12 @@ def test_a_change_that_the_readings_refute_is_left_out(change, size):
     assert adjust([claimed], history(), 14) == []
 
 
+@pytest.mark.parametrize(("level", "bound"), [(3, 2), (3e6, 2e6)])
+def test_a_series_may_itself_count_in_millions(level, bound):
+    (found,) = adjust([Event("floor", size=only("2 million"))], history(values=[level] * 9), 7)
+    assert found.size == bound
+
+
 def test_saying_a_thing_twice_changes_the_series_once():
     twice = [event("3 March", "up"), event("3 March", "up", size=only("50%"))]
     assert [(one.change, one.size) for one in adjust(twice, history(), 7)] == [("multiply", 1.5)]

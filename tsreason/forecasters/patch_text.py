@@ -43,8 +43,9 @@ def adjust(events: Sequence[Event], history: History, horizon: int) -> list[Adju
             continue
         for one in adjustments_of(event, history, calendar):
             bound = one.change if one.change in ("at_most", "at_least") else ""
-            end = None if one.doubt else one.end  # guesses that begin together do not stack
-            found.setdefault((bound, one.begin, end, np.asarray(one.share).tobytes()), one)
+            key = bound, one.begin, one.end, np.asarray(one.share).tobytes()
+            if not (one.doubt and any(other.begin == one.begin for other in found.values())):  # guesses do not stack
+                found.setdefault(key, one)
     return list(found.values())
 
 

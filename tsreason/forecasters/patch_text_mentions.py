@@ -23,6 +23,7 @@ class Mention:
     length: Length | None = None
     weekdays: frozenset[int] | None = None
     percent: bool = False
+    scale: float = 1.0  # the "million" of "2 million", which is part of `value`
     start: int = 0
     stop: int = 0
 
@@ -172,10 +173,11 @@ def _lasting(match: Match) -> Mention:
 
 
 def _plain(match: Match) -> Mention:
-    value = _number(match["value"]) * _SCALES.get((match["scale"] or "").strip().lower(), 1)
+    scale = _SCALES.get((match["scale"] or "").strip().lower(), 1)
+    value = _number(match["value"]) * scale
     if re.fullmatch(_YEAR, match[0]):
         return Mention("number or time", "2015", value, Moment(int(value), length=Length(1, "year")))
-    return Mention("number", "" if match[0].lower() == "one" else "20" if value else "zero", value)
+    return Mention("number", "" if match[0].lower() == "one" else "20" if value else "zero", value, scale=scale)
 
 
 _REPEATED = rf"(?:{_FULL_WEEKDAY}|weekday|weekend)"

@@ -19,6 +19,14 @@ JUMP = 3  # usual changes between readings, for a short past event to count as o
 LEAST_READINGS = 3  # to measure a size from
 
 
+def _in_own_unit(size: Mention | None, history: History) -> Mention | None:
+    """A series may itself count in millions, and then "2 million" is 2. The reading nearer to its magnitude wins."""
+    if size is None or not size.value or size.scale == 1:
+        return size
+    nearer_bare = abs(size.value) > np.nanmax(np.abs(history.values)) * np.sqrt(size.scale) / 3
+    return replace(size, value=size.value / size.scale) if nearer_bare else size
+
+
 def _level(size: Mention, history: History) -> float | None:
     """The level that a size names, or None if it is a part of the usual level. "80%" can be either."""
     assert size.value is not None
@@ -154,6 +162,7 @@ def _cycle(event: Event, peak: float, history: History, calendar: Calendar) -> l
 
 def adjustments_of(event: Event, history: History, calendar: Calendar) -> list[Adjustment]:
     calendar = calendar.as_of(event.written)
+    event = replace(event, size=_in_own_unit(event.size, history), extra=_in_own_unit(event.extra, history))
     try:
         window = window_of(event, calendar)
     except InputError:
