@@ -250,3 +250,14 @@ def test_a_run_of_format_1_opens_and_a_later_format_is_refused(out):
     (out / "run.json").write_text(json.dumps(manifest | {"format": 99}))
     with pytest.raises(InputError, match="Upgrade"):
         load_run(out)
+
+
+def test_a_condition_that_forecasts_already_have_can_be_added_for_questions(tmp_path):
+    def captioned(**options):
+        options |= {"suite": "quick", "tasks": ["qa", "forecast"], "limit": 8, "references": False}
+        scores = tsreason.evaluate(lambda prompt: "A", out=tmp_path, **options).scores
+        return set(scores[scores.condition == "caption"].task)
+
+    assert captioned() == {"forecast"}
+    assert captioned(conditions=["caption"]) == {"forecast", "qa"}
+    assert captioned() == {"forecast", "qa"}

@@ -108,16 +108,23 @@ class Store:
             raise InputError(f"{path} is damaged: {error}") from error
 
     def write_plan(self, jobs: Sequence[Job], name: str) -> None:
-        """Store the prompts of each condition, or check that they are the ones already stored."""
-        plans = {condition: [job for job in jobs if job.condition == condition] for condition in CONDITIONS}
-        stored = {condition: self._plan(condition, ["key"]) for condition, planned in plans.items() if planned}
-        for condition, columns in stored.items():
-            if columns is not None and columns[0] != [job.key for job in plans[condition]]:
+        """Store the prompts that are new, and check that the others are the ones already stored.
+
+        A condition can gain items later: `caption` is a default for forecasts, and not for multiple choice.
+        """
+        plans = {}
+        for condition in CONDITIONS:
+            planned = [job for job in jobs if job.condition == condition]
+            columns = self._plan(condition, ["item", "key"]) if planned else None
+            stored = dict(zip(*columns, strict=True)) if columns else {}
+            if any(stored.get(job.item.id, job.key) != job.key for job in planned):
                 raise InputError(
                     f"The {condition} prompts differ from those that {name} was asked in {self.folder.parents[1]}: "
                     "the examples, a template or tsreason itself has changed. Choose another --out."
                 )
-        for condition in (condition for condition, columns in stored.items() if columns is None):
+            if new := [job for job in planned if job.item.id not in stored]:
+                plans[condition] = new
+        for condition in plans:
             prompts = [job.prompt for job in plans[condition]]
             names = {image: _image_name(image) for image in {image for one in prompts for image in one.images}}
             for image, file in names.items():
@@ -130,6 +137,8 @@ class Store:
                 [one.question for one in prompts],
                 [[names[image] for image in one.images] for one in prompts],
             ]
+            if earlier := self._plan(condition, _PLAN.names):
+                rows = [old + added for old, added in zip(earlier, rows, strict=True)]
             with replacing(self.folder / f"prompts-{condition}.parquet") as draft:
                 pq.write_table(pa.table(rows, schema=_PLAN), draft, compression="zstd")
 
