@@ -1,6 +1,6 @@
 # Long contexts: two families from each test scenario that allows them. A what-if prompt holds two series of this length.
 version: 1
-fingerprint: "18834349dda3e983"
+fingerprint: "83c7a956ae1586bc"
 seed: 103
 series: 128
 length: [1024, 2048, 4096]

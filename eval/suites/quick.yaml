@@ -1,6 +1,6 @@
 # A few minutes for a small model on a laptop: one short family from each of 10 test scenarios.
 version: 1
-fingerprint: "a264dd8dda7bfa6e"
+fingerprint: "da6e3a778dca9a91"
 seed: 101
 series: 40
 length: [64]

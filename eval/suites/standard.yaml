@@ -1,6 +1,6 @@
 # The suite to publish: two families from every test scenario.
 version: 1
-fingerprint: "d4b794166ff5d3bf"
+fingerprint: "a7036921ca22e223"
 seed: 102
 series: 288
 length: [96, 128, 192, 256]

@@ -122,6 +122,7 @@ for _measure in (
         lambda x, t: x[1, ..., 0] - x[0, ..., 0],
         "change",
         widths=(0, 0),
+        tags=("one-series",),  # a high reading in the twin hints at a rise
     ),
     Measure(
         "mean-gap",
@@ -148,6 +149,7 @@ for _measure in (
         ),
         "change",
         widths=WIDE,
+        tags=("one-series",),  # a high reading in the twin hints at a rise
     ),
     Measure(
         "percent-effect",
