@@ -10,6 +10,7 @@ from PIL import Image
 
 from tsreason import timeline
 from tsreason.io.files import replacing, write_text
+from tsreason.progress import progress
 from tsreason.records import Item, Series
 from tsreason.synth.mechanism import mechanisms
 
@@ -63,10 +64,12 @@ def write_gallery(
             share = f"{dropped[item.kind] / tried[item.kind]:.1%} of {tried[item.kind]}"
             lines.append(f"| {name} | {item.skill} | {share} | {_text(item.question)} {' / '.join(options)} |")
     lines += ["", "## Mechanisms", "", "Each picture is one family. The caption is that of its first sibling."]
-    for name, family in sorted(families.items()):
-        picture = f"gallery/{re.sub(r'[^a-z0-9]+', '-', name)}.png"
-        _draw(family, folder / picture)
-        lines += ["", f"### {_text(name)}", "", _text(mechanisms()[name].summary), ""]
-        lines += [f"![{_text(family[0].setting)}]({picture})", "", f"> {_text(family[0].caption)}"]
+    with progress("Drawing the gallery", len(families)) as advance:
+        for name, family in sorted(families.items()):
+            picture = f"gallery/{re.sub(r'[^a-z0-9]+', '-', name)}.png"
+            _draw(family, folder / picture)
+            lines += ["", f"### {_text(name)}", "", _text(mechanisms()[name].summary), ""]
+            lines += [f"![{_text(family[0].setting)}]({picture})", "", f"> {_text(family[0].caption)}"]
+            advance(1)
     write_text(folder / "gallery.md", "\n".join(lines) + "\n")
     return folder / "gallery.md"
