@@ -130,7 +130,7 @@ class Store:
             for image, file in names.items():
                 with replacing(self.folder / "images" / file) as draft:
                     draft.write_bytes(image)
-            rows = [
+            rows: list[list[Any]] = [
                 [job.item.id for job in plans[condition]],
                 [job.key for job in plans[condition]],
                 [one.prefix for one in prompts],
