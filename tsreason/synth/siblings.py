@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from tsreason.records import Floats
 from tsreason.synth.events import event_levers, with_faults
 from tsreason.synth.plans import Plan
-from tsreason.synth.simulation import Calibration, Job, calibrate, simulate
+from tsreason.synth.simulation import Job, calibrate, simulate
 
 
 @dataclass(frozen=True, eq=False)
 class Siblings:
     plan: Plan
-    calibration: Calibration
     values: Floats  # (4, length)
 
 
@@ -20,6 +19,5 @@ def draw_siblings(plans: Sequence[Plan]) -> list[Siblings]:
     drawn = []
     for plan, raw in zip(plans, simulate([Job(plan, "siblings", event_levers(plan)) for plan in plans]), strict=True):
         seen = with_faults(plan, raw)
-        calibration = calibrate(plan, seen, even=True)
-        drawn.append(Siblings(plan, calibration, calibration(seen)))
+        drawn.append(Siblings(plan, calibrate(plan, seen, even=True)(seen)))
     return drawn
