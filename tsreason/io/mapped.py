@@ -65,7 +65,7 @@ def _splits(mapped: Mapped, local: Path) -> Mapping[str, Any]:
         require_known("kind of data file", local.suffix.lower(), [*_BUILDERS, *JSON_SUFFIXES])
         builder = _BUILDERS[local.suffix.lower()]
         # Left alone, pandas would read the option "None" as missing, and the option "1.50" as 1.5.
-        plain = {"converters": dict.fromkeys(range(1024), str)} if builder == "csv" else {}
+        plain = {"converters": dict.fromkeys(range(1024), str), "na_filter": False} if builder == "csv" else {}
         return {"": datasets.load_dataset(builder, data_files=str(local), split="train", streaming=True, **plain)}
     if not local.exists() and (
         mapped.dataset.count("/") != 1 or mapped.dataset[0] in "./~" or local.suffix in _BUILDERS
