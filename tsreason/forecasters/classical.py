@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from tsreason.errors import InputError
-from tsreason.forecasters.naive import interpolated, repeat_season, season_of
+from tsreason.forecasters.naive import repeat_season, season_of
 from tsreason.forecasters.protocol import BaseForecaster
+from tsreason.gaps import interpolated
 from tsreason.progress import progress
 from tsreason.records import Floats, History
 

@@ -6,16 +6,11 @@ from statistics import NormalDist
 import numpy as np
 
 from tsreason.forecasters.protocol import BaseForecaster
+from tsreason.gaps import interpolated
 from tsreason.records import DECILES, Floats, History
 
 NORMAL_DECILES = np.array([NormalDist().inv_cdf(level) for level in DECILES])
 MAX_FOUND_SEASON = 400
-
-
-def interpolated(values: Floats) -> Floats:
-    """Gaps filled by straight lines, and by the nearest reading at either end."""
-    present = ~np.isnan(values)
-    return values if present.all() else np.interp(np.arange(len(values)), np.flatnonzero(present), values[present])
 
 
 def season_of(history: History) -> int:

@@ -12,8 +12,8 @@ import numpy as np
 import torch
 
 from tsreason.errors import RunError
-from tsreason.forecasters.naive import interpolated
 from tsreason.forecasters.protocol import BaseForecaster
+from tsreason.gaps import interpolated
 from tsreason.progress import progress
 from tsreason.records import DECILES, Floats, History
 

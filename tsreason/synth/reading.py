@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from tsreason.gaps import interpolated
 from tsreason.records import Floats
 from tsreason.synth.events import peakedness
 from tsreason.synth.marks import MARKS, Shape, profile
@@ -127,10 +128,7 @@ class Reading:
     def __init__(self, values: Floats) -> None:
         self.values, self.length = values, len(values)
         self.missing = np.isnan(values)
-        self.filled = values
-        if self.missing.any():
-            steps = np.arange(self.length)
-            self.filled = np.interp(steps, steps[~self.missing], values[~self.missing])
+        self.filled = interpolated(values)
         self._fits: dict[str, Fit] = {}
         self._matches: dict[Shape, Floats] = {}
 

@@ -54,14 +54,15 @@ class Block:
     dropped: Counter[str] = field(default_factory=Counter)
 
 
-def _random(design: Design, *purpose: int) -> np.random.Generator:
-    return np.random.default_rng(np.random.SeedSequence(design.seed, spawn_key=purpose))
+def _random(design: Design, purpose: int, number: int) -> np.random.Generator:
+    """The key is longer than a family's, so that it never names one of their streams."""
+    return np.random.default_rng(np.random.SeedSequence(design.seed, spawn_key=(purpose, number, 0, 0)))
 
 
 @lru_cache(maxsize=8)
 def _round(design: Design, number: int) -> list[Scenario]:
     """Every scenario once. They come in fours of one split, with domains in turn, so that any start is a fair mix."""
-    random, places = _random(design, 0, number, 0, 0), []
+    random, places = _random(design, 0, number), []
     for order, split in enumerate(SPLITS):
         own, turns = [s for s in design.scenarios if s.split == split], Counter[str]()
         ranked: list[tuple[int, int, Scenario]] = []
@@ -77,7 +78,7 @@ def _keys(design: Design, block: int) -> Iterator[Key]:
         scenario = _round(design, index // len(design.scenarios))[index % len(design.scenarios)]
         lengths = design.lengths
         if len(lengths) > 1:  # four neighbours prefer the same length, so that they can make an easy etiology set
-            lengths = _random(design, 1, index // 4, 0, 0).permutation(lengths).tolist()
+            lengths = _random(design, 1, index // 4).permutation(lengths).tolist()
         # The kind of forecast context follows the index too, and must not be tied to one difficulty.
         difficulty = design.difficulties[(index + index // len(CONTEXTS)) % len(design.difficulties)]
         length = next((one for one in lengths if one in scenario.lengths), scenario.lengths[0])

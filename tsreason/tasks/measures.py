@@ -18,6 +18,7 @@ from tsreason.synth.families import Family
 from tsreason.synth.reading import read
 from tsreason.synth.wording import Voice, capital
 from tsreason.tasks.kind import Kind, Posed, Query, register_kind
+from tsreason.tasks.stretches import TIE
 
 Steps = NDArray[np.int64]
 Form = Literal["value", "amount", "change", "count", "count-change", "percent", "percent-change", "time", "span", "lag"]
@@ -54,6 +55,10 @@ class Terms:
     sign: int = 1  # -1 asks for the mirror image: lowest for highest, below for above
     level: Floats | float = 0.0  # a threshold, shaped to broadcast over the stretches
     steps: int = 1  # a number of steps, or the period
+
+    def beyond(self, values: Floats) -> NDArray[np.bool_]:
+        """Which values are strictly past the threshold, on the side that the question asks about."""
+        return self.sign * (values - self.level) > TIE
 
 
 @dataclass(frozen=True)

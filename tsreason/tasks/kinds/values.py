@@ -5,7 +5,7 @@ import numpy as np
 from tsreason.records import Floats
 from tsreason.synth.families import Family
 from tsreason.tasks.measures import Measure, Terms, register_measure
-from tsreason.tasks.stretches import TIE, first, longest, peak, pick, rolling_mean, since, slope
+from tsreason.tasks.stretches import first, longest, peak, pick, rolling_mean, since, slope
 
 NARROW = (0.1, 0.05, 0.03, 0.02, 0.2, 0.04, 0.01, 0.01)
 WIDE = (0.3, 0.5, 0.2, 0.7, 0.1, 0.4, 0.85)
@@ -15,18 +15,14 @@ def _on_a_calendar(family: Family) -> bool:
     return family.plan is not None and isinstance(family.plan.key.scenario.period, int)
 
 
-def _beyond(x: Floats, t: Terms) -> np.ndarray:
-    return t.sign * (x - t.level) > TIE
-
-
 def _first_crossing(x: Floats, t: Terms) -> Floats:
-    position = first(_beyond(x, t))
+    position = first(t.beyond(x))
     return np.where(position > 0, position, np.nan)
 
 
 def _recovery(x: Floats, t: Terms) -> Floats:
     """From the opposite extreme, which must lie on the near side of the threshold, to the first reading past it."""
-    beyond, bottom = _beyond(x, t), peak(-t.sign * x)
+    beyond, bottom = t.beyond(x), peak(-t.sign * x)
     return np.where(beyond.all(-1), np.nan, first(beyond & (since(x, bottom) > 0)) - bottom)
 
 
@@ -86,7 +82,7 @@ for _measure in (
         "count-beyond",
         "reading values",
         ("the number of readings {above} {level} {0}", "the count of values {0} that are strictly {above} {level}"),
-        lambda x, t: _beyond(x, t).sum(-1),
+        lambda x, t: t.beyond(x).sum(-1),
         "count",
         widths=WIDE,
     ),
@@ -94,7 +90,7 @@ for _measure in (
         "share-beyond",
         "reading values",
         ("the share of all readings that are {above} {level}", "the percentage of the whole record {above} {level}"),
-        lambda x, t: 100 * _beyond(x, t).mean(-1),
+        lambda x, t: 100 * t.beyond(x).mean(-1),
         "percent",
         widths=(1, 1, 1),
         applies=lambda family: not np.isnan(family.values).any(),
@@ -264,7 +260,7 @@ for _measure in (
             "the largest number of readings in a row that are {above} {level} {0}",
             "the length, in readings, of the longest unbroken spell {above} {level} {0}",
         ),
-        lambda x, t: longest(_beyond(x, t)),
+        lambda x, t: longest(t.beyond(x)),
         "count",
         widths=WIDE,
     ),
@@ -307,7 +303,7 @@ for _measure in (
             "the average distance from {level} of those readings {0} that are {above} it",
             "the mean margin by which the values {0} that lie {above} {level} do so",
         ),
-        lambda x, t: np.maximum(t.sign * (x - t.level), 0).sum(-1) / _beyond(x, t).sum(-1),
+        lambda x, t: np.maximum(t.sign * (x - t.level), 0).sum(-1) / t.beyond(x).sum(-1),
         "amount",
     ),
 ):

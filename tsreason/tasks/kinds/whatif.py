@@ -38,7 +38,7 @@ def _percent_effect(x: Floats, t: Terms) -> Floats:
 
 
 def _count_change(x: Floats, t: Terms) -> Floats:
-    counts = (t.sign * (x - t.level) > TIE).sum(-1)
+    counts = t.beyond(x).sum(-1)
     return counts[1] - counts[0]
 
 
