@@ -1,16 +1,22 @@
 """Loading from a folder, refusing what cannot be loaded, and surviving a shortage of memory."""
 
+import hashlib
 import json
+import os
 import shutil
+import tomllib
+from pathlib import Path
 
 import pytest
 import torch
 import transformers
 from huggingface_hub import constants
+from packaging.requirements import Requirement
 from safetensors.torch import load_file, save_file
 
 from tsreason.errors import InputError, RunError
 from tsreason.llm.local import hardware, load
+from tsreason.llm.local.source import with_current_revision
 from tsreason.llm.protocol import Request
 from tsreason.records import Prompt
 
@@ -69,8 +75,36 @@ def test_identity_changes_with_the_weights_and_the_dtype(folder):
     assert load(str(folder)).identity() != before
 
 
-@pytest.mark.parametrize("window", [48, None])
-def test_running_out_of_memory_shrinks_batches_and_fails_only_what_cannot_fit(folder, window):
+def test_a_folder_is_known_by_its_content_and_not_by_its_dates(folder):
+    before, weights = load(str(folder)).identity(), folder / "model.safetensors"
+    os.utime(weights, (0, 0))
+    (folder / "README.md").write_text("Trained in May.")
+    assert load(str(folder)).identity() == before
+    content = weights.read_bytes()
+    weights.write_bytes(content[:-1] + bytes([content[-1] ^ 1]))
+    os.utime(weights, (0, 0))
+    assert load(str(folder)).identity() != before
+
+
+def test_an_identity_of_sizes_and_dates_holds_while_the_folder_is_untouched(folder):
+    today = load(str(folder)).identity()
+    files = sorted((path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in folder.iterdir())
+    stored = today | {"revision": hashlib.sha256(repr(files).encode()).hexdigest()[:16]}
+    assert with_current_revision(stored) == today != stored
+    edit_config(folder, sliding_window=9)
+    assert with_current_revision(stored) == stored
+
+
+@pytest.mark.parametrize(
+    ("window", "error"),
+    [
+        (48, torch.OutOfMemoryError("CUDA out of memory.")),
+        (None, torch.OutOfMemoryError("CUDA out of memory.")),
+        (None, RuntimeError("CUDA error: CUBLAS_STATUS_ALLOC_FAILED when calling `cublasCreate(handle)`")),
+        (48, RuntimeError("Invalid buffer size: 18.63 GB")),
+    ],
+)
+def test_running_out_of_memory_shrinks_batches_and_fails_only_what_cannot_fit(folder, window, error):
     edit_config(folder, sliding_window=window)
     model = load(str(folder), device="cpu")
     expected = dict(model.ask(REQUESTS))
@@ -81,7 +115,7 @@ def test_running_out_of_memory_shrinks_batches_and_fails_only_what_cannot_fit(fo
     def scarce(module, inputs):
         if inputs[0].numel() > 250 or mark in inputs[0]:
             refused.append(inputs[0].numel())
-            raise torch.OutOfMemoryError("CUDA out of memory.")
+            raise error
 
     model.network.get_input_embeddings().register_forward_pre_hook(scarce)
     answers = list(model.ask([*REQUESTS, huge]))
@@ -90,6 +124,31 @@ def test_running_out_of_memory_shrinks_batches_and_fails_only_what_cannot_fit(fo
     assert found.pop(len(REQUESTS)).status == "failed"
     assert_same(found, expected)
     assert len(refused) > 1
+
+
+def test_another_error_of_the_device_is_not_taken_for_a_lack_of_memory(saved):
+    model = load(str(saved), device="cpu")
+    list(model.ask(REQUESTS[:1]))
+
+    def broken(module, inputs):
+        raise RuntimeError("CUDA error: CUBLAS_STATUS_EXECUTION_FAILED")
+
+    model.network.get_input_embeddings().register_forward_pre_hook(broken)
+    with pytest.raises(RuntimeError, match="EXECUTION_FAILED"):
+        list(model.ask(REQUESTS[:1]))
+
+
+@pytest.mark.parametrize("window", [48, None])
+def test_letters_that_bfloat16_would_round_to_a_tie_are_told_apart(folder, window):
+    """Every state is all ones, so A's logit is 16 and B's is 16 + 1/128."""
+    edit_config(folder, sliding_window=window)
+    letters = transformers.AutoTokenizer.from_pretrained(folder).convert_tokens_to_ids(["A", "B"])
+    weights = {name: torch.zeros_like(weight) for name, weight in load_file(folder / "model.safetensors").items()}
+    weights["model.embed_tokens.weight"][:] = weights["model.norm.weight"][:] = weights["lm_head.weight"][letters] = 1
+    weights["lm_head.weight"][letters[1], 0] += 1 / 128
+    save_file(weights, folder / "model.safetensors")
+    ((_, reply),) = load(str(folder), device="cpu", dtype="bfloat16").ask(REQUESTS[:1])
+    assert reply.logprobs[1] - reply.logprobs[0] == pytest.approx(1 / 128, abs=1e-5)
 
 
 def test_output_that_is_not_finite_is_a_failure_and_no_answer(folder):
@@ -125,6 +184,8 @@ DAMAGE = {
     "no config.json": lambda folder: (folder / "config.json").unlink(),
     "not a valid JSON": lambda folder: (folder / "config.json").write_text("{"),
     "does not write text": lambda folder: edit_config(folder, model_type="bert"),
+    "a token at a time": lambda folder: (folder / "config.json").write_text('{"model_type": "diffusion_gemma"}'),
+    "expected int": lambda folder: edit_config(folder, hidden_size="wide"),
     "does not recognize": lambda folder: edit_config(folder, model_type="tomorrow"),
     "tokenizer": lambda folder: [path.unlink() for path in folder.glob("tokenizer*")],
     "no file named model.safetensors": lambda folder: (folder / "model.safetensors").unlink(),
@@ -169,3 +230,9 @@ def test_each_launched_process_takes_its_own_gpu_and_a_lone_one_takes_them_all(m
     monkeypatch.setenv("WORLD_SIZE", "8")
     monkeypatch.setenv("LOCAL_RANK", "3")
     assert [hardware.choose_device(wanted) for wanted in (None, "auto", "cpu")] == ["cuda:3", "cuda:3", "cpu"]
+
+
+def test_no_torch_with_wrong_attention_on_apple_silicon_can_be_installed():
+    project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    (allowed,) = [one.specifier for one in map(Requirement, project["dependencies"]) if one.name == "torch"]
+    assert list(allowed.filter(["2.9.1", "2.11.0", "2.12.1", "2.13.0"])) == ["2.13.0"]

@@ -121,6 +121,30 @@ def test_a_series_is_read_once_for_all_its_questions(kind):
     assert 3 * 400 < sum(read) < 3 * 480
 
 
+@pytest.mark.parametrize(("batch_tokens", "widest"), [(100_000, 1024), (300, 300)])
+def test_a_long_series_is_read_in_parts_with_the_same_logits(batch_tokens, widest):
+    model, rng = tiny("gpt_oss", **ARCHITECTURES["gpt_oss"][1]), np.random.default_rng(0)
+    assert model.config._attn_implementation == "eager"
+    engine, widths = choose_engine(model, rng.integers(3, 80, 20)), []
+    model.register_forward_pre_hook(
+        lambda _, args, inputs: widths.append(inputs["input_ids"].shape[1]) if inputs["use_cache"] else None,
+        with_kwargs=True,
+    )
+    assert_plain(model, engine, questions(rng, 2, series=1, length=1300)[:2], batch_tokens)
+    assert max(widths) == widest
+
+
+def test_a_path_that_writes_rightly_but_reads_wrongly_is_not_taken():
+    model = tiny("llama")
+
+    def first_columns(_, args, inputs):
+        if "tree_memory" in inputs:
+            return args, inputs | {"logits_to_keep": list(range(len(inputs["logits_to_keep"])))}
+
+    model.register_forward_pre_hook(first_columns, with_kwargs=True)
+    assert choose_engine(model, np.random.default_rng(0).integers(3, 80, 20)).name == "forked"
+
+
 def test_a_model_whose_config_hides_that_it_ignores_positions_is_not_packed():
     model = tiny("llama")
     model.model.register_forward_pre_hook(
@@ -163,5 +187,8 @@ def test_an_image_is_shared_by_its_questions_whatever_the_model_does_with_it(bui
     assert engine.name == "forked"
     jobs = questions(rng, 3, series=1, head=head, images=images)
     assert_plain(model, engine, jobs, 1000, lambda tokens: inputs | {mark: (tokens == 90).long()})
+    # A batch that is smaller than the image does not cut it in two.
+    jobs = questions(rng, 0, series=1, head=head, images=images)[:1]
+    assert_plain(model, engine, jobs, 4, lambda tokens: inputs | {mark: (tokens == 90).long()})
     # Nothing of the image is left behind for a prompt without one.
     assert_plain(model, engine, questions(rng, 3, series=1), 1000)

@@ -18,7 +18,7 @@ def load(
     context: int | None = None,
     thinking: bool | None = None,
 ) -> LanguageModel:
-    """The model with this hub id, or in this folder. Its weights are read when it is first asked something.
+    """The model or LoRA adapter with this hub id, or in this folder. It is loaded when first asked something.
 
     `device` is "cpu", "mps", "cuda:N", or "auto" to spread the model over every GPU. `batch_tokens` bounds the tokens
     whose keys and values are held at once. `context` overrides the length that the model's config states. `thinking`

@@ -79,8 +79,7 @@ class Forked:
             first, rows = group.jobs[0], _Rows(self.model)
             whole = all(len(job.tokens) == group.shared for job in group.jobs)
             shared = group.shared if whole else min(group.shared, *(len(job.tokens) - 1 for job in group.jobs))
-            prefix = torch.from_numpy(first.tokens[:shared])[None]
-            logits = rows.feed(prefix, [shared - 1], **image_inputs(first.images, shared, self.model))[:, 0]
+            logits = _read_in_parts(rows, first.tokens[:shared], first.images, batch_tokens)
             if len(group.jobs) > 1:
                 rows.select([0] * len(group.jobs))
             rests = [job.tokens[shared:] for job in group.jobs]
@@ -92,6 +91,18 @@ class Forked:
                 even = min(map(len, rests))
                 logits = rows.feed(torch.from_numpy(np.stack([rest[:even] for rest in rests])), [even - 1])[:, 0]
                 yield from _in_step(rows, group.jobs, [rest[even:] for rest in rests], logits)
+
+
+def _read_in_parts(rows: _Rows, tokens: Tokens, images: Images | None, batch_tokens: int) -> torch.Tensor:
+    """Read one row, and return its last logits. Eager attention on all of it at once needs its length squared."""
+    size = min(PASS_TOKENS[rows.model.device.type], batch_tokens)
+    first = min(max(size, images.end + 1 if images else 0), len(tokens))  # an image's tokens may see each other
+    row = torch.from_numpy(tokens)[None]
+    logits = rows.feed(row[:, :first], [first - 1], **image_inputs(images, first, rows.model))
+    for start in range(first, len(tokens), size):
+        part = row[:, start : start + size]
+        logits = rows.feed(part, [part.shape[1] - 1])
+    return logits[:, 0]
 
 
 def _worth_joining(group: Group) -> bool:
@@ -152,20 +163,37 @@ class Alone:
     @torch.inference_mode()
     def run(self, jobs: Sequence[Job], batch_tokens: int) -> Iterator[Job]:
         for job in jobs:
-            tokens, rows = torch.from_numpy(job.tokens)[None], _Rows(self.model)
+            rows = _Rows(self.model)
             if self.cached and job.steps > 1:
                 length = len(job.tokens)
-                logits = rows.feed(tokens, [length - 1], **image_inputs(job.images, length, self.model))[:, 0]
+                inputs = image_inputs(job.images, length, self.model)
+                logits = rows.feed(torch.from_numpy(job.tokens)[None], [length - 1], **inputs)[:, 0]
                 yield from _in_step(rows, [job], [job.tokens[:0]], logits)
                 continue
             last = {"logits_to_keep": 1} if "logits_to_keep" in rows.accepted else {}
+            written: list[int] = []
             while True:
-                inputs = image_inputs(job.images, tokens.shape[1], self.model) | last
-                logits = self.model(input_ids=tokens.to(self.model.device), use_cache=False, **inputs).logits
+                logits = self.model(**self._inputs(job, written), **last, use_cache=False).logits
                 if (token := step_with_all(job, logits[0, -1])) is None:
                     break
-                tokens = functional.pad(tokens, (0, 1), value=token)
+                written.append(token)
             yield job
+
+    def _inputs(self, job: Job, written: list[int]) -> dict[str, Any]:
+        prompt = job.tokens.tolist()
+        if self.model.config.is_encoder_decoder:
+            texts = {"input_ids": prompt, "decoder_input_ids": _decoder_start(self.model) + written}
+        else:
+            texts = {"input_ids": prompt + written}
+        inputs = {name: torch.tensor([tokens], device=self.model.device) for name, tokens in texts.items()}
+        return inputs | image_inputs(job.images, len(prompt) + len(written), self.model)
+
+
+def _decoder_start(model: Any) -> list[int]:
+    """BART and its kin begin every text with a fixed token after the decoder's own start."""
+    settings = model.generation_config
+    start = [token for token in (settings.decoder_start_token_id, settings.forced_bos_token_id) if token is not None]
+    return start or [settings.bos_token_id]
 
 
 class EncoderDecoder:
@@ -200,12 +228,7 @@ class EncoderDecoder:
             "encoder_outputs": BaseModelOutput(torch.cat(states)[rows]),  # type: ignore[arg-type]
             "attention_mask": (tokens >= 0).long().to(device),
         }
-        # BART and its kin begin every text with a fixed token after the decoder's own start.
-        settings = self.model.generation_config
-        start = [
-            token for token in (settings.decoder_start_token_id, settings.forced_bos_token_id) if token is not None
-        ]
-        start = start or [settings.bos_token_id]
+        start = _decoder_start(self.model)
         decoder = _Rows(self.model, "decoder_input_ids")
         logits = decoder.feed(torch.tensor([start] * len(jobs)), [len(start) - 1], **inputs)[:, 0]
         yield from _in_step(decoder, jobs, [job.tokens[:0] for job in jobs], logits, **inputs)

@@ -12,6 +12,18 @@ from tsreason.errors import InputError
 # Tokens in one forward pass. A CPU is fastest when the activations stay in its cache; a GPU needs more to be busy.
 PASS_TOKENS = {"cpu": 1024, "mps": 2048, "cuda": 8192}
 CPU_CACHE_BYTES = 2**31  # more keys and values than this make a CPU no faster
+TYPICAL_CACHED_NUMBERS = 2**16  # those of an 8B Llama, for a config that states no sizes
+# Only CUDA's own allocator has an exception for running out of memory. The rest say so in these words.
+OUT_OF_MEMORY_WORDS = (
+    "out of memory",
+    "can't allocate memory",  # the CPU, on Linux and macOS
+    "not enough memory",  # the CPU, on Windows
+    "bad_alloc",
+    "alloc_failed",  # cuBLAS and its kin, as in CUBLAS_STATUS_ALLOC_FAILED
+    "allocation_failed",  # cuDNN
+    "invalid buffer size",  # MPS, of one tensor that is larger than any that it can hold
+    "insufficient memory",  # Metal
+)
 
 
 def choose_device(wanted: str | None) -> str:
@@ -50,18 +62,28 @@ def affordable_tokens(model: Any) -> int:
         room = (torch.mps.recommended_max_memory() - torch.mps.driver_allocated_memory()) // 3
     else:
         room = min(psutil.virtual_memory().available // 3, CPU_CACHE_BYTES)
-    config = model.config.get_text_config(decoder=True)
-    heads = getattr(config, "num_attention_heads", None) or 1
-    head_size = getattr(config, "head_dim", None) or config.hidden_size // heads
-    width = (getattr(config, "num_key_value_heads", None) or heads) * head_size
-    return max(room // (2 * config.num_hidden_layers * width * model.dtype.itemsize), 1024)
+    return max(room // (cached_numbers(model.config) * model.dtype.itemsize), 1024)
+
+
+def cached_numbers(config: Any) -> int:
+    """About how many numbers one token's keys and values come to, over all layers."""
+    total = 0
+    for layer in layer_configs(config):
+        heads = getattr(layer, "num_attention_heads", None) or 1
+        head_size = getattr(layer, "head_dim", None) or getattr(layer, "hidden_size", 0) // heads
+        total += 2 * (getattr(layer, "num_key_value_heads", None) or heads) * head_size
+    return total or TYPICAL_CACHED_NUMBERS
+
+
+def layer_configs(config: Any) -> list[Any]:
+    """The settings of each layer of the text decoder. A setting that differs between layers can be read only there."""
+    text = config.get_text_config(decoder=True)
+    return list(text.per_layer_config) if getattr(text, "num_hidden_layers", None) else [text]
 
 
 def is_out_of_memory(error: Exception) -> bool:
-    """Only CUDA has an exception of its own for this."""
-    return isinstance(error, torch.OutOfMemoryError | MemoryError) or any(
-        words in str(error) for words in ("out of memory", "can't allocate memory", "not enough memory")
-    )
+    message = str(error).lower()
+    return isinstance(error, torch.OutOfMemoryError | MemoryError) or any(w in message for w in OUT_OF_MEMORY_WORDS)
 
 
 def release_memory() -> None:

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 import torch
-import transformers
 
-from tsreason.errors import InputError, RunError
-from tsreason.llm.local import hardware, onednn
+from tsreason.errors import InputError
+from tsreason.llm.local import hardware, loading
 from tsreason.llm.local.jobs import Engine, Images, Job, Scoring, Tokens, Writing
 from tsreason.llm.local.paths import choose_engine
-from tsreason.llm.local.source import Source
+from tsreason.llm.local.precision import float32_logits
+from tsreason.llm.local.source import Source, in_one_line
 from tsreason.llm.local.text import Codec
 from tsreason.llm.protocol import Reply, Request
 from tsreason.records import Prompt
@@ -52,38 +52,23 @@ class LocalModel:
         self.device = hardware.choose_device(device)
         self.dtype = dtype or hardware.choose_dtype(self.device)
         with source.reading():
-            self.config = transformers.AutoConfig.from_pretrained(source.name, **source.options)
-            self.loader = _loader(self.config, source.name)
-            tokenizer, processor, self._why_blind = self._text_tools()
-            if not tokenizer("a", add_special_tokens=False)["input_ids"]:
-                raise ValueError("it has no tokenizer files.")
+            self.config = loading.read_config(source)
+            self.loader = loading.choose_loader(source, self.config)
+            tokenizer = loading.read_tokenizer(source, self.config)
+            processor, self._why_blind = loading.read_processor(source, self.config, self.loader, tokenizer)
+            tokenizer = processor.tokenizer if processor else tokenizer  # a processor may add tokens for images
             self.codec = Codec(tokenizer, processor, self.config.is_encoder_decoder, thinking)
-        self.context = context or _stated_context(self.config)
+            self.context = context or loading.stated_context(self.config)
         self.may_think = thinking is not False and any(word in self.codec.template.lower() for word in THOUGHT_WORDS)
         self._image_engine: Engine | None = None
         self._vocabularies: dict[tuple[str, bool], torch.Tensor] = {}
 
-    def _text_tools(self) -> tuple[Any, Any, str]:
-        """The tokenizer, and either the processor of images or the reason why there is none."""
-        name, options = self.source.name, self.source.options
-        if self.loader is not transformers.AutoModelForImageTextToText or self.config.is_encoder_decoder:
-            reason = "Show it the series as text, or choose a decoder-only vision model."
-            return transformers.AutoTokenizer.from_pretrained(name, **options), None, reason
-        try:
-            processor = transformers.AutoProcessor.from_pretrained(name, **options)
-        except ImportError as error:  # many need torchvision, which prompts of text can do without
-            tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
-            if not tokenizer.chat_template:
-                raise
-            return tokenizer, None, " ".join(str(error).split()).partition(". ")[0] + "."
-        if not hasattr(processor, "image_processor"):
-            return getattr(processor, "tokenizer", processor), None, "Its files hold no image processor."
-        return processor.tokenizer, processor, ""
-
     def identity(self) -> Mapping[str, Any]:
+        base = self.source.base
         return {
             "weights": self.source.name,
             "revision": self.source.version,
+            **({"base": base.name, "base_revision": base.version} if base else {}),
             "device": hardware.kind_of(self.device),
             "dtype": self.dtype,
             "context": self.context,
@@ -93,36 +78,24 @@ class LocalModel:
 
     @cached_property
     def network(self) -> Any:
-        if self.device.startswith("cuda:"):
-            torch.cuda.set_device(self.device)
         with self.source.reading():
-            try:
-                network, found = self.loader.from_pretrained(
-                    self.source.name,
-                    dtype=getattr(torch, self.dtype),
-                    device_map=self.device,
-                    output_loading_info=True,
-                    ignore_mismatched_sizes=True,  # refused below, in plainer words
-                    **self.source.options,
-                )
-            except RuntimeError as error:
-                if not hardware.is_out_of_memory(error):
-                    raise
-                raise RunError(
-                    f"hf:{self.source.name} does not fit on {self.device} in {self.dtype}. Try --dtype bfloat16, or "
-                    "--device auto to spread it over several GPUs."
-                ) from error
-        if missing := sorted(found["missing_keys"]):  # transformers would fill them with random numbers
-            raise InputError(f"Cannot load hf:{self.source.name}: its files lack weights such as {missing[0]}.")
-        if found["mismatched_keys"]:
-            raise InputError(f"Cannot load hf:{self.source.name}: the shapes of its weights contradict its config.")
-        if self.device == "cpu":
-            onednn.speed_up(network)
-        return network.eval()
+            return loading.read_network(self.source, self.loader, self.device, self.dtype)
 
     @cached_property
     def engine(self) -> Engine:
-        return choose_engine(self.network, self.codec.encode([_TRIAL])[0][0])
+        return self._choose_engine(self.codec.encode([_TRIAL])[0][0], None)
+
+    def _choose_engine(self, sample: Tokens, images: Images | None) -> Engine:
+        network = self.network
+        try:
+            return choose_engine(network, sample, images)
+        except Exception as error:  # a model that needs sound or a second model beside the text may fail in any way
+            if hardware.is_out_of_memory(error):
+                raise
+            raise InputError(
+                f"hf:{self.source.name} is a {self.config.model_type} model, and transformers cannot run it on "
+                f"{'text alone' if images is None else 'a plot'}: {in_one_line(error)}"
+            ) from error
 
     @cached_property
     def _end_tokens(self) -> frozenset[int]:
@@ -168,7 +141,7 @@ class LocalModel:
             return self.engine
         if self._image_engine is None:
             sample = np.concatenate([job.tokens[: job.images.end], self.codec.encode([_TRIAL])[0][0][1:]])
-            self._image_engine = choose_engine(self.network, sample, job.images)
+            self._image_engine = self._choose_engine(sample, job.images)
         return self._image_engine
 
     def _complete(self, makers: dict[int, Callable[[], _Work]]) -> Iterator[tuple[int, Reply]]:
@@ -197,12 +170,15 @@ class LocalModel:
         works = {place: make() for place, make in makers.items()}
         places = {job: place for place, work in works.items() for job in work.jobs}
         left = {place: len(work.jobs) for place, work in works.items()}
+        scored = {token for job in places if isinstance(job, Scoring) for token in (*job.stem, *job.ends)}
         try:
-            for job in self._engine_for(next(iter(places))).run(list(places), batch_tokens):
-                left[place := places[job]] -= 1
-                if not left[place]:
-                    del makers[place]
-                    yield place, works[place].reply()
+            engine = self._engine_for(next(iter(places)))
+            with float32_logits(self.network, scored):
+                for job in engine.run(list(places), batch_tokens):
+                    left[place := places[job]] -= 1
+                    if not left[place]:
+                        del makers[place]
+                        yield place, works[place].reply()
         except (RuntimeError, MemoryError) as error:
             if not hardware.is_out_of_memory(error):
                 raise
@@ -277,27 +253,6 @@ class LocalModel:
                 sorted({*allowed, *(self._end_tokens if may_end else ())})
             )
         return self._vocabularies[alphabet, may_end]
-
-
-def _loader(config: Any, name: str) -> Any:
-    own_code = getattr(config, "auto_map", None) or {}
-    for loader in (
-        transformers.AutoModelForImageTextToText,
-        transformers.AutoModelForSeq2SeqLM if config.is_encoder_decoder else transformers.AutoModelForCausalLM,
-    ):
-        known = type(config) in loader._model_mapping or loader.__name__ in own_code
-        # BERT and its kin have a causal head too, but their published weights read both ways.
-        masked = type(config) in transformers.MODEL_FOR_MASKED_LM_MAPPING and not config.is_encoder_decoder
-        if known and (not masked or getattr(config, "is_decoder", False)):
-            return loader
-    raise InputError(f"hf:{name} is a {config.model_type} model, which does not write text.")
-
-
-def _stated_context(config: Any) -> int | None:
-    """None for a model with no limit, such as a recurrent one."""
-    text = config.get_text_config()
-    names = ("max_position_embeddings", "n_positions", "max_seq_len", "seq_length")
-    return next((length for name in names if (length := getattr(text, name, None)) and length > 0), None)
 
 
 def _windows(requests: Sequence[Request]) -> Iterator[list[int]]:

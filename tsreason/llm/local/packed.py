@@ -1,5 +1,6 @@
 """The fast path, for plain causal attention: many prompts in one sequence, every shared token read once."""
 
+import inspect
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
@@ -23,6 +24,7 @@ class Packed:
     def __init__(self, model: Any) -> None:
         self.model = model
         self.config = model.config.get_text_config(decoder=True)
+        self.trims = "logits_to_keep" in inspect.signature(model.forward).parameters
 
     @torch.inference_mode()
     def run(self, jobs: Sequence[Job], batch_tokens: int) -> Iterator[Job]:
@@ -91,6 +93,7 @@ class Packed:
         wanted: Tokens,
     ) -> torch.Tensor:
         """The logits after the `wanted` tokens: (wanted, vocabulary)."""
+        kept = wanted.tolist()  # a tensor would be moved to the first of several GPUs, not the last
         layer = self.model.get_output_embeddings()
         usual = self.config._attn_implementation, layer.forward
         self.config._attn_implementation, layer.forward = attention.NAME, head
@@ -98,15 +101,15 @@ class Packed:
             output = self.model(
                 input_ids=torch.from_numpy(tokens)[None].to(self.model.device),
                 position_ids=torch.from_numpy(positions)[None].to(self.model.device),
-                logits_to_keep=wanted.tolist(),  # a tensor would be moved to the first of several GPUs, not the last
                 use_cache=False,
                 tree_memory=memory,
+                **({"logits_to_keep": kept} if self.trims else {}),
             )
         finally:
             self.config._attn_implementation, layer.forward = usual
         if memory.layer < self.config.num_hidden_layers:
             raise NotImplementedError("Some layers mix tokens by other means than attention.")
-        return output.logits[0]
+        return output.logits[0] if self.trims else output.logits[0, kept]
 
 
 def _head_for(head: Any, jobs: Sequence[Job]) -> Callable[..., torch.Tensor]:

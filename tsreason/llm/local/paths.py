@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from tsreason.llm.local.forked import Alone, EncoderDecoder, Forked
-from tsreason.llm.local.hardware import is_out_of_memory
+from tsreason.llm.local.hardware import is_out_of_memory, layer_configs
 from tsreason.llm.local.jobs import Engine, Images, Job, Tokens
 from tsreason.llm.local.packed import Packed
 
@@ -33,38 +33,42 @@ class _Trial(Job):
 
 def choose_engine(model: Any, sample: Tokens, images: Images | None = None) -> Engine:
     """`sample` is a prompt to try the paths on, with at least 12 tokens of text at its end."""
-    if model.config.is_encoder_decoder:
-        return EncoderDecoder(model)
-    config = model.config.get_text_config(decoder=True)
-    candidates: list[Engine] = []
-    if not _rotates_by_length(config):
-        if images is None and model.is_backend_compatible() and _attends_in_full(config):
-            candidates.append(Packed(model))
-        candidates.append(Forked(model))
     plain = Alone(model, cached=False)
     # The checked prompt comes second in token order, so that it would see a neighbour that a path failed to hide.
     prompts = sorted([sample, np.concatenate([sample[:-6], sample[-10:-6], sample[-1:]])], key=np.ndarray.tolist)
-    expected = _logits(plain, [np.append(prompts[1], prompts[1][-2])], images, 1)
-    for engine in [*candidates, Alone(model)]:
+    expected = _logits(plain, prompts[1:], images)
+    tolerance = TOLERANCE.get(model.dtype, TOLERANCE[torch.bfloat16])
+    for engine in _candidates(model, images):
         try:
-            found = _logits(engine, prompts, images, 2)
+            found = _logits(engine, prompts, images)
         except Exception as error:  # an architecture that cannot take a path may fail in any way
             if is_out_of_memory(error):
                 raise
             log.info("The %s path does not suit this model: %r", engine.name, error)
             continue
-        if (error_size := float((found - expected).std() / expected.std())) <= TOLERANCE.get(
-            model.dtype, TOLERANCE[torch.bfloat16]
-        ):
+        if (error_size := float((found - expected).std() / expected.std())) <= tolerance:
             return engine
         log.info("The %s path does not suit this model: its logits are off by %.2g", engine.name, error_size)
     return plain
 
 
-def _logits(engine: Engine, prompts: Sequence[Tokens], images: Images | None, steps: int) -> torch.Tensor:
-    trials = [_Trial(prompt, steps, images) for prompt in prompts]
+def _candidates(model: Any, images: Images | None) -> list[Engine]:
+    """The paths that the config allows, fastest first."""
+    if model.config.is_encoder_decoder:
+        return [EncoderDecoder(model)]
+    layers = layer_configs(model.config)
+    if any(map(_rotates_by_length, layers)):
+        return [Alone(model)]
+    if images is None and model.is_backend_compatible() and all(map(_attends_in_full, layers)):
+        return [Packed(model), Forked(model), Alone(model)]
+    return [Forked(model), Alone(model)]
+
+
+def _logits(engine: Engine, prompts: Sequence[Tokens], images: Images | None) -> torch.Tensor:
+    """After the last prompt, and after one more token: reading and writing can each go wrong alone."""
+    trials = [_Trial(prompt, 2, images) for prompt in prompts]
     list(engine.run(trials, TRIAL_TOKENS))
-    return trials[-1].seen[-1].clamp(min=-1e4)  # some models rule tokens out with -inf
+    return torch.stack(trials[-1].seen).clamp(min=-1e4)  # some models rule tokens out with -inf
 
 
 def _attends_in_full(config: Any) -> bool:
