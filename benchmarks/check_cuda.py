@@ -1,9 +1,10 @@
-"""Check and time every path that `hf:` models take on a GPU. It exits with 1 if a check fails.
+"""Check every path that `hf:` models take on a GPU, and training. It exits with 1 if a check fails.
 
 python benchmarks/check_cuda.py [--model Qwen/Qwen3-8B] [--series 16]
 python benchmarks/check_cuda.py --device mps     # or cpu, which tries the script itself
 
-The checks use small models, against float32 on the CPU, one prompt at a time. `--model` is the one that is timed.
+The checks use small models, against float32 on the CPU, one prompt at a time. `--model` is the one that is timed,
+unless `--series` is 0.
 """
 
 import argparse
@@ -15,11 +16,17 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
+import architectures
 import numpy as np
 import pandas as pd
+import peft
 import torch
+import transformers
 from local_models import questions_by_series, timed
+from tiny_models import save_tiny
+from torch.nn.functional import scaled_dot_product_attention
 
+import tsreason
 from tsreason.llm.local import hardware, load
 from tsreason.llm.local.forked import Alone, Forked
 from tsreason.llm.protocol import Request
@@ -70,6 +77,68 @@ def check_generation(device):
     require(timed(model, greedy)[1] == timed(reference, greedy)[1], "greedy text against the CPU's")
     drawn = [replace(NUMBERS, temperature=1.0, sample=number) for number in range(12)]
     return require(timed(model, drawn)[1][5:6] == timed(model, drawn[5:6])[1], "a sample against itself in a batch")
+
+
+def check_attention(device):
+    """Before torch 2.13, MPS let half-precision queries see later keys, and misread 1,024 keys or more."""
+    torch.manual_seed(0)
+    gaps = []
+    for queries, keys in ((64, 64), (1, 2048)):
+        inputs = [torch.randn(1, heads, rows, 128).bfloat16() for heads, rows in ((32, queries), (2, keys), (2, keys))]
+        attend = partial(scaled_dot_product_attention, is_causal=queries == keys, enable_gqa=True)
+        found = attend(*(part.to(device) for part in inputs)).cpu()
+        gaps.append(float((found - attend(*(part.float() for part in inputs))).abs().max()))
+    return require(all(gap < 0.05 for gap in gaps), f"within {max(gaps):.0e} of float32 on the CPU")
+
+
+def check_gemma4(device):
+    with tempfile.TemporaryDirectory() as folder:
+        path, gap = architectures.compare(folder, save_tiny("gemma4", folder), device)
+    return require(gap <= TOLERANCE["float32"], f"log-probabilities within {gap:.0e} on the {path} path")
+
+
+def check_adapter(device):
+    with tempfile.TemporaryDirectory() as base, tempfile.TemporaryDirectory() as folder:
+        save_tiny("llama", base)
+        lora = peft.LoraConfig(task_type="CAUSAL_LM", init_lora_weights=False)
+        adapted = peft.get_peft_model(transformers.AutoModelForCausalLM.from_pretrained(base), lora).eval()
+        adapted.save_pretrained(folder)
+        gap = architectures.compare(folder, adapted, device)[1]
+    return require(gap <= TOLERANCE["float32"], f"log-probabilities within {gap:.0e} of peft's")
+
+
+def check_long_prefix(device):
+    """gpt-oss has eager attention, whose scores for a whole prompt grow with its length squared."""
+    part = hardware.PASS_TOKENS[hardware.kind_of(device)]
+    request = Request(Prompt("1, 2, 3, " * (part // 8), "Peak? "), ("A", "B"))
+    with tempfile.TemporaryDirectory() as folder:
+        plain, widths = save_tiny("gpt_oss", folder), []
+        model = load(folder, device=device, dtype="float32", batch_tokens=2**20)
+        model.network.get_input_embeddings().register_forward_pre_hook(lambda _, ids: widths.append(ids[0].shape[1]))
+        (reply,) = timed(model, [request])[1]
+    require(max(widths) == part < reply.tokens_in, f"read {max(widths):,} of {reply.tokens_in:,} tokens at once")
+    expected = replace(reply, logprobs=architectures.plain_scores(model, plain, request))
+    return f"{close([reply], [expected])}, in parts of {part:,} tokens"
+
+
+def check_refusal(device):
+    """Each kind of device has its own words for a tensor that it cannot hold."""
+    try:
+        torch.empty(2**60, dtype=torch.uint8, device=device)
+    except RuntimeError as error:
+        return require(hardware.is_out_of_memory(error), repr(str(error)[:90]))
+    raise AssertionError("an exbibyte was not refused")
+
+
+def check_training(kind):
+    """Training takes the machine's own accelerator, whatever `--device` is."""
+    sales = pd.DataFrame({"day": pd.date_range("2020", periods=200), "y": np.sin(np.arange(200.0))})
+    options = {"preset": "tiny", "batch": 64} if kind == "patch" else {"horizon": 7}
+    with tempfile.TemporaryDirectory() as folder:
+        tsreason.train(kind, sales, steps=12, out=folder, **options)
+        losses = pd.read_csv(Path(folder, "loss.csv"))["loss"]
+    device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
+    return require(np.isfinite(losses).all(), f"{len(losses)} steps on {device}")
 
 
 def check_memory(device):
@@ -143,6 +212,12 @@ def main():
         "encoder-decoder": (0, partial(scores, "google/flan-t5-small", path="encoder-decoder")),
         "plots": (0, partial(scores, VISION, rendering="plot")),
         "generation": (0, partial(check_generation, device)),
+        "attention in bfloat16": (0, partial(check_attention, device)),
+        "Gemma 4": (0, partial(check_gemma4, device)),
+        "LoRA adapter": (0, partial(check_adapter, device)),
+        "a long prefix in parts": (0, partial(check_long_prefix, device)),
+        **{f"training {kind}": (0, partial(check_training, kind)) for kind in ("patch", "tft", "timesnet")},
+        "a refusal is seen as out of memory": (0, partial(check_refusal, device)),
         "out of memory": (1, partial(check_memory, device)),
         "one model on several GPUs": (2, check_spread),
         "accelerate launch": (2, check_launch),
@@ -155,7 +230,8 @@ def main():
             failed = True
             print(f"{name}: FAILED\n{traceback.format_exc()}", flush=True)
         hardware.release_memory()
-    report_speed(options.model, "auto" if gpus > 1 else device, options.series)
+    if options.series:
+        report_speed(options.model, "auto" if gpus > 1 else device, options.series)
     sys.exit(int(failed))
 
 

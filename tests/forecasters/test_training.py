@@ -103,6 +103,12 @@ def test_a_folder_is_never_continued_under_other_settings(tmp_path):
     assert (tmp_path / STATE).read_bytes() == before
 
 
+def test_a_folder_is_never_continued_with_a_model_of_other_sizes(tmp_path):
+    fit(network(), draw, loss, SCHEDULE, out=tmp_path)
+    with pytest.raises(InputError, match="a model of other sizes"):
+        fit(nn.Sequential(nn.Linear(3, 4), nn.Dropout(0.05), nn.Linear(4, 1)), draw, loss, SCHEDULE, out=tmp_path)
+
+
 def test_a_model_or_a_running_job_is_never_overwritten(tmp_path):
     with TrainingFolder(tmp_path, {}).claimed(), pytest.raises(InputError, match="Another process"):
         fit(network(), draw, loss, SCHEDULE, out=tmp_path)

@@ -14,6 +14,7 @@ from tsreason.forecasters.patch_cleaning import cleaned
 from tsreason.forecasters.patch_features import Features, featurise
 from tsreason.forecasters.patch_model import PatchConfig, PatchDecoder
 from tsreason.forecasters.protocol import BaseForecaster
+from tsreason.forecasters.training_series import Marks
 from tsreason.records import DECILES, Floats, History
 
 KIND = "patch"
@@ -27,7 +28,8 @@ def load(folder: Path | None = None) -> "PatchForecaster":
     folder = folder or checkpoints.bundled(KIND)
     model, config = read_model(folder)
     identity = {"forecaster": KIND, "weights": checkpoints.digest(folder), "trained_on": config.get("trained_on", [])}
-    return PatchForecaster(model.to("cuda" if torch.cuda.is_available() else "cpu"), identity)
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    return PatchForecaster(model.to(device), identity, config.get("training_series"))
 
 
 def read_model(folder: Path) -> tuple[PatchDecoder, dict[str, Any]]:
@@ -45,8 +47,8 @@ def read_model(folder: Path) -> tuple[PatchDecoder, dict[str, Any]]:
 class PatchForecaster(BaseForecaster):
     """Reads the values alone: it finds their periods itself, and needs no timestamps."""
 
-    def __init__(self, model: PatchDecoder, identity: dict[str, Any]) -> None:
-        self.model, self._identity = model, identity
+    def __init__(self, model: PatchDecoder, identity: dict[str, Any], training_series: Marks | None = None) -> None:
+        self.model, self._identity, self.training_series = model, identity, training_series or {}
 
     def identity(self) -> dict[str, Any]:
         return self._identity

@@ -128,6 +128,8 @@ class Head(nn.Module):
 
 
 class PatchDecoder(nn.Module):
+    rates: Tensor
+
     def __init__(self, config: PatchConfig) -> None:
         super().__init__()
         self.config = config
@@ -135,6 +137,8 @@ class PatchDecoder(nn.Module):
         self.skip = nn.Linear(input_size(config.patch), config.width, bias=False)
         self.layers = nn.ModuleList(Layer(config) for _ in range(config.layers))
         self.head = Head(config)
+        # Made here, on the CPU: `logspace` has no kernel for Apple silicon.
+        self.register_buffer("rates", torch.logspace(0, -6, config.heads, base=2), persistent=False)
 
     def forward(self, features: Features, steps: Tensor, origins: slice) -> tuple[Tensor, Tensor]:
         """See `Head.forward`. `steps` and `origins` are those that the features were made for."""
@@ -148,5 +152,4 @@ class PatchDecoder(nn.Module):
         """Causal attention in which each head discounts old patches at its own rate (ALiBi)."""
         order = torch.arange(patches, device=device)
         age = order[:, None] - order
-        rates = torch.logspace(0, -6, self.config.heads, base=2, device=device)
-        return (-rates[:, None, None] * age).masked_fill(age < 0, -math.inf)[None]
+        return (-self.rates[:, None, None] * age).masked_fill(age < 0, -math.inf)[None]

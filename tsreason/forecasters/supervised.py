@@ -20,6 +20,7 @@ from tsreason.forecasters.protocol import BaseForecaster, as_history, require_ho
 from tsreason.forecasters.supervised_inputs import Schema
 from tsreason.forecasters.supervised_settings import MAX_WINDOW, Settings
 from tsreason.forecasters.supervised_windows import Batch, Panel, Windows, build_panel, split_windows
+from tsreason.forecasters.training_series import Marks, marks_of
 from tsreason.progress import progress
 from tsreason.records import DECILES, Floats, History
 
@@ -69,6 +70,7 @@ class Supervised(BaseForecaster, Generic[S]):
     def __init__(self, **settings: Any) -> None:
         self.settings = self.settings_type.checked(**settings)
         self.fitted = False
+        self.training_series: Marks = {}
 
     @abstractmethod
     def learn(self, histories: Sequence[History], spans: Sequence[range], context: int, horizon: int) -> Design:
@@ -90,15 +92,19 @@ class Supervised(BaseForecaster, Generic[S]):
         lengths = np.array([len(history.values) for history in checked])
         longest = checked[int(lengths.argmax())]
         wanted = min(max(3 * horizon, 2 * season_of(longest), 24), max(len(longest.values) // 2, 2))
-        context = self.choose_context(wanted, horizon)
+        context = self.choose_context(self.default_context(wanted, horizon, longest), horizon)
         training, held_out, stops = split_windows(lengths, context, horizon, self.settings.validation)
         with progress("Encoding the series", None):
             design = self.learn(checked, [range(stop) for stop in stops], context, int(horizon))
             panel = build_panel(design.inputs, checked)
+        self.training_series = marks_of(history.values for history in checked)
         self.train(design, panel, training, held_out, out)
 
-    def choose_context(self, wanted: int, horizon: int) -> int:
-        context = self.settings.context or min(wanted, LONGEST_DEFAULT_CONTEXT)
+    def default_context(self, wanted: int, horizon: int, longest: History) -> int:
+        return min(wanted, LONGEST_DEFAULT_CONTEXT)
+
+    def choose_context(self, default: int, horizon: int) -> int:
+        context = self.settings.context or default
         if context + horizon > MAX_WINDOW:
             raise InputError(
                 f"{self.kind} takes at most {MAX_WINDOW:,} steps of context and horizon together, not {context:,} and "
@@ -214,6 +220,7 @@ class Supervised(BaseForecaster, Generic[S]):
     def save(self, folder: str | Path) -> None:
         self.require_fitted()
         config = {"settings": asdict(self.settings), **json.loads(self.design.model_dump_json())}
+        config["training_series"] = self.training_series
         checkpoints.save(Path(folder), self.kind, config, self.network.state_dict())
 
     @classmethod
@@ -228,7 +235,7 @@ class Supervised(BaseForecaster, Generic[S]):
         if not isinstance(config.get("settings"), dict):
             raise InputError(f"{folder / checkpoints.CONFIG} is damaged: it has no settings.")
         model = cls(**config["settings"])
-        model.design = design
+        model.design, model.training_series = design, config.get("training_series", {})
         with torch.random.fork_rng(devices=[]):
             model.network = model.build(model.design).eval()
         checkpoints.load_weights(folder, model.network)

@@ -13,7 +13,7 @@ from tsreason.forecasters import supervised_inputs as inputs
 from tsreason.forecasters import tft_events, tft_interpretation
 from tsreason.forecasters.effects import checked_histories
 from tsreason.forecasters.protocol import require_horizon
-from tsreason.forecasters.supervised import Design, Supervised
+from tsreason.forecasters.supervised import LONGEST_DEFAULT_CONTEXT, Design, Supervised
 from tsreason.forecasters.supervised_settings import TFTSettings
 from tsreason.forecasters.supervised_windows import Batch, Windows, build_panel
 from tsreason.forecasters.tft_network import TFTNetwork, Weights
@@ -96,7 +96,7 @@ class TFT(Supervised[TFTSettings]):
         A suite's own histories cannot teach this, since a scheduled event has not yet happened in any of them.
         """
         require_horizon(horizon)
-        context = self.choose_context(4 * (horizon + 1), horizon)
+        context = self.choose_context(min(4 * (horizon + 1), LONGEST_DEFAULT_CONTEXT), horizon)
         examples = tft_events.draw_examples(horizon, self.settings)
         histories = [example.history for example in examples]
         origins, stops = np.array([(example.origin, len(example.history.values)) for example in examples]).T

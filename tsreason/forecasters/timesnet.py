@@ -11,9 +11,10 @@ import torch
 from torch import Tensor, nn
 
 from tsreason.forecasters import supervised_inputs as inputs
+from tsreason.forecasters.naive import season_of
 from tsreason.forecasters.protocol import as_history, require_horizon
 from tsreason.forecasters.supervised import Design, Supervised, batches
-from tsreason.forecasters.supervised_settings import TimesNetSettings
+from tsreason.forecasters.supervised_settings import MAX_WINDOW, TimesNetSettings
 from tsreason.forecasters.supervised_windows import Batch
 from tsreason.forecasters.timesnet_network import TimesNetNetwork
 from tsreason.records import DECILES, Floats, History
@@ -44,6 +45,14 @@ class TimesNet(Supervised[TimesNetSettings]):
     kind = "timesnet"
     settings_type = TimesNetSettings
     network: TimesNetNetwork
+
+    def default_context(self, wanted: int, horizon: int, longest: History) -> int:
+        """A period is found exactly only if it divides context plus horizon, so make that whole seasons."""
+        context, season = super().default_context(wanted, horizon, longest), season_of(longest)
+        longer = context + -(context + horizon) % season
+        if longer <= min(len(longest.values) // 2, MAX_WINDOW - horizon):
+            return longer
+        return longer - season if longer >= 2 * season else context
 
     def learn(self, histories: Sequence[History], spans: Sequence[range], context: int, horizon: int) -> Design:
         observed = inputs.learn_temporal(histories, spans, "observed")

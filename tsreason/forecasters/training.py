@@ -94,6 +94,8 @@ def fit(
 
     with folder.claimed() if folder and main else nullcontext(), torch.random.fork_rng(devices=[]):
         if folder and (state := folder.read()):
+            if _shapes(state["model"]) != _shapes(model.state_dict()):
+                raise InputError(f"{out} holds the training of a model of other sizes. Choose another folder.")
             trainer.restore(state)
         accelerator.wait_for_everyone()
         log = trainer.log
@@ -249,6 +251,10 @@ class _Trainer:
             self.accelerator.scaler.load_state_dict(state["scaler"])
         self.averaged = send_to_device(state["averaged"], self.accelerator.device)
         self.best, self.log = state["best"], Log(**state["log"])
+
+
+def _shapes(weights: Mapping[str, Tensor]) -> dict[str, torch.Size]:
+    return {name: weight.shape for name, weight in weights.items()}
 
 
 def _copied(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
