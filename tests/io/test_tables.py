@@ -131,7 +131,7 @@ def test_of_several_sheets_with_data_the_user_picks_one(tmp_path):
         ("month,y\nJan,1\nFeb,2\n", "'Jan'.*--time none", {"time": "none"}, [1, 2]),
         ("from,to,y\n2024-01-01,2024-01-02,1\n2024-01-02,2024-01-03,2\n", "--time", {"time": "to"}, [1, 2]),
         (
-            dated(["2024-01-01 09:13", "2024-01-01 09:20", "2024-01-01 17:45", "2024-01-02 08:01"]),
+            dated(["2024-01-01 09:13", "2024-01-01 09:20", "2024-01-01 17:45", "2024-01-02 18:01"]),
             "not evenly spaced.*--freq",
             {"freq": "D", "combine": "mean"},
             [1, 3],
@@ -165,7 +165,7 @@ def test_an_ambiguous_file_gets_the_cause_and_the_option_that_settles_it(read, c
         (dated([*DAYS, "2024-02-30"]), "row 6.*not a date"),
         (dated([*DAYS, "9999-12-31"]), "row 6.*between the years"),
         (dated([*DAYS, ""]), "row 6 has a value"),
-        (dated([*DAYS, "2204-01-17"]), "jumps from 2024-01-16 to 2204-01-17"),
+        (dated([*DAYS, "2204-01-17"]), "row 6: 2204-01-17.*nearest is 2024-01-16"),
         (dated(["2024-01-01 00:00+01:00", "2024-01-01 01:00"]), "row 3.*no time zone"),
         (CLEAN.replace("1204.5", "1,204.5"), "row 2 has more cells"),
         (CLEAN.replace("-3.25", '"-3.25'), "row 3.*quote"),
@@ -277,6 +277,35 @@ def test_long_wide_and_row_layouts_hold_the_same_series(read):
 def test_one_name_in_two_spellings_is_one_series():
     frame = pd.DataFrame({"unique_id": ["Caf\u00e9 Nord", "Cafe\u0301\u00a0Nord "], "ds": [1, 2], "y": [5, 6]})
     assert contents(read_table(frame)) == {"Caf\u00e9 Nord": [5, 6]}
+
+
+@pytest.mark.parametrize("slip", ["north quay", "NORTH QUAY", "North  Quay", "NorthQuay"])
+def test_ids_that_differ_in_case_or_spacing_are_one_series(slip):
+    names = [slip, "North Quay", "North Quay", "Mill", "Mill", "Mill"]
+    table = read_table(pd.DataFrame({"shop": names, "ds": DAYS[:3] * 2, "y": range(6)}), static="shop")
+    assert contents(table) == {"North Quay": [0, 1, 2], "Mill": [3, 4, 5]}
+    assert repr(slip) in table.notes[0]
+
+
+def test_ids_that_differ_in_case_stay_apart_if_they_share_a_timestamp():
+    table = read_table(pd.DataFrame({"sku": ["aB", "aB", "Ab", "Ab"], "ds": DAYS[:2] * 2, "y": range(4)}))
+    assert contents(table) == {"aB": [0, 1], "Ab": [2, 3]}
+    assert "stay apart" in table.notes[0]
+
+
+def test_transactions_are_summed_across_the_spellings_of_their_shop():
+    frame = pd.DataFrame({"shop": ["Mill"] * 4 + ["mill"], "ds": [*DAYS[:2], *DAYS[:2], DAYS[1]], "y": 1})
+    assert contents(read_table(frame, id="shop", combine="sum")) == {"Mill": [2, 3]}
+
+
+@pytest.mark.parametrize("freq", ["h", "D", "B", "W-FRI", "ME", "QS", None])
+def test_fill_runs_to_the_end_of_the_table(freq):
+    steps = pd.date_range("2022-01-03", periods=9, freq=freq, tz="Europe/Paris") if freq else np.arange(9)
+    wide = pd.DataFrame({"ds": steps, "steady": [1] * 8 + [None], "dropped": [None, 2, 2, None, 2, *[None] * 4]})
+    long = wide.melt("ds", var_name="sku", value_name="y").dropna()
+    for table in (read_table(wide, target="all", fill=0), read_table(long, fill=0)):
+        assert contents(table) == {"steady": [1] * 8, "dropped": [2, 2, 0, 2, 0, 0, 0]}
+        assert not freq or list(table.histories[1].index) == list(steps[1:8])
 
 
 def test_sensors_that_report_in_turn_are_not_merged(read):

@@ -26,7 +26,8 @@ _OPTIONS: dict[str, tuple[str, type, str]] = {
     "sheet": ("NAME", str, "The sheet of a workbook."),
     "missing": ("MARKS", str, "More marks for a missing value, such as -1."),
     "combine": ("HOW", str, "sum, mean or last: merges rows that fall in one step."),
-    "fill": ("VALUE", float, "The value of a step that has no reading. Default: missing."),
+    "fill": ("VALUE", float, "The value of a step with no reading, up to the table's end. Default: missing."),
+    "long_gaps": ("", bool, "A date that lies far from the rest of its series is real, and no typing error."),
 }
 
 
@@ -43,7 +44,7 @@ def with_table_options(command: Callable[..., None]) -> Callable[..., None]:
     own = inspect.signature(command, eval_str=True).parameters.values()
     parameters = [parameter for parameter in own if parameter.kind is not parameter.VAR_KEYWORD]
     for name, (placeholder, kind, text) in _OPTIONS.items():
-        option = typer.Option(f"--{name.replace('_', '-')}", metavar=placeholder, help=text)
+        option = typer.Option(f"--{name.replace('_', '-')}", metavar=placeholder or None, help=text)
         annotation: Any = Annotated[kind | None, option]
         parameters.append(inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation))
     wrapped.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]

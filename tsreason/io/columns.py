@@ -53,6 +53,7 @@ class TableOptions:
     missing: Sequence[str] = ()
     combine: str | None = None
     fill: float | None = None
+    long_gaps: bool = False
 
     @classmethod
     def checked(cls, **given: Any) -> "TableOptions":

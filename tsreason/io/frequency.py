@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -37,12 +38,25 @@ _WORDS = {
 _OLD_ALIASES = {"H": "h", "T": "min", "S": "s", "M": "ME", "Q": "QE", "Y": "YE", "A": "YE", "d": "D", "w": "W"}
 
 
+class Uneven(InputError):
+    """A series whose timestamps give no step."""
+
+    def __init__(self, fault: str) -> None:
+        super().__init__(f"{fault} Correct that, or give --freq.")
+        self.fault = fault
+
+
 @dataclass(frozen=True)
 class Step:
     """`count` microseconds ("us"), business days ("B"), half months ("SMS", "SME") or months (`_MONTHLY`)."""
 
     unit: str
     count: int = 1
+
+    @property
+    def length(self) -> int:
+        """In microseconds, roughly."""
+        return self.count * {"us": 1, "B": DAY, "SMS": 15 * DAY, "SME": 15 * DAY}.get(self.unit, 30 * DAY)
 
     @property
     def season(self) -> int:
@@ -64,6 +78,7 @@ class Placed:
     positions: Ints
     step: Step
     moved: int  # rows whose timestamp is not exactly that of their step
+    reach: int  # the steps up to and including the moment that the index was asked to run through
 
 
 def step_of(offset: Any) -> Step | None:
@@ -90,6 +105,17 @@ def parse_step(freq: str) -> Step:
     if step is None or not 0 < step.count <= 366 * DAY:
         raise InputError(f"{freq!r} is not a frequency. Use one such as 15min, h, D, B, W, MS, ME, QS or YS.")
     return step
+
+
+def require_calendar_periods(freq: str) -> None:
+    """Refuse to resample to periods such as years from July, which would silently become calendar years."""
+    name, _, anchor = freq.partition("-")
+    usual = ("MON", "SUN") if name.endswith("W") else ("JAN",) if name.endswith("S") else ("DEC",)
+    if anchor and anchor.upper() not in usual:
+        raise InputError(
+            f"Rows are resampled to weeks from Monday and to calendar quarters and years, not to {freq}. "
+            f"Give --freq {name}, or resample the table first."
+        )
 
 
 def _days(clock: Ints) -> NDArray[np.datetime64]:
@@ -159,7 +185,10 @@ def find_step(clock: Ints) -> Step | None:
     if shortest >= 12 * DAY and (step := _calendar_step(clock, 1.0)):
         return step
     # The shortest gap must be common: one stray reading does not halve the step.
-    if not (sizes % shortest).any() and counts[0] >= min(counts.max(), max(3, counts.max() / 4)):
+    common = counts[0] >= min(counts.max(), max(3, counts.max() / 4))
+    # Times that are written to the minute are all whole minutes apart, however unevenly they come.
+    only_rounded = shortest < 5 * MINUTE and len(clock) > 20 and counts[0] < len(clock) / 4
+    if not (sizes % shortest).any() and common and not only_rounded:
         weekdays = shortest == DAY and len(sizes) > 1 and np.is_busday(_days(clock)).all()
         crosses_weekend = weekdays and np.ptp((_days(clock) - _MONDAY).astype(np.int64) // 7) > 0
         return Step("B") if crosses_weekend else Step("us", shortest)
@@ -174,26 +203,66 @@ def find_step(clock: Ints) -> Step | None:
     return Step("B") if weekdays else Step("us", size)
 
 
-def _locate(clock: Ints, step: Step) -> tuple[int, Ints, int]:
-    """The first step's clock reading, the step that holds each reading, and how many are not exactly on theirs."""
+def period_of(moment: int, step: Step) -> tuple[int, int]:
+    """The beginning and the end of the calendar's hour, week or quarter, say, that holds a clock reading."""
+    if step.unit == "us":
+        zero = 0 if step.count % WEEK else 4 * DAY  # weeks begin on Monday
+        begin = moment - (moment - zero) % step.count
+        return begin, begin + step.count
+    number = int(_periods(step.unit, _days(np.array([moment])))[0])
+    edges = number - number % step.count + np.array([0, step.count])
+    if step.unit == "SME":
+        days = _anchors("SME", edges - 1, 0) + 1
+    else:
+        days = _anchors("MS" if step.unit in _MONTHLY else step.unit, edges, 0)
+    begin, end = days.astype(np.int64) * DAY
+    return int(begin), int(end)
+
+
+def neighbours(clock: Ints, step: Step) -> tuple[int, int]:
+    """When the readings before the first and after the last would be."""
+    if step.unit == "us":
+        return int(clock[0]) - step.count, int(clock[-1]) + step.count
+    periods = _periods(step.unit, _days(clock[[0, -1]])) + np.array([-step.count, step.count])
+    before, after = _anchors(step.unit, periods, _usual_day(_days(clock))).astype(np.int64) * DAY
+    return int(before), int(after)
+
+
+def _locate(clock: Ints, step: Step, resampling: bool = False) -> tuple[int, Ints, int]:
+    """The first step's clock reading, the step that holds each reading, and how many are not exactly on theirs.
+
+    Steps keep the phase of the readings if they can. When `resampling`, they are the calendar's periods.
+    """
     if step.unit == "us":
         start, (positions, rest) = int(clock[0]), np.divmod(clock - clock[0], step.count)
-        if rest.any():
-            zero = 0 if step.count % WEEK else 4 * DAY  # weeks begin on Monday
-            start = int(clock[0] - (clock[0] - zero) % step.count)
-            start, positions = _nearly_even(clock, step.count) or (start, (clock - start) // step.count)
+        if resampling or rest.any():
+            start, _ = period_of(start, step)
+            near = None if resampling else _nearly_even(clock, step.count)
+            start, positions = near or (start, (clock - start) // step.count)
         return start, positions, int((start + positions * step.count != clock).sum())
     days = _days(clock)
     periods = _periods(step.unit, days)
     first = periods[0]
-    if ((periods - first) % step.count).any():
+    on_the_calendar = resampling or ((periods - first) % step.count).any()
+    if on_the_calendar:
         first -= first % step.count
     positions = (periods - first) // step.count
-    if step.unit in ("ME", "BME") and ((periods - first) % step.count).any():
+    if on_the_calendar and step.unit in ("ME", "BME"):
         first += step.count - 1
     anchors = _anchors(step.unit, first + positions * step.count, _usual_day(days)).astype(np.int64) * DAY
-    anchors += 0 if np.ptp(clock % DAY) else clock[0] % DAY
+    anchors += 0 if resampling or np.ptp(clock % DAY) else clock[0] % DAY
     return int(anchors[0]), positions, int((anchors != clock).sum())
+
+
+def _steps_through(start: int, step: Step, moment: int, resampling: bool) -> int:
+    """How many steps there are from `start` up to and including the one that holds `moment`."""
+    if step.unit == "us":
+        early = 0 if resampling else step.count // 10  # a logger's reading may come just before its step
+        return (moment + early - start) // step.count + 1
+    first, last = _periods(step.unit, _days(np.array([start, moment])))
+    if resampling:
+        first -= first % step.count
+    return int(last - first) // step.count + 1
 
 
 def _offset(first: pd.Timestamp, step: Step) -> Any:
@@ -224,7 +293,7 @@ def _range(first: pd.Timestamp, offset: Any, length: int) -> pd.DatetimeIndex:
 def _index(start: int, step: Step, length: int, zone: Any) -> pd.DatetimeIndex:
     first = pd.Timestamp(np.datetime64(start, "us"))
     offset = _offset(first, step)
-    if zone is not None and step.unit == "us" and step.count < DAY:
+    if zone is not None and _counts_real_time(step):
         return _range(first.tz_localize("UTC").tz_convert(zone), offset, length)
     return _range(first.tz_localize(zone, ambiguous=True, nonexistent="shift_forward"), offset, length)
 
@@ -260,24 +329,46 @@ def spell(stamp: Any) -> str:
     return str(pd.Timestamp(stamp)).removesuffix(" 00:00:00")
 
 
-def _irregular(times: pd.DatetimeIndex, name: str) -> InputError:
+def _uneven(times: pd.DatetimeIndex, name: str) -> Uneven:
     times = times.unique()
     if len(times) == 1:
-        return InputError(f"Series {name} has only one timestamp, so its frequency is unknown. Give --freq, such as D.")
+        return Uneven(f"Series {name} has only one timestamp, so its frequency is unknown.")
     gaps = pd.Series(times[1:] - times[:-1])
     usual = gaps.mode().iloc[0]
-    odd = int((gaps % usual != pd.Timedelta(0)).to_numpy().argmax())
-    return InputError(
-        f"Series {name} is not evenly spaced: its usual step is {usual}, but {spell(times[odd])} is followed by "
-        f"{spell(times[odd + 1])}. Correct that, or give --freq (such as h, D or MS), with --combine sum, mean or "
-        "last if several rows fall in one step."
+    odd = int((gaps != usual).to_numpy().argmax())
+    if (off_the_step := (gaps % usual != pd.Timedelta(0)).to_numpy()).any():
+        odd = int(off_the_step.argmax())
+    commonest = str(usual).removeprefix("0 days ").removesuffix(" 00:00:00")
+    return Uneven(
+        f"Series {name} is not evenly spaced: its commonest step is {commonest}, "
+        f"but {spell(times[odd])} is followed by {spell(times[odd + 1])}."
     )
 
 
-def place(times: pd.DatetimeIndex, bounds: Ints, names: Sequence[str], step: Step | None = None) -> list[Placed]:
+def _counts_real_time(step: Step | None) -> bool:
+    """A day is not 24 hours when the clocks change, so steps of a day or more count local time."""
+    return step is not None and step.unit == "us" and step.count < DAY
+
+
+def clock_of(times: pd.DatetimeIndex, step: Step) -> Ints:
+    """Timestamps as the clock readings that a step counts."""
+    return (times if _counts_real_time(step) else times.tz_localize(None)).as_unit("us").asi8
+
+
+def place(
+    times: pd.DatetimeIndex,
+    bounds: Ints,
+    names: Sequence[str],
+    step: Step | None = None,
+    *,
+    resampling: bool = False,
+    through: pd.Timestamp | None = None,
+    long_gaps: bool = False,
+) -> list[Placed]:
     """Lay each series on a regular index. Series `i` is `times[bounds[i]:bounds[i + 1]]`, which is sorted.
 
     Each series finds its own step. One that is too short or sparse to be sure takes the step that most others have.
+    An index runs to its series' last timestamp, or `through` a later moment.
     """
     times = times.as_unit("us")
     instants, local = times.asi8, times.tz_localize(None).asi8
@@ -287,8 +378,11 @@ def place(times: pd.DatetimeIndex, bounds: Ints, names: Sequence[str], step: Ste
     spans = {i: slice(bounds[i], bounds[i + 1]) for i in patterns.values()}
 
     def clock(i: int, chosen: Step | None) -> Ints:
-        """A day is not 24 hours when the clocks change, so steps of a day or more count local time."""
-        return (instants if chosen and chosen.unit == "us" and chosen.count < DAY else local)[spans[i]]
+        return (instants if _counts_real_time(chosen) else local)[spans[i]]
+
+    @cache
+    def last_moment(chosen: Step) -> int:
+        return int(clock_of(pd.DatetimeIndex([through]), chosen)[0])
 
     def own_step(i: int) -> Step | None:
         stamps = instants[spans[i]]
@@ -311,19 +405,20 @@ def place(times: pd.DatetimeIndex, bounds: Ints, names: Sequence[str], step: Ste
             if not sure and not _locate(clock(i, common), common)[2]:
                 chosen = common
         if chosen is None:
-            raise _irregular(times[span], names[i])
-        start, positions, moved = _locate(clock(i, chosen), chosen)
-        length = int(positions[-1]) + 1
+            raise _uneven(times[span], names[i])
+        start, positions, moved = _locate(clock(i, chosen), chosen, resampling)
+        reach = 0 if through is None else _steps_through(start, chosen, last_moment(chosen), resampling)
+        length = max(int(positions[-1]) + 1, reach)
         if length > MAX_LENGTH:
             raise InputError(f"Series {names[i]} spans {length:,} steps, and the limit is {MAX_LENGTH:,}.")
-        if step is None and length > 1000 + 50 * len(positions):
+        if step is None and not long_gaps and positions[-1] >= 1000 + 50 * len(positions):
             at = span.start + int(np.diff(positions).argmax())
             raise InputError(
                 f"Series {names[i]} jumps from {spell(times[at])} to {spell(times[at + 1])}, which leaves it nearly "
-                "empty. Correct the date or, if the gap is real, give --freq."
+                "empty. Correct the date or, if the gap is real, give --long-gaps."
             )
         wanted.append((start, chosen, length))
-        located.append((positions, chosen, moved))
+        located.append((positions, chosen, moved, reach))
     indexes = make_indexes(wanted, times.tz)
     placed = {i: Placed(index, *rest) for i, index, rest in zip(spans, indexes, located, strict=True)}
     return [placed[i] for i in twins]

@@ -1,0 +1,81 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from tsreason.errors import InputError
+from tsreason.io.tables import read_table
+
+
+def resampled(times, freq, combine="sum", **options):
+    table = read_table(pd.DataFrame({"ds": times, "y": 1.0}), freq=freq, combine=combine, **options)
+    return table.histories[0], table.notes
+
+
+@pytest.mark.parametrize(
+    ("source", "first", "last", "freq", "dated", "sums"),
+    [
+        ("D", "2023-01-01", "2023-03-31", "MS", "2023-01-01", [31, 28, 31]),
+        ("D", "2023-01-01", "2023-03-31", "ME", "2023-01-31", [31, 28, 31]),
+        ("D", "2023-01-02", "2023-01-22", "W", "2023-01-02", [7, 7, 7]),
+        ("D", "2023-01-01", "2023-09-30", "QE", "2023-03-31", [90, 91, 92]),
+        ("D", "2023-01-01", "2023-02-14", "SMS", "2023-01-01", [14, 17, 14]),
+        ("D", "2023-01-01", "2023-02-15", "SME", "2023-01-15", [15, 16, 15]),
+        ("B", "2023-07-03", "2023-09-29", "MS", "2023-07-01", [21, 23, 21]),
+        ("B", "2023-01-02", "2023-01-20", "W", "2023-01-02", [5, 5, 5]),
+        ("W-WED", "2023-01-04", "2023-03-29", "MS", "2023-01-01", [4, 4, 5]),
+        ("MS", "2023-01-01", "2023-09-01", "QS", "2023-01-01", [3, 3, 3]),
+        ("ME", "2021-01-31", "2023-12-31", "YS", "2021-01-01", [12, 12, 12]),
+        ("h", "2023-01-01 00:00", "2023-01-03 23:00", "D", "2023-01-01", [24, 24, 24]),
+        ("bh", "2023-01-02 09:00", "2023-01-04 16:00", "D", "2023-01-02", [8, 8, 8]),
+        ("5min", "2023-01-01 00:00", "2023-01-01 02:55", "h", "2023-01-01", [12, 12, 12]),
+    ],
+)
+def test_a_period_that_lacks_one_reading_is_left_out_and_a_whole_one_is_not(source, first, last, freq, dated, sums):
+    times = pd.date_range(first, last, freq=source)
+    whole, notes = resampled(times, freq)
+    assert (whole.values.tolist(), whole.index[0], notes) == (sums, pd.Timestamp(dated), ())
+    for kept, part in ((slice(1, None), 0), (slice(-1), 2)):
+        history, notes = resampled(times[kept], freq)
+        assert (history.values.tolist(), list(history.index)) == (sums[kept], list(whole.index[kept]))
+        assert notes[0].count(f"{whole.index[part]:%Y-%m-%d}") == 1
+
+
+@pytest.mark.parametrize(
+    ("combine", "months"), [("sum", [2, 3]), ("mean", [2, 3]), ("last", [1, 2, 3])], ids=lambda value: str(value)
+)
+@pytest.mark.parametrize("fill", [None, 0])
+def test_only_a_last_reading_survives_a_late_start(combine, months, fill):
+    history, _ = resampled(pd.date_range("2023-01-20", "2023-04-05"), "MS", combine, fill=fill)
+    assert history.index.month.tolist() == months
+
+
+def test_with_fill_only_the_tables_own_ends_cut_a_period():
+    days = {"steady": pd.date_range("2023-01-01", "2023-04-04"), "brief": pd.date_range("2023-01-25", "2023-02-03")}
+    frame = pd.concat(pd.DataFrame({"sku": name, "ds": times, "y": 1}) for name, times in days.items())
+    found = read_table(frame, freq="MS", combine="sum", fill=0).histories
+    assert [one.values.tolist() for one in found] == [[31, 28, 31], [7, 3, 0]]
+
+
+def test_sales_at_random_times_lose_only_a_real_part():
+    rng = np.random.default_rng(1)
+    times = pd.Timestamp("2023-01-01") + pd.to_timedelta(np.sort(rng.integers(0, 181 * 86400, 900)), "s")
+    assert resampled(times, "MS")[0].index.month.tolist() == [1, 2, 3, 4, 5, 6]
+    assert resampled(times[times < "2023-06-20"], "MS")[0].index.month.tolist() == [1, 2, 3, 4, 5]
+
+
+def test_every_series_is_resampled_to_the_same_weeks():
+    days = {"daily": pd.date_range("2023-01-02", periods=21), "rare": pd.to_datetime(["2023-01-04", "2023-01-18"])}
+    frame = pd.concat(pd.DataFrame({"sku": name, "ds": times, "y": 1}) for name, times in days.items())
+    daily, rare = read_table(frame, freq="W", combine="sum", fill=0).histories
+    assert (list(rare.index), rare.values.tolist()) == (list(daily.index), [1, 0, 1])
+
+
+def test_a_sum_that_lacks_many_of_its_rows_is_counted():
+    days = pd.date_range("2023-01-01", "2023-05-31")
+    assert "or more: 1." in resampled(days.delete(range(62, 80)), "MS")[1][0]
+
+
+@pytest.mark.parametrize(("freq", "cause"), [("YS", "no whole step"), ("QS-FEB", "calendar quarters")])
+def test_periods_that_cannot_be_formed_are_refused(freq, cause):
+    with pytest.raises(InputError, match=cause):
+        resampled(pd.date_range("2023-01-01", "2023-10-31"), freq)
