@@ -9,6 +9,7 @@ import pytest
 
 import tsreason
 from tsreason import InputError, timeline
+from tsreason.forecasters import classical
 from tsreason.forecasters.naive import Naive
 from tsreason.io.tables import read_table
 from tsreason.runs.folder import load_run
@@ -164,3 +165,21 @@ def test_a_trained_models_forecast_ignores_all_that_follows_its_origin(tmp_path,
         forecasts.append([answer.quantiles for answer in load_run(tmp_path / str(shock)).answers])
     assert np.shape(forecasts) == (2, 2, 5, 9)
     np.testing.assert_array_equal(*forecasts)
+
+
+def test_a_checkpoint_is_not_scored_on_readings_that_it_was_trained_on(tmp_path):
+    frame, folder = table((100,)), str(tmp_path / "model")
+    tsreason.train("timesnet", frame[:95], horizon=5, out=folder, steps=1, width=8, batch_size=8)
+    with pytest.raises(InputError, match=r"trained on readings of series 's0'.*last 10 steps"):
+        backtest(frame, 5, folder, out=tmp_path / "run", windows=2)
+    assert score(backtest(frame, 5, folder, out=tmp_path / "run", windows=1), folder, "mae").n == 1
+
+
+def test_a_classical_fit_that_fails_is_not_scored_as_that_model(tmp_path, monkeypatch, caplog):
+    pytest.importorskip("statsforecast")
+    monkeypatch.setattr(classical, "_fit", lambda *job: None)
+    backtest(table((12,)), 5, "ets", out=tmp_path, windows=1)
+    assert [answer.status for answer in load_run(tmp_path).answers] == ["failed"]
+    assert "fewer than 8 readings: 1." in " ".join(load_run(tmp_path).data.notes)
+    assert tsreason.forecast(table((12,)), 1, "ets")["median"][0] == table((12,))["y"][5]
+    assert "could not be fitted to 's0'" in caplog.text

@@ -77,7 +77,7 @@ def test_the_file_holds_the_returned_numbers_and_runs_no_formula(tmp_path, suffi
 
 def test_a_caption_picks_patch_text_and_changes_only_its_own_series():
     plain = tsreason.forecast(SALES, 14).set_index(["unique_id", "ds"])["median"]
-    told = tsreason.forecast(SALES, 14, caption={"Park": "The shop is shut from 15 to 17 August."})
+    told = tsreason.forecast(SALES, 14, caption={"PARK ": "The shop is shut from 15 to 17 August."})
     ratio = told.set_index(["unique_id", "ds"])["median"] / plain
     assert (ratio["Park"]["2024-08-15":"2024-08-17"] < 0.5).all()
     np.testing.assert_allclose(ratio.drop("Park", level=0), 1, rtol=1e-3)
@@ -87,7 +87,7 @@ def test_a_caption_is_never_silently_ignored():
     with pytest.raises(InputError, match="naive does not read captions"):
         tsreason.forecast(SALES, 7, "naive", caption="Shut on Monday.")
     with pytest.raises(InputError, match="Did you mean 'Park'"):
-        tsreason.forecast(SALES, 7, caption={"park": "Shut on Monday."})
+        tsreason.forecast(SALES, 7, caption={"Parc": "Shut on Monday."})
 
 
 def test_the_input_is_never_overwritten(tmp_path):
@@ -109,3 +109,19 @@ def test_a_model_that_must_be_trained_is_fitted_on_the_table_and_sees_future_cov
 
     frame = pd.DataFrame({"y": [1, 2, np.nan, np.nan], "price": [5, 6, 7, 8]})
     assert tsreason.forecast(frame, 2, Priced(), known="price")["median"].tolist() == [7, 8]
+
+
+def test_a_series_that_ends_early_is_filled_to_the_end_or_named(caplog):
+    days = pd.date_range("2024-01-01", periods=20)
+    frame = pd.DataFrame({"sku": ["sold"] * 20 + ["dropped"] * 8, "ds": [*days, *days[:8]], "y": 4})
+    filled = tsreason.forecast(frame, 1, "naive", fill=0)
+    assert filled[["ds", "median"]].values.tolist() == [[pd.Timestamp("2024-01-21"), median] for median in (4, 0)]
+    assert not caplog.text
+    tsreason.forecast(frame, 1, "naive")
+    assert "their own last reading: 'dropped'." in caplog.text
+
+
+def test_the_command_reads_a_long_gap_once_it_is_told_to(tmp_path):
+    (tmp_path / "t.csv").write_text("ds,y\n" + "".join(f"2024-01-1{day},1\n" for day in range(8)) + "2024-09-01,2\n")
+    assert "row 10" in command(tmp_path / "t.csv", "--horizon", 1, "--model", "naive").stderr
+    assert "2024-09-02,2," in command(tmp_path / "t.csv", "--horizon", 1, "--model", "naive", "--long-gaps").stdout

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from tsreason.api.backtest_models import CONTEXTS, Adapted, tuned_context
+from tsreason.api.backtest_models import CONTEXTS, Adapted, refuse_seen_windows, short_history_remarks, tuned_context
 from tsreason.api.data import listed
 from tsreason.api.evaluate import evaluate
 from tsreason.api.forecast import refuse_oracle, tell
@@ -51,6 +52,7 @@ def _entered(name: str, source: Any, data: Dataset, lengths: Sequence[int]) -> A
             raise InputError(f"--context limits forecasters, and {name} is not one.")
         return source
     model = load_forecaster(source)
+    refuse_seen_windows(name, model, data)
     if hasattr(model, "fit"):
         if lengths:
             tell([f"--context does not apply to {name}, whose input length is set when it is trained."])
@@ -73,7 +75,8 @@ def backtest(
     context: int | str | Sequence[int | str] | None = None,
     notes: str | Path | pd.DataFrame | None = None,
     notes_text: str | Sequence[str] | None = None,
-    max_notes: int = 3,
+    notes_id: str | Sequence[str] | None = None,
+    max_notes: int | None = None,
     notes_delay: float = 0,
     conditions: Sequence[str] | None = None,
     references: bool = True,
@@ -88,14 +91,16 @@ def backtest(
 
     `model` is what `evaluate` takes. The default is `patch`, or `patch-text` with notes, beside `seasonal-naive`.
     `context` limits the steps that a forecaster sees. Of several lengths, or "auto", a validation window picks one.
-    A forecast is shown the latest `max_notes` of `notes` that ended at least `notes_delay` days before its origin.
+    Of the `notes` that ended at least `notes_delay` days before its origin, a forecast is shown those that can still
+    bear on it, or else the latest `max_notes`. `notes_text` and `notes_id` name the columns of their words and series.
     The arguments from `conditions` on are those of `evaluate`.
     `table` holds the options that say how to read the file, such as `target=` and `known=`.
     """
     require_horizon(horizon)
     stride = horizon if stride is None else stride
-    for option, value in (("windows", 1 if windows is None else windows), ("stride", stride), ("max-notes", max_notes)):
-        _require_count(option, value)
+    for option, value in (("windows", windows), ("stride", stride), ("max-notes", max_notes)):
+        if value is not None:
+            _require_count(option, value)
     if not 0 <= notes_delay <= 36_500:
         raise InputError(f"--notes-delay must be from 0 to 36,500 days, not {notes_delay}.")
     lengths = _lengths(context)
@@ -103,9 +108,11 @@ def backtest(
 
     series, dated = read_table(file, **table), None
     if notes is not None:
-        dated = read_notes(notes, series, TableOptions.checked(**table), listed(notes_text))
+        id_columns = [] if listed(notes_id) == ["none"] else listed(notes_id)
+        dated = read_notes(notes, series, TableOptions.checked(**table), listed(notes_text), id_columns)
     with progress("Cutting windows", None):
         data = rolling_dataset(series, horizon, windows, stride, dated, max_notes, notes_delay)
+    data = replace(data, notes=(*data.notes, *short_history_remarks(models, data)))
     entered = {name: _entered(name, source, data, lengths) for name, source in models.items()}
     if dated and not any(not isinstance(one, Forecaster) or reads_captions(one) for one in entered.values()):
         tell(["None of these models reads notes. Add --model patch-text, or a language model."])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +10,9 @@ import numpy as np
 
 from tsreason.analysis import metrics
 from tsreason.errors import InputError
+from tsreason.forecasters.classical import LEAST_READINGS
 from tsreason.forecasters.protocol import BaseForecaster, forecaster_identity, predict_records, reads_captions
+from tsreason.forecasters.training_series import steps_seen
 from tsreason.io.frequency import spell
 from tsreason.progress import progress
 from tsreason.records import Dataset, Floats, History
@@ -75,6 +77,36 @@ class Adapted(BaseForecaster):
     def identity(self) -> dict[str, Any]:
         limit = {"context": self.context} if self.context else {}
         return {**forecaster_identity(self.inner), **limit, **self.facts}
+
+
+def refuse_seen_windows(name: str, model: Any, data: Dataset) -> None:
+    """A score on readings that a model was trained on says nothing about its forecasts."""
+    seen = getattr(model, "training_series", None)
+    if not seen:
+        return
+    first_origins = {item.series_ids[0]: context_of(item).origin for item in reversed(data.items)}
+    for id, origin in first_origins.items():
+        values = data.series[id].values
+        if steps_seen(seen, values) > origin:
+            raise InputError(
+                f"{name} was trained on readings of series {id!r} that this backtest would score it on. Train it on "
+                f"the table without the last {len(values) - origin:,} steps of each series, or give fewer --windows. "
+                "--model tft and --model timesnet train on what precedes the windows by themselves."
+            )
+
+
+def short_history_remarks(models: Mapping[str, Any], data: Dataset) -> list[str]:
+    """Where a classical model's score is really that of seasonal naive."""
+    classical = [name for name, source in models.items() if source in ("ets", "arima", "theta")]
+    if not classical:
+        return []
+    histories = (data.series[item.series_ids[0]].values[: context_of(item).origin] for item in data.items)
+    short = sum(np.count_nonzero(~np.isnan(values)) < LEAST_READINGS for values in histories)
+    remark = (
+        f"Windows that follow fewer than {LEAST_READINGS} readings: {short:,}. "
+        f"There the forecast of {', '.join(classical)} is that of seasonal-naive."
+    )
+    return [remark] if short else []
 
 
 def tuned_context(name: str, model: Any, data: Dataset, lengths: Sequence[int]) -> int:

@@ -12,8 +12,13 @@ import numpy as np
 import pandas as pd
 
 from tsreason.errors import InputError, RunError, require_known
+from tsreason.forecasters.classical import Classical
+from tsreason.forecasters.naive import SeasonalNaive
 from tsreason.forecasters.protocol import Forecaster, predict_records, reads_captions, require_horizon
 from tsreason.forecasters.registry import load_forecaster
+from tsreason.io.columns import listing
+from tsreason.io.frequency import future_index, spell
+from tsreason.io.ids import Names
 from tsreason.io.tables import Table, read_table
 from tsreason.progress import progress
 from tsreason.records import Floats, History
@@ -39,11 +44,32 @@ def refuse_oracle(model: Any) -> None:
 def _captioned(table: Table, caption: str | Mapping[str, str] | None) -> Sequence[History]:
     if caption is None:
         return table.histories
-    ids = dict.fromkeys(history.id for history in table.histories)
-    texts = dict.fromkeys(ids, caption) if isinstance(caption, str) else {str(k): text for k, text in caption.items()}
-    for name in texts:
-        require_known("series", name, ids)
-    return [replace(history, caption=texts.get(history.id, "")) for history in table.histories]
+    if isinstance(caption, str):
+        return [replace(history, caption=caption) for history in table.histories]
+    ids = [history.id for history in table.histories]
+    names, texts = Names(ids), dict.fromkeys(ids, "")
+    for typed, text in caption.items():
+        id = names.find(str(typed)) or str(typed)
+        require_known("series", id, texts)
+        texts[id] = f"{texts[id]}\n{text}" if texts[id] else text
+    return [replace(history, caption=texts[history.id]) for history in table.histories]
+
+
+def _ended_early(table: Table) -> list[str]:
+    """A remark on series whose forecast is for dates that other series already have readings for."""
+    indexes = {history.id: history.index for history in table.histories if history.index is not None}
+    ends = {id: (index.asi8[-1], index.freq) for id, index in indexes.items()}
+    if len(set(ends.values())) < 2:
+        return []
+    one_of_each = {end: indexes[id] for id, end in ends.items()}
+    latest = max(index[-1] for index in one_of_each.values())
+    passed = {end for end, index in one_of_each.items() if future_index(index, 1)[0] <= latest}
+    early = [id for id, end in ends.items() if end in passed]
+    remark = (
+        f"These series end before the table does on {spell(latest)}, and are forecast from their own last reading: "
+        f"{listing(early)}. If an absent row means zero, give --fill 0."
+    )
+    return [remark] if early else []
 
 
 def _outputs(source: Any, out: str | Path | None, plot: str | Path | bool) -> tuple[Path | None, Path | None]:
@@ -123,13 +149,18 @@ def forecast(
     forecaster = load_forecaster(name)
     if has_text and not reads_captions(forecaster):
         raise InputError(f"{name} does not read captions. Leave out --model, or use --model patch-text.")
-    tell(data.notes)
+    tell([*data.notes, *_ended_early(data)])
     if not hasattr(forecaster, "fit") and (table.get("known") or table.get("observed")):
         tell([f"{name} does not use covariates. tft does."])
 
     quantiles = _predict(forecaster, histories, horizon)
-    for at in np.flatnonzero(~np.isfinite(quantiles).all(axis=(1, 2)))[:1]:
-        raise RunError(f"{name} gave no finite forecast for series {histories[at].id!r}.")
+    failed = np.flatnonzero(~np.isfinite(quantiles).all(axis=(1, 2)))
+    if len(failed):
+        unfitted = [histories[at] for at in failed.tolist()]
+        if not isinstance(forecaster, Classical):
+            raise RunError(f"{name} gave no finite forecast for series {unfitted[0].id!r}.")
+        tell([f"{name} could not be fitted to {listing([one.id for one in unfitted])}, which get seasonal-naive."])
+        quantiles[failed] = predict_records(SeasonalNaive(), unfitted, horizon)
     frame = forecast_frame(data, quantiles)
     if out:
         with progress("Writing the forecast", None):

@@ -32,7 +32,12 @@ def backtest(
     notes_text: Annotated[
         str | None, typer.Option(metavar="COLS", help="The columns that hold the notes' text.")
     ] = None,
-    max_notes: Annotated[int, typer.Option(help="How many of the latest notes a forecast is shown.")] = 3,
+    notes_id: Annotated[
+        str | None, typer.Option(metavar="COLS", help="The columns that name a note's series, or 'none'.")
+    ] = None,
+    max_notes: Annotated[
+        int | None, typer.Option(help="Show only this many of the latest notes. Default: all that can still matter.")
+    ] = None,
     notes_delay: Annotated[
         float, typer.Option(metavar="DAYS", help="How long after its end a note was published.")
     ] = 0,
@@ -61,6 +66,7 @@ def backtest(
         context=commas(context),
         notes=notes,
         notes_text=commas(notes_text),
+        notes_id=commas(notes_id),
         max_notes=max_notes,
         notes_delay=notes_delay,
         conditions=commas(conditions),

@@ -1,6 +1,5 @@
 """Automatic ETS, ARIMA and Theta, fitted to each series by statsforecast."""
 
-import logging
 import time
 import warnings
 from collections.abc import Iterator, Sequence
@@ -51,8 +50,11 @@ def _plain(build: Any) -> Any:
     return build(model="ZZN") if build.__name__ == "AutoETS" else build()
 
 
-class _Classical(BaseForecaster):
-    """A history that is constant, or has too few readings to fit, gets the seasonal-naive forecast."""
+class Classical(BaseForecaster):
+    """A history that is constant, or has too few readings to fit, gets the seasonal-naive forecast.
+
+    A fit that fails gives NaN, so that a run counts it as failed and scores nothing else in its place.
+    """
 
     shows_progress = True
     model: str
@@ -84,25 +86,19 @@ class _Classical(BaseForecaster):
         jobs = [(self.model, self.longest_season, one.values, season_of(one), horizon) for one in histories]
         forecasts: list[Floats] = []
         with progress(self.model, len(jobs)) as advance:
-            for history, deciles in zip(histories, self._fits(jobs), strict=True):
-                if deciles is None:
-                    name = history.id or len(forecasts)
-                    logging.getLogger("tsreason").warning(
-                        "%s failed on series %r: using seasonal-naive.", self.model, name
-                    )
-                    deciles = repeat_season(history.values, season_of(history), horizon)
-                forecasts.append(deciles)
+            for deciles in self._fits(jobs):
+                forecasts.append(np.full((horizon, len(_COLUMNS)), np.nan) if deciles is None else deciles)
                 advance(1)
         return np.stack(forecasts)
 
 
-class Ets(_Classical):
+class Ets(Classical):
     model, longest_season = "AutoETS", 24
 
 
-class Arima(_Classical):
+class Arima(Classical):
     model, longest_season = "AutoARIMA", 12
 
 
-class Theta(_Classical):
+class Theta(Classical):
     model, longest_season = "AutoTheta", np.inf

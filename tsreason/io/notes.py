@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,7 @@ from tsreason.io import columns, dates
 from tsreason.io.cells import Cells, read_cells
 from tsreason.io.columns import TableOptions, listing
 from tsreason.io.frequency import Ints
+from tsreason.io.note_series import series_columns, series_of_notes
 from tsreason.io.numerals import read_numbers
 from tsreason.io.spellings import MISSING, date_parts, key
 from tsreason.io.tables import Table
@@ -30,19 +32,19 @@ class Notes:
     ends: pd.DatetimeIndex
     labels: Sequence[str]  # the last day or moment that each covers, as a model is told it
     texts: Sequence[str]
-    positions: dict[str, Ints]  # by series id, or "" for all
+    general: Ints  # the positions of the notes that are about every series
+    own: Mapping[str, Sequence[int]]  # by series id: the positions of the others
+    remarks: Sequence[str] = ()  # what was skipped or assumed
 
-    def before(self, series: str, origins: pd.DatetimeIndex, count: int) -> list[list[int]]:
-        """For each origin, the positions of the latest `count` notes on this series that were over by then."""
+    def before(self, series: str, origins: pd.DatetimeIndex) -> list[Ints]:
+        """For each origin, the positions of the notes on this series that were over by then."""
         if self.ends.tz is None:  # such notes are in the series' local time
             origins = origins.tz_localize(None)
         elif origins.tz is None:
             raise InputError("The notes have a time zone and the series have none. Give --timezone.")
-        # "shop/sales" is one of several targets of "shop".
-        parts = [self.positions.get(name) for name in {"", series, series.rpartition("/")[0]}]
-        own = np.sort(np.concatenate([np.arange(0), *(part for part in parts if part is not None)]))
-        stops = np.searchsorted(self.ends.asi8[own], origins.as_unit("us").asi8, side="right")
-        return [own[max(0, stop - count) : stop].tolist() for stop in stops]
+        about = np.union1d(self.general, np.array(self.own.get(series, ()), dtype=np.int64))
+        stops = np.searchsorted(self.ends.asi8[about], origins.as_unit("us").asi8, side="right")
+        return [about[:stop] for stop in stops]
 
 
 def _end_column(cells: Cells) -> str:
@@ -74,56 +76,78 @@ def _times(cells: Cells, name: str, options: TableOptions) -> pd.DatetimeIndex:
     return dates.in_zone(times, options.timezone, np.arange(len(times))) if options.timezone else times
 
 
-def _owner_columns(cells: Cells, table: Table, free: Sequence[str]) -> list[str]:
-    """The columns that say which series a note is about: those named as in the table, or one that holds its ids."""
-    by_key = {key(name): name for name in free}
-    owners = [by_key[key(name)] for name in table.id_columns if key(name) in by_key]
-    if 0 < len(owners) < len(table.id_columns):
-        wanted = listing(table.id_columns)
-        raise InputError(f"{cells.name} must name a note's series with all of {wanted}, or with none of them.")
-    ids = {history.id for history in table.histories}
-    matching = [name for name in free if cells.kind(name) == "text" and ids & set(cells.texts(name).to_pylist())]
-    usual = columns.named(free, [name for name in columns.ID_NAMES if name != "id"])
-    return owners or ([usual] if usual else matching[:1])
+def _text_columns(cells: Cells, wordy: Sequence[str]) -> list[str]:
+    """The only column of text, where none has a usual name."""
+    if not wordy:
+        raise InputError(f"{cells.name} has no column of text. Its columns are {listing(list(cells.columns))}.")
+    if len(wordy) > 1:
+        raise InputError(f"{cells.name} has several columns of text: {listing(wordy)}. Pick with --notes-text.")
+    return list(wordy)
 
 
-def read_notes(source: Any, table: Table, options: TableOptions, text: Sequence[str] | None = None) -> Notes:
-    """The notes on `table`, from a file or DataFrame with a date, or a start and an end, and the columns `text`."""
-    cells = read_cells(source, hints={*_END_NAMES, *_TEXT_NAMES, *options.hints()})
-    names, end = list(cells.columns), _end_column(cells)
-    owners = _owner_columns(cells, table, names)
-    wordy = [name for name in names if name not in (end, *owners) and cells.kind(name) == "text"]
-    chosen = list(map(cells.find, text)) if text else [name for name in wordy if key(name) in _TEXT_NAMES] or wordy
-    if not chosen:
-        raise InputError(f"{cells.name} has no column of text. Its columns are {listing(names)}.")
-    if len(chosen) > 1 and not text and key(chosen[0]) not in _TEXT_NAMES:
-        raise InputError(f"{cells.name} has several columns of text: {listing(chosen)}. Pick with --notes-text.")
-
-    def joined(wanted: Sequence[str], between: str) -> list[str]:
-        rows = zip(*(cells.texts(name).to_pylist() for name in wanted), strict=True)
-        return [between.join(" ".join(cell.split()) for cell in row if cell.lower() not in MISSING) for row in rows]
-
-    texts, times = joined(chosen, " "), _times(cells, end, options)
-    kept = np.flatnonzero([bool(one) for one in texts])
-    if not len(kept):
+def _texts(cells: Cells, chosen: Sequence[str]) -> list[str]:
+    """Each row's note, on one line."""
+    rows = zip(*(cells.texts(name).to_pylist() for name in chosen), strict=True)
+    texts = [" ".join(" ".join(cell.split()) for cell in row if cell.lower() not in MISSING) for row in rows]
+    if not any(texts):
         raise InputError(f"{cells.name} has no notes: its text is empty.")
-    for at in kept[times.isna()[kept]][:1]:
-        raise InputError(f"{cells.name}, row {cells.rows[at]} has a note, but column {end!r} is empty.")
-    for at in (at for at in kept if len(texts[at]) > MAX_NOTE_CHARACTERS):
-        raise InputError(f"{cells.name}, row {cells.rows[at]}: a note may have {MAX_NOTE_CHARACTERS:,} characters.")
+    for row, text in zip(cells.rows, texts, strict=True):
+        if len(text) > MAX_NOTE_CHARACTERS:
+            raise InputError(f"{cells.name}, row {row}: a note may have {MAX_NOTE_CHARACTERS:,} characters.")
+    return texts
 
-    spellings, instant = cells.texts(end).to_pylist(), np.timedelta64(1, "us")
+
+def _ends(cells: Cells, column: str, rows: Ints, options: TableOptions) -> tuple[pd.DatetimeIndex, list[str]]:
+    """The moment at which the note in each row is over, and the last day or minute that it covers."""
+    times, instant = _times(cells, column, options)[rows], np.timedelta64(1, "us")
+    if times.hasnans:
+        row = cells.rows[rows[times.isna().argmax()]]
+        raise InputError(f"{cells.name}, row {row} has a note, but column {column!r} is empty.")
+    spellings = cells.texts(column).take(rows).to_pylist()
     extents = {spelling: _extent(spelling) for spelling in set(spellings)}
-    stamps = list(zip(times[kept], (times == times.normalize())[kept], kept, strict=True))
-    ends = pd.DatetimeIndex(
-        [time + (extents[spellings[at]] if day else instant) for time, day, at in stamps], dtype=times.dtype
-    )
-    labels = [
-        f"{last:%Y-%m-%d}" if day else f"{last:%Y-%m-%d %H:%M}"
-        for last, (_, day, _) in zip(ends - instant, stamps, strict=True)
-    ]
-    order = np.argsort(ends, kind="stable")
-    series = ["/".join(parts) for parts in zip(*(cells.texts(name).to_pylist() for name in owners), strict=True)]
-    named = pd.Series([series[at] if series and series[at].strip("/") else "" for at in kept[order]])
-    positions = named.groupby(named).indices
-    return Notes(ends[order].as_unit("us"), [labels[at] for at in order], [texts[at] for at in kept[order]], positions)
+    ends, labels = [], []
+    for time, spelling, whole_day in zip(times, spellings, times == times.normalize(), strict=True):
+        ends.append(time + (extents[spelling] if whole_day else instant))
+        labels.append((ends[-1] - instant).strftime("%Y-%m-%d" if whole_day else "%Y-%m-%d %H:%M"))
+    return pd.DatetimeIndex(ends, dtype=times.dtype).as_unit("us"), labels
+
+
+def read_notes(
+    source: Any,
+    table: Table,
+    options: TableOptions,
+    text: Sequence[str] | None = None,
+    id: Sequence[str] | None = None,
+) -> Notes:
+    """The notes on `table`, from a file or DataFrame with a date, or a start and an end.
+
+    `text` and `id` name the columns that hold a note's words and its series. None means "find out".
+    """
+    cells = read_cells(source, hints={*_END_NAMES, *_TEXT_NAMES, *options.hints()})
+    end = _end_column(cells)
+    free = [name for name in cells.columns if name != end and cells.kind(name) in ("text", "number")]
+    wordy = [name for name in free if cells.kind(name) == "text"]
+    chosen = list(map(cells.find, text)) if text else [name for name in wordy if key(name) in _TEXT_NAMES]
+    namings = series_columns(cells, table, [name for name in free if name not in chosen], id)
+    chosen = chosen or _text_columns(cells, [name for name in wordy if name not in namings])
+    texts = _texts(cells, chosen)
+
+    rows = np.flatnonzero([bool(one) for one in texts])
+    about, strangers = series_of_notes(cells, namings, rows.tolist())
+    remarks = [f"In the notes: {remark}" for remark in cells.notes]
+    if strangers:
+        remarks.append(f"Some notes name series that the table does not have: {listing(strangers)}.")
+    unused = [name for name in free if name not in chosen and not name.startswith("column ")]
+    if unused and not namings and id is None and len(table.histories) > 1:
+        remarks.append(f"Every note is about every series, since no id of the table is in {listing(unused)}.")
+
+    ends, labels = _ends(cells, end, rows, options)
+    order = [at for at in np.argsort(ends, kind="stable").tolist() if about[at] != set()]
+    if not order:
+        raise InputError(f"No note in {cells.name} is about a series of the table. Check {listing(list(namings))}.")
+    own = defaultdict(list)
+    for position, at in enumerate(order):
+        for series in about[at] or ():
+            own[series].append(position)
+    general = np.flatnonzero([about[at] is None for at in order])
+    return Notes(ends[order], [labels[at] for at in order], [texts[rows[at]] for at in order], general, own, remarks)

@@ -13,11 +13,12 @@ import pandas as pd
 from tsreason.errors import InputError
 from tsreason.io.columns import listing
 from tsreason.io.datasets import make_dataset
-from tsreason.io.frequency import DAY, step_of
+from tsreason.io.frequency import DAY, future_index, step_of
 from tsreason.io.notes import Notes
 from tsreason.io.tables import Table
 from tsreason.records import Context, Dataset, History, Item, Series
 from tsreason.render.templates import macros
+from tsreason.runs.note_choice import Chooser
 
 LEAST_HISTORY = 2  # MASE's scale needs one change
 DEFAULT_WINDOWS = 20
@@ -70,14 +71,20 @@ def _placebo(words: int) -> str:
     return " ".join(chosen)
 
 
-def _captions(history: History, starts: Sequence[int], notes: Notes, count: int, delay: pd.Timedelta) -> list[str]:
+def _captions(
+    history: History, starts: Sequence[int], horizon: int, chooser: Chooser, delay: pd.Timedelta
+) -> list[str]:
     if history.index is None:
         raise InputError("Notes are matched to forecasts by date, and the series have no timestamps. Check --time.")
-    line = macros("notes.j2").shown
-    return [
-        "\n".join(line(notes.labels[at], notes.texts[at]) for at in known)
-        for known in notes.before(history.id, _cutoffs(history.index, starts) - delay, count)
-    ]
+    notes, line = chooser.notes, macros("notes.j2").shown
+    cutoffs = _cutoffs(history.index, starts)
+    edges = history.index.append(future_index(history.index, 1)).tz_localize(None).as_unit("us").asi8
+    begins = cutoffs.tz_localize(None).as_unit("us").asi8
+    captions = []
+    for start, begin, known in zip(starts, begins, notes.before(history.id, cutoffs - delay), strict=True):
+        chosen = chooser.choose(known, int(begin), int(edges[start + horizon]))
+        captions.append("\n".join(line(notes.labels[at], notes.texts[at]) for at in chosen))
+    return captions
 
 
 def _item(history: History, origin: int, horizon: int, group: str, caption: str | None) -> Item:
@@ -93,7 +100,7 @@ def rolling_dataset(
     windows: int | None,
     stride: int,
     notes: Notes | None = None,
-    max_notes: int = 3,
+    max_notes: int | None = None,
     notes_delay: float = 0,
 ) -> Dataset:
     """One item for each series and origin. The dataset's notes account for every window that could not be used."""
@@ -108,12 +115,13 @@ def rolling_dataset(
         )
     used = [one for one in table.histories if planned[one.id]]
     items: list[Item] = []
+    chooser = Chooser(notes, max_notes) if notes else None
     calendars: dict[int, tuple[str, str]] = {}  # series often share one index
     for history in used:
         starts = [at for at in planned[history.id] if not np.isnan(history.values[at : at + horizon]).all()]
         captions: Sequence[str | None] = [None] * len(starts)
-        if notes:
-            captions = _captions(history, starts, notes, max_notes, pd.Timedelta(days=notes_delay))
+        if chooser and starts:
+            captions = _captions(history, starts, horizon, chooser, pd.Timedelta(days=notes_delay))
         # Neighbouring windows err alike, so one series is resampled in blocks: the cube root is the usual rate.
         block = max(-(-horizon // stride), round(len(starts) ** (1 / 3)))
         for count, (origin, caption) in enumerate(zip(starts, captions, strict=True)):
@@ -131,8 +139,8 @@ def rolling_dataset(
         remarks.append(f"Windows with no reading to score were left out: {total - len(items):,}.")
     if used[0].season is None:
         remarks.append("With no timestamps the season is 1, for MASE and for seasonal models. Set it with --season.")
-    if notes:
-        remarks += _note_remarks(table, notes, items)
+    if chooser:
+        remarks += _note_remarks(chooser, items)
     series = []
     for one in used:
         start, freq = calendars[id(one.index)]
@@ -143,12 +151,15 @@ def rolling_dataset(
     return make_dataset(Path(table.name).name, series, items, covariates=covariates, notes=tuple(remarks))
 
 
-def _note_remarks(table: Table, notes: Notes, items: Sequence[Item]) -> list[str]:
-    names = {"", *(name for one in table.histories for name in (one.id, one.id.rpartition("/")[0]))}
-    strangers = [name for name in notes.positions if name not in names]
-    remarks = [f"Some notes name series that the table does not have: {listing(strangers)}."] if strangers else []
+def _note_remarks(chooser: Chooser, items: Sequence[Item]) -> list[str]:
+    notes = chooser.notes
     noted = sum(item.kind == "notes" for item in items)
+    if not noted and chooser.expired:
+        raise InputError(
+            "No note bears on a window: the times that they name are long over by the first origin. "
+            "Give more --windows, or --max-notes 3 to show the latest notes anyway."
+        )
     if not noted:
         earliest = f"No window has a note that ends before its origin. The earliest note ends on {notes.labels[0]}."
-        raise InputError(" ".join([earliest, *remarks]))
-    return [f"{noted:,} of the {len(items):,} windows have a note that ends before their origin.", *remarks]
+        raise InputError(" ".join([earliest, *notes.remarks]))
+    return [f"{noted:,} of the {len(items):,} windows are shown a note.", *notes.remarks, *chooser.remarks()]
