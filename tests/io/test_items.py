@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tsreason.errors import InputError
-from tsreason.io import rows, sources
+from tsreason.io import items, rows, sources
 
 ITEM = {"series": [1234.5, None, -3], "question": "Café?", "options": ["up", "down"], "answer": 1}
 ITEM |= {"start": "2024-03-25", "freq": "D"}
@@ -70,3 +70,31 @@ def test_a_start_is_read_as_people_write_it(tmp_path, start):
 def test_a_bad_item_is_named_by_its_line(tmp_path, fault, words):
     with pytest.raises(InputError, match=f"line 2: .*{words}"):
         load(tmp_path, ITEM, ITEM | fault)
+
+
+def counting(*answers):
+    return [ITEM | {"options": [1, 2, 3], "answer": answer} for answer in answers]
+
+
+def right_options(data):
+    return [item.options[item.answer] for item in data.items]
+
+
+@pytest.mark.parametrize("answers", [(2, 1), (2.0, 1.0), ("2", "1"), (2, 3)])
+def test_answers_that_could_be_values_are_settled_as_the_message_says(tmp_path, answers):
+    first, second = counting(*answers)
+    with pytest.raises(InputError, match='"answers": "value" to the first item'):
+        load(tmp_path, first, second)
+    assert right_options(load(tmp_path, first | {"answers": "value"}, second)) == [str(int(one)) for one in answers]
+
+
+def test_one_answer_that_is_no_option_shows_that_all_are_indexes(tmp_path):
+    assert right_options(load(tmp_path, *counting(2, 0))) == ["3", "1"]
+    assert right_options(load(tmp_path, ITEM | {"options": [0, 1, 2], "answer": 2})) == ["2"]
+
+
+@pytest.mark.parametrize(("first", "right"), [({"answer": 0}, "3"), ({"answers": "value"}, "2")])
+def test_a_copied_item_keeps_the_meaning_of_its_answer(tmp_path, first, right):
+    load(tmp_path, counting(1)[0] | first, *counting(2))
+    items.copy_items(tmp_path / "items.jsonl", tmp_path / "kept.jsonl", {"item-2"})
+    assert right_options(sources.load(tmp_path / "kept.jsonl")) == [right]

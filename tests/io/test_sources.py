@@ -36,7 +36,7 @@ def test_merrill_etiology_is_shuffled_by_seed_and_shown_bare(tmp_path):
         ("etiology", "test", "right")
     }
     assert min(Counter(item.answer for item in data.items)[at] for at in range(4)) > 30
-    assert "litres" not in prompt(data) and "2020" not in prompt(data)
+    assert "litres" not in prompt(data) and "2020" not in prompt(data) and "Tank" not in prompt(data)
     assert not (tmp_path / "ran").exists()
     for seed in (0, 1):
         (tmp_path / "seeded.yaml").write_text(f"dataset: test.json\nseed: {seed}")
@@ -58,7 +58,7 @@ def test_merrill_questions_share_their_series_and_unusable_rows_are_named(tmp_pa
     found = [(item.id, item.task, item.answer) for item in data.items]
     assert found == [("row-2", "qa", 2), ("row-3", "whatif", 2), ("row-4", "qa", 2)]
     assert [len(series.values) for series in data.series.values()] == [10, 3]
-    assert "(litres), every day from 2020-01-01" in prompt(data)
+    assert "Setting: Tank (litres), every day from 2020-01-01" in prompt(data)
     notes = " ".join(data.notes)
     assert all(words in notes for words in ("4 of 7", ": line 1.", "blank: line 5", "another: line 6", ": line 7."))
 
@@ -67,12 +67,28 @@ def test_merrill_metadata_that_gives_no_timestamps_is_shown_as_written(tmp_path)
     row = merrill(0, question="What?", options=OPTIONS, answer_index=1)
     row["metadata"]["start"] = "15 minutes"
     shown = prompt(sources.load(write(tmp_path / "qa.json", [row])))
-    assert "start 15 minutes" in shown and "until" not in shown
+    assert "Tank, frequency 1 day, start 15 minutes" in shown and "until" not in shown
+
+
+@pytest.mark.parametrize(
+    ("values", "shown"),
+    [
+        ([12.3456789012, 45.6789012345, -7.00000001], "12.35 45.68 -7"),
+        ([0.000123456789, 0.000234567891], "0.0001235 0.0002346"),
+        ([1234567.891, 2345678.912], "1234568 2345679"),
+        ([100000.123456, 100000.345678], "100000.123 100000.346"),
+    ],
+)
+def test_merrill_values_are_shown_to_a_few_digits(tmp_path, values, shown):
+    row = merrill(0, question="What?", options=OPTIONS, answer_index=1, series=values, new_series=[*values, values[0]])
+    text = prompt(sources.load(write(tmp_path / "qa.json", [row])))
+    assert f"\n{shown}\n" in text and f"\n{shown} {shown.split()[0]}\n" in text
 
 
 def test_merrill_rows_without_options_forecast_their_last_fifth(tmp_path):
     path = write(tmp_path / "series.json", [merrill(0), merrill(1)])
     assert "whole series" in sources.load(path).notes[0]
+    assert sources.load(path).items[0].context.captions["metadata"] == "Tank"
     report = tsreason.evaluate("naive", path, tmp_path / "run", references=False)
     assert score(report, "mae", condition="caption") == 1.5
 
@@ -133,3 +149,12 @@ def test_a_mapping_that_would_misread_is_refused(tmp_path, text, words):
     write(tmp_path / "rows.jsonl", [dict(zip(TABLE, row, strict=True)) for row in zip(*TABLE.values(), strict=True)])
     with pytest.raises(InputError, match=words):
         mapped(tmp_path, text)
+
+
+def test_mapped_answers_that_could_be_values_are_settled_as_the_message_says(tmp_path):
+    write(tmp_path / "rows.jsonl", [{"x": [1, n], "q": "How many?", "a": 1, "b": 2, "key": 1} for n in range(3)])
+    with pytest.raises(InputError, match=r"row 1.*`answers: value`.*`answers: index`"):
+        mapped(tmp_path, f"dataset: rows.jsonl\n{COLUMNS}")
+    for form, right in (("value", 0), ("index", 1)):
+        data = mapped(tmp_path, f"dataset: rows.jsonl\nanswers: {form}\n{COLUMNS}")
+        assert {item.options[item.answer] for item in data.items} == {str(right + 1)}

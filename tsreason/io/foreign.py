@@ -7,16 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tsreason.errors import InputError
+from tsreason.io.answer_key import AnswerKey, UnclearAnswer
 from tsreason.io.datasets import make_dataset
 from tsreason.io.items import Entry
 from tsreason.io.rows import Row
 from tsreason.records import Dataset, Item, Series
 
 MAX_REASONS, MAX_PLACES = 20, 50  # named in the notes
-
-
-class Misread(InputError):
-    """A fault in one row which shows that the other rows would be misread too."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +23,7 @@ class Reader:
     read: Callable[[Mapping[str, Any], int], Entry]  # from a row and its number
     keeps_order: bool = False  # of its options, wherever the answers fall
     forecast_note: str = ""
+    key: AnswerKey | None = None  # where the source does not fix what its answers are
 
 
 def _require_answerable(item: Item) -> None:
@@ -64,7 +62,7 @@ def gather(name: str, rows: Iterable[Row], reader: Reader, seed: int) -> Dataset
             _require_answerable(item)
             if found.setdefault(item.id, item) is not item:
                 raise InputError("an earlier row has its id")
-        except Misread as error:
+        except UnclearAnswer as error:
             raise InputError(f"{name}, {row.place}: {error}.") from error
         except KeyError as error:
             faults[f"it has no {error}"].append(row.place)
@@ -72,6 +70,8 @@ def gather(name: str, rows: Iterable[Row], reader: Reader, seed: int) -> Dataset
             faults[str(error).partition(". ")[0].rstrip(".")].append(row.place)
         else:
             series.update((one.id, one) for one in shown if one.id not in series)
+    if reader.key:
+        reader.key.require_clear(name)
     if not found:
         raise InputError(f"{name} has no usable rows. " + " ".join(_unusable(faults, number)[1:2]))
 

@@ -2,19 +2,25 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tsreason.errors import InputError, require_known
 from tsreason.io import fields as item_fields
-from tsreason.io.foreign import Misread, Reader
+from tsreason.io.answer_key import FORMS, AnswerKey
+from tsreason.io.foreign import Reader
 from tsreason.io.items import OPTIONAL, REQUIRED, Entry, read_item
 from tsreason.io.rows import Row, read_rows
 from tsreason.io.text import read_yaml
 from tsreason.progress import progress
-from tsreason.records import LETTERS, SPLITS
+from tsreason.records import SPLITS
 
-ANSWER_FORMS = ("index", "from-1", "letter", "value", "first")
+ANSWER_FORMS = (*FORMS, "first")
+_HOW_TO_SAY = (
+    "Say what answers are with a line in the YAML file: `answers: value` if they are the options themselves, "
+    "`answers: index` if they count from 0, `answers: from-1` or `answers: letter`"
+)
 JSON_SUFFIXES = (".json", ".jsonl")
 _BUILDERS = {".parquet": "parquet", ".arrow": "arrow", ".csv": "csv"}
 _SPLIT = "\0split"  # the key under which a row carries the name of its split
@@ -104,24 +110,6 @@ def mapped_rows(mapped: Mapped, folder: Path) -> Iterator[Row]:
             raise InputError(f"{mapped.dataset} could not be read: {str(error) or repr(error):.300}") from error
 
 
-def _answer(form: str | None, given: Any, options: tuple[str, ...]) -> int:
-    if form == "value":
-        return item_fields.answer_by_value(given, options)
-    if form == "letter":
-        return item_fields.answer_by_value(str(given).strip("(). ").upper(), tuple(LETTERS[: len(options)]))
-    if form is not None:
-        return item_fields.answer(float(given) - (form == "from-1"), options)
-    try:
-        return item_fields.answer(given, options)
-    except InputError as error:
-        # Answers counted from 1, or given by value, would make some rows unusable and all the others wrong.
-        if (given != -1 and not isinstance(given, str)) or str(given).strip().isdigit() or given in options:
-            raise Misread(
-                f"{error}. Say what answers are, with `answers:` and one of {', '.join(ANSWER_FORMS)}"
-            ) from error
-        raise
-
-
 def mapped_reader(mapped: Mapped, first: Mapping[str, Any]) -> Reader:
     """`first` is a row, which shows the columns. A field that is not mapped is looked for under its own name."""
     needed = [name for name in REQUIRED if name != "answer" or mapped.answers != "first"]
@@ -129,6 +117,7 @@ def mapped_reader(mapped: Mapped, first: Mapping[str, Any]) -> Reader:
     for given in columns.values():
         for column in given if isinstance(given, list) else [given]:
             require_known(f"column of {mapped.dataset}", str(column), [name for name in first if name != _SPLIT])
+    key = AnswerKey(_HOW_TO_SAY, "index" if mapped.answers == "first" else mapped.answers)
 
     def entry(row: Mapping[str, Any], number: int) -> Entry:
         split = item_fields.SPLIT_NAMES.get(row.get(_SPLIT, ""), row.get(_SPLIT))
@@ -139,6 +128,6 @@ def mapped_reader(mapped: Mapped, first: Mapping[str, Any]) -> Reader:
             while isinstance(given, list) and own[name] and own[name][-1] in (None, "", []):
                 own[name].pop()
         own |= {"answer": 0} if mapped.answers == "first" else {}
-        return read_item(own, number, lambda given, options: _answer(mapped.answers, given, options))
+        return read_item(own, number, partial(key.read, f"row {number}"))
 
-    return Reader(entry)
+    return Reader(entry, key=key)

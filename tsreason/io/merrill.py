@@ -18,13 +18,14 @@ from tsreason.io import fields
 from tsreason.io.foreign import Reader
 from tsreason.io.items import Entry
 from tsreason.io.text import read_yaml
-from tsreason.records import SPLITS, Context, Item, Series
+from tsreason.records import SPLITS, Context, Floats, Item, Series
 
 HISTORY_SHARE = 0.8
+DIGITS = 4  # significant ones, of the values that a question shows
 _METADATA = ("start", "end", "frequency", "units")
 _WHOLE_CAPTIONS = (
     "These captions describe the whole series, the part to be forecast included, "
-    "so a gain from a caption may come from hindsight."
+    "so a gain from a caption may come from hindsight. --detail metadata shows only the subject."
 )
 
 
@@ -58,11 +59,26 @@ def _said(row: Mapping[str, Any], field: str) -> str:
     return "\n".join(fields.text(line, field) for line in lines)
 
 
-def _series(row: Mapping[str, Any], field: str, **about: Any) -> Series:
-    values = fields.values(row[field], field)
+def _places(size: float, digits: int) -> int:
+    """The decimal places that give a number of this size so many significant digits."""
+    return digits - 1 - int(np.floor(np.log10(size))) if size else 0
+
+
+def _decimals(values: Floats) -> int:
+    """Enough for a typical value, and for the changes of a series that lies far from zero."""
+    sizes = np.abs(values[~np.isnan(values) & (values != 0)])
+    if not len(sizes):
+        return 0
+    typical = max(np.median(sizes), sizes.max() / 1000)
+    return max(0, _places(typical, DIGITS), _places(np.nanmax(values) - np.nanmin(values), DIGITS - 1))
+
+
+def _series(row: Mapping[str, Any], values: Floats, subject: str = "", **about: Any) -> Series:
     metadata = row["metadata"] if isinstance(row.get("metadata"), dict) else {}
     start, end, frequency, unit = (" ".join(str(metadata.get(name) or "").split()) for name in _METADATA)
-    return fields.series_of(values, unit=unit, **_setting(start, end, frequency, len(values)), **about)
+    timing = dict(_setting(start, end, frequency, len(values)))
+    setting = ", ".join(filter(None, (subject, timing.pop("setting", ""))))
+    return fields.series_of(values, unit=unit, setting=setting, **timing, **about)
 
 
 def _forecast(series: Series, item: Item) -> Entry:
@@ -72,22 +88,27 @@ def _forecast(series: Series, item: Item) -> Entry:
     from tsreason.io.frequency import parse_step
 
     season = parse_step(series.freq).season if series.freq else 1
-    texts = {"short": series.short_caption, "long": series.caption, "numbers": series.caption}
+    texts = {"metadata": series.title, "short": series.short_caption, "long": series.caption, "numbers": series.caption}
     context = Context(origin, len(series.values) - origin, season, {k: text for k, text in texts.items() if text})
     return [replace(series, role="forecast")], replace(item, task="forecast", kind="description", context=context)
 
 
 def _entry(split: str, row: Mapping[str, Any], number: int) -> Entry:
     texts = {"caption": "description", "short_caption": "description_short", "title": "description_tiny"}
-    about = {name: _said(row, field) for name, field in texts.items()}
-    series = _series(row, "series", **about, caption_source="model-written", split=split)
-    id, group = f"row-{number}", _said(row, "uuid") or fields.content_id(series.values)
+    about = {name: _said(row, field) for name, field in texts.items()} | {"caption_source": "model-written"}
+    values = fields.values(row["series"], "series")
+    decimals = _decimals(values)
+    is_forecast = "options" not in row and "question" not in row
+    # The subject would give away an etiology item's description, and is a caption to a forecast.
+    subject = " ".join(about["title"].split()).rstrip(".") if "question" in row else ""
+    series = _series(row, values if is_forecast else values.round(decimals), subject, **about, split=split)
+    id, group = f"row-{number}", _said(row, "uuid") or fields.content_id(values)
     domain = _said(row, "scenario_category")
     item = Item(id, "qa", "one-series", id, (series.id,), group=group, domain=domain, split=split)
-    if "options" not in row and "question" not in row:
+    if is_forecast:
         return _forecast(series, item)
     options = fields.options(row["options"])
-    if "question" not in row:  # its setting would give the description away
+    if "question" not in row:
         question = _wording()["etiology"]
         return [series], replace(
             item, task="etiology", kind="description", question=question, options=options, answer=0, bare=True
@@ -99,7 +120,10 @@ def _entry(split: str, row: Mapping[str, Any], number: int) -> Entry:
     item = replace(item, question=question, options=options, answer=answer, skill=_said(row, "category"))
     if "new_series" not in row:
         return [series], item
-    twin = _series(row, "new_series", role="twin", caption=_said(row, "counterfactual"), split=split)
+    changed = fields.values(row["new_series"], "new_series")
+    # Rounded alike where that keeps its digits, so that the values which did not change look the same.
+    changed = changed.round(decimals if _decimals(changed) <= decimals + 1 else _decimals(changed))
+    twin = _series(row, changed, subject, role="twin", caption=_said(row, "counterfactual"), split=split)
     return [series, twin], replace(item, task="whatif", kind="two-series", series_ids=(series.id, twin.id))
 
 
