@@ -48,3 +48,17 @@ def test_lm_eval_chooses_as_we_do(tmp_path):
     }
     assert chosen == dict(zip(ours.answers["item_id"], ours.answers["choice"], strict=True))
     assert theirs["results"]["tsreason_series"]["acc,none"] == score(ours)
+
+
+def test_lm_eval_is_stopped_before_it_cuts_a_prompt(tmp_path):
+    pytest.importorskip("lm_eval")
+    from lm_eval.tasks import TaskManager
+
+    def load(**model):
+        manager = TaskManager(include_path=str(tmp_path / "tasks"), include_defaults=False, metadata=model)
+        return manager.load(["tsreason_series"])["tasks"]
+
+    export(write_items(tmp_path / "items.jsonl"), tmp_path / "tasks", conditions=["series"])
+    assert list(load(pretrained=SMOL)) == ["tsreason_series_qa"]
+    with pytest.raises(InputError, match="longer than the 40 tokens"):
+        load(pretrained=SMOL, max_length=40)

@@ -3,7 +3,7 @@
 import glob
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,41 @@ from tsreason.render.choices import Style
 from tsreason.runs.conditions import DEFAULT_CHOICE_CONDITIONS
 
 TEXT_RENDERINGS = ("values", "rows", "digits")
+
+
+# lm-eval calls this in place of its own loader, with the model's arguments.
+_LOADER = f"custom_dataset: !function {__name__}.load_rows\n"
+
+
+def _require_room(prompts: Sequence[str], model: Mapping[str, Any]) -> None:
+    """lm-eval would cut the start off a prompt that is too long, and score what is left."""
+    from lm_eval.models.utils import resolve_max_length
+    from transformers import AutoConfig, AutoTokenizer
+
+    where = {name: model[name] for name in ("revision", "subfolder", "gguf_file", "trust_remote_code") if name in model}
+    tokenizer: Any = AutoTokenizer.from_pretrained(model.get("tokenizer") or model["pretrained"], **where)
+    room = model.get("max_length") or model.get("max_model_len")
+    room = int(room or resolve_max_length(AutoConfig.from_pretrained(model["pretrained"], **where), tokenizer))
+    if tokenizer.chat_template:
+        chats = [[{"role": "user", "content": prompt}] for prompt in prompts]
+        prompts = tokenizer.apply_chat_template(chats, add_generation_prompt=True, tokenize=False)
+    lengths = [len(tokens) for tokens in tokenizer(list(prompts), verbose=False)["input_ids"]]
+    if too_long := sum(length > room for length in lengths):
+        raise InputError(
+            f"{too_long:,} of {len(lengths):,} prompts are longer than the {room:,} tokens that {model['pretrained']} "
+            f"takes, and lm-eval would cut them. The longest has {max(lengths):,}. Raise max_length if the model "
+            "allows it, or use tsreason eval, which leaves such sets out and says so."
+        )
+
+
+def load_rows(data_files: Mapping[str, str], **model: Any) -> Any:
+    """A task's rows, once they are known to fit the model. A hosted model has no `pretrained`, and is not checked."""
+    import datasets
+
+    rows = datasets.load_dataset("json", data_files=dict(data_files))
+    if isinstance(model.get("pretrained"), str):
+        _require_room(list(rows["test"]["prompt"]), model)
+    return rows
 
 
 def _task(name: str, rows: Path, about: dict[str, Any]) -> dict[str, Any]:
@@ -65,7 +100,8 @@ def export(
         for group, members in groups.items():
             for name, lines in members.items():
                 (draft / f"{name}.jsonl").write_text("".join(lines))
-                (draft / f"{name}.yaml").write_text(yaml.safe_dump(_task(name, folder / f"{name}.jsonl", about)))
+                task = yaml.safe_dump(_task(name, folder / f"{name}.jsonl", about))
+                (draft / f"{name}.yaml").write_text(task + _LOADER)
             whole = {"aggregate_metric_list": [{"metric": "acc", "weight_by_size": True}], "metadata": about}
             (draft / f"{group}.yaml").write_text(yaml.safe_dump({"group": group, "task": list(members), **whole}))
     return list(groups)
