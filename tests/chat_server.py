@@ -2,12 +2,17 @@
 
 import asyncio
 import json
+import math
 import random
 import re
 import threading
 import time
 import zlib
 from contextlib import suppress
+
+from tsreason.llm.protocol import Request
+from tsreason.llm.registry import load_model
+from tsreason.records import Prompt
 
 FAULTS = ("429", "500", "hang", "broken", "drop")
 
@@ -35,8 +40,17 @@ def by_hash(body):
     return completion("ABCD"[zlib.crc32(prompt_of(body).encode()) % 4])
 
 
+def requests(count, prefixes=None):
+    return [Request(Prompt(f"Series {n % (prefixes or count)}\n", f"Question {n}")) for n in range(count)]
+
+
+def ask(server, asked=None, **options):
+    replies = dict(load_model("openai:m", **{"base_url": server.url} | options).ask(asked or requests(1)))
+    return [replies[position] for position in sorted(replies)]
+
+
 class ChatServer:
-    """`respond(body)` returns a status and a JSON body. `calls` has each chat request's time, headers and body."""
+    """`respond(body)` gives a status, JSON and perhaps headers. `calls` has each chat call's time, headers and body."""
 
     def __init__(self, respond=by_hash, delay=0.0, fault_rate=0.0):
         self.respond, self.delay, self.fault_rate = respond, delay, fault_rate
@@ -44,6 +58,8 @@ class ChatServer:
         self.in_flight = self.most_in_flight = 0
         self.last_reply = 0.0
         self.files, self.batches, self.batch_status = {}, {}, "completed"
+        self.queries, self.most_queued, self.refuses_at_once = [], math.inf, False  # the queue is counted in calls
+        self._waiting = {}
         self._random = random.Random(1)
 
     @property
@@ -77,10 +93,14 @@ class ChatServer:
                 headers = {name.lower(): value for name, _, value in (line.partition(": ") for line in lines)}
                 data = await reader.readexactly(int(headers.get("content-length", 0)))
                 method, path, _ = first.split()
+                path, _, query = path.partition("?")
+                self.queries.append(query)
                 chat = path == "/v1/chat/completions"
-                status, body = await self._chat(headers, json.loads(data)) if chat else self._batch(method, path, data)
+                found = await self._chat(headers, json.loads(data)) if chat else self._batch(method, path, data)
+                status, body, more = (*found, {})[:3]
                 body = body if isinstance(body, bytes) else json.dumps(body).encode()
                 head = f"HTTP/1.1 {status} X\r\nContent-Type: application/json\r\nContent-Length: {len(body)}\r\n"
+                head += "".join(f"{name}: {value}\r\n" for name, value in more.items())
                 writer.write(head.encode() + b"retry-after-ms: 10\r\n\r\n" + body)
         writer.close()
 
@@ -109,6 +129,18 @@ class ChatServer:
             return 200, b"\n".join(self.files[match[1]])
         if (method, path) == ("POST", "/v1/batches"):
             id, source = f"batch-{len(self.batches)}", json.loads(data)["input_file_id"]
+            if sum(self._waiting.values()) + len(self.files[source]) > self.most_queued:
+                refusal = {"code": "token_limit_exceeded", "message": "Enqueued token limit reached."}
+                if self.refuses_at_once:
+                    return 400, {"error": refusal}
+                self.batches[id] = {
+                    "id": id,
+                    "input_file_id": source,
+                    "status": "failed",
+                    "errors": {"data": [refusal]},
+                }
+                return 200, {"id": id, "status": "validating"}
+            self._waiting[id] = len(self.files[source])
             good, bad = self.files.setdefault(f"{id}-out", []), self.files.setdefault(f"{id}-errors", [])
             for call in map(json.loads, reversed(self.files[source])):
                 status, body = self.respond(call["body"])
@@ -117,8 +149,9 @@ class ChatServer:
             files = {"input_file_id": source, "output_file_id": f"{id}-out", "error_file_id": f"{id}-errors"}
             self.batches[id] = {"id": id, **files}
             return 200, {"id": id, "status": "validating"}
-        if path.startswith("/v1/batches?"):
+        if path == "/v1/batches":
             return 200, {"data": list(self.batches.values()), "has_more": False}
         if match := re.fullmatch(r"/v1/batches/(.+)", path):
-            return 200, {**self.batches[match[1]], "status": self.batch_status}
+            self._waiting.pop(match[1], None)
+            return 200, {"status": self.batch_status, **self.batches[match[1]]}
         return error(404, "Not Found")

@@ -1,11 +1,10 @@
 import base64
 import json
-import math
 import time
 from itertools import pairwise
 
 import pytest
-from chat_server import FAULTS, ChatServer, by_hash, completion, error, prompt_of
+from chat_server import FAULTS, ChatServer, ask, by_hash, completion, error, prompt_of, requests
 
 from tsreason.errors import InputError, RunError
 from tsreason.llm.protocol import Reply, Request
@@ -14,28 +13,12 @@ from tsreason.llm.spending import Budget, Price
 from tsreason.records import Prompt
 
 KEY = "sk-test-0123456789abcdef"
-LABELLED = Request(Prompt("", "Which?"), labels=("A", "B", "C"))
 
 
 @pytest.fixture(autouse=True)
 def no_ambient_endpoint(monkeypatch):
     for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
         monkeypatch.delenv(name, raising=False)
-
-
-def requests(count, prefixes=None):
-    return [Request(Prompt(f"Series {n % (prefixes or count)}\n", f"Question {n}")) for n in range(count)]
-
-
-def ask(server, asked=None, **options):
-    replies = dict(load_model("openai:m", base_url=server.url, **options).ask(asked or requests(1)))
-    return [replies[position] for position in sorted(replies)]
-
-
-def top(*tokens):
-    """Log-probabilities with one position for each dict of candidates, whose first is the token written."""
-    listed = [[{"token": token, "logprob": math.log(p)} for token, p in one.items()] for one in tokens]
-    return {"content": [{**one[0], "top_logprobs": one} for one in listed]}
 
 
 def test_only_what_the_user_set_is_sent():
@@ -73,19 +56,6 @@ def test_each_kind_of_response_is_told_apart(response, status, text):
     with ChatServer(lambda body: response) as server:
         (reply,) = ask(server)
     assert (reply.status, reply.text, len(server.calls)) == (status, text, 1)
-
-
-def test_log_probabilities_skip_markup_add_up_spellings_and_may_come_back_short():
-    logprobs = top({"**": 0.9, "C": 0.1}, {"B": 0.5, " B": 0.2, "A": 0.1})
-    with ChatServer(lambda body: completion("**B**", logprobs=logprobs)) as server:
-        (reply,) = ask(server, [LABELLED])
-    assert [math.exp(one) for one in reply.logprobs] == pytest.approx([0.1, 0.7, 0])
-    assert server.bodies[0]["top_logprobs"] == 20
-
-
-def test_a_server_that_ignores_logprobs_is_caught_by_its_reply():
-    with ChatServer() as server, pytest.raises(InputError, match="no log-probabilities"):
-        ask(server, [LABELLED])
 
 
 def test_the_sdk_alone_retries_and_its_waits_are_shown(capsys):

@@ -67,6 +67,17 @@ NONE_AMONG_NUMBERS = [
     *("I don't think the answer is B.", "Option A and option C both fit.", "e.g. a peak", "Answer: B-tree"),
     *("Answer:\nA. 14\nB. 4\nC. -4\nD. 4.5", "The values are 3 14 4 9", "I can rule out option B."),
 ]
+UNITS_AND_SUPPOSITIONS = [
+    *("Please give the temperatures (C).", "Could you send the outdoor readings (C).", "I need the temperature (C)."),
+    *("The series shows the current (A).", "If it fell, the answer would be D.", "The answer would be A if it rose."),
+    "If it rose, the answer is A. If it fell, the answer is B.",
+]
+C_BESIDE_A_SUPPOSITION = [
+    *("C\nIf it rose, the answer would be A.", "C\n\nIf it had risen, the answer is A.", "C. Otherwise it would be A."),
+    *("Answer: C\nHad the gap been filled, the answer would be D.", "C\nThe answer would be A if it rose."),
+    *("If the peak is in May, the answer is C.", "If I had to guess, the answer would be C.", "The answer would be C."),
+    "If it rose, the answer would be A. It fell, so the answer is C.",
+]
 OTHERS = [
     *(
         (reply, NUMBERS, 0)
@@ -105,6 +116,11 @@ OTHERS = [
     ("<|channel>thought\nAnswer: A", NUMBERS, None),
     ("B<end_of_turn>", NUMBERS, 1),
     ("None of the above", ("1", "2", "None of the above"), 2),
+    *((reply, DEGREES, None) for reply in UNITS_AND_SUPPOSITIONS),
+    *((reply, DEGREES, 2) for reply in C_BESIDE_A_SUPPOSITION),
+    ("The peak temperature is 61.0 °C (C).", DEGREES, 2),
+    ("Please note that the answer is C.", DEGREES, 2),
+    ("If the pump fails", ("If the pump fails", "If the valve sticks"), 0),
     ("A", ("B", "A"), 0),
     ("Answer: A", ("B", "A"), 0),
     ("7", ("7", "7", "8"), None),

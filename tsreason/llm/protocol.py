@@ -25,7 +25,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Reply:
-    """The outcome of one request. "cut" means that the text ended at the token limit."""
+    """The outcome of one request. "cut" means that the text ended at the token limit, and so is no answer."""
 
     status: Literal["ok", "cut", "too_long", "failed"]
     text: str = ""  # for "too_long" and "failed", the reason

@@ -5,6 +5,7 @@ import math
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
@@ -12,9 +13,10 @@ from typing import Any
 import openai
 
 from tsreason.errors import InputError, RunError
+from tsreason.llm import remote_cutting
 from tsreason.llm.protocol import Reply, Request
 from tsreason.llm.remote_batch import ask_in_batches
-from tsreason.llm.remote_chat import Chat
+from tsreason.llm.remote_chat import CALLED_A_TOOL, Chat, with_usage_of
 from tsreason.llm.remote_client import OPENAI_URL, Connection, endpoint
 from tsreason.llm.spending import BUDGET_SPENT, Budget, Price
 
@@ -96,6 +98,7 @@ class RemoteModel:
         self._concurrency, self._batch, self._budget = concurrency, batch, budget
         self._folder: Path | None = None
         self._has_answered = False
+        self._counts, self._checking = remote_cutting.Counts(), threading.Lock()
 
     def identity(self) -> dict[str, Any]:
         return {"model": self.chat.model, "endpoint": self.chat.endpoint.shown, "parameters": self.chat.parameters}
@@ -115,18 +118,47 @@ class RemoteModel:
         for index, reply in self._ask_at_once(list(left.values())):
             yield positions[index], reply
 
-    def _call(self, request: Request) -> Reply:
+    def _send(self, request: Request) -> tuple[Reply, int]:
+        """The reply, with the cost of any tries that broke off, and the server's count of the prompt's tokens."""
+        completions: list[Any] = []
+        body, failure = self.chat.sent(request), None
         try:
-            # The typed `chat.completions.create` spends longer on converting a body than on sending it.
-            raw = self.connection.client.post("/chat/completions", body=self.chat.body(request), cast_to=bytes)
+            self.connection.post(body, completions)
         except openai.APIStatusError as error:
-            return self.chat.failure(error.status_code, error.body or error.message, self._has_answered)
+            if "max_tokens" in body and self.chat.asks_to_rename_limit(error.body):
+                self.chat.renames_limit = True
+                return self._send(request)
+            if not (completions and error.body == completions[-1]):  # otherwise that completion says why
+                may_pass = "retry-after" in error.response.headers
+                failure = self.chat.failure(
+                    error.status_code, error.body or error.message, self._has_answered, may_pass
+                )
         except openai.OpenAIError as error:
             if not self.connection.heard and not isinstance(error, openai.APITimeoutError):
                 raise RunError(f"Cannot reach {self.chat.endpoint.shown}. Is the server running?") from None
-            return Reply("failed", self.chat.endpoint.redact(f"{type(error).__name__}: {error}"))
-        reply = self.chat.reply(request, json.loads(raw))
+            failure = Reply("failed", self.chat.endpoint.redact(f"{type(error).__name__}: {error}"))
+        tries = [self.chat.reply(request, completion) for completion in completions]
+        if failure:
+            return with_usage_of(failure, *tries), 0
         self._has_answered = True
+        count = tries[-1].tokens_in if (completions[-1].get("usage") or {}).get("prompt_tokens") else 0
+        return with_usage_of(tries[-1], *tries[:-1]), count
+
+    def _call(self, request: Request) -> Reply:
+        """A reply counts only if the server read the whole prompt. OpenAI refuses a long one, and never cuts it."""
+        reply, count = self._send(request)
+        if reply.status == "failed" or self.chat.endpoint.shown == OPENAI_URL:
+            return reply
+        if self._counts.needs_check(count, request):
+            with self._checking:
+                if self._counts.needs_check(count, request):  # another thread may have found out meanwhile
+                    check, new_count = self._send(remote_cutting.lengthened(request))
+                    if check.status == "failed":
+                        return with_usage_of(check, reply)
+                    self._counts.learn(count, request, None if check.status == "too_long" else new_count)
+                    reply = with_usage_of(reply, check)
+        if count in self._counts.stuck:
+            return replace(reply, status="too_long", text=remote_cutting.explanation(count), logprobs=None)
         return reply
 
     def _ask_at_once(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
@@ -170,6 +202,8 @@ class RemoteModel:
                     break
                 if outcome.status == "failed":
                     failures, last_failure = failures + 1, outcome.text
+                    if outcome.text == CALLED_A_TOOL:
+                        fatal = fatal or RunError(CALLED_A_TOOL)
                 elif outcome.status != "too_long":
                     failures = 0
                 if budget:

@@ -5,22 +5,24 @@ import json
 import sys
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import openai
 
-from tsreason.errors import RunError
+from tsreason.errors import InputError, RunError
 from tsreason.io.files import write_text
+from tsreason.llm import remote_cutting
 from tsreason.llm.protocol import Reply, Request
-from tsreason.llm.remote_chat import Chat
+from tsreason.llm.remote_chat import CALLED_A_TOOL, Chat
 from tsreason.llm.spending import BATCH_NOTES, BUDGET_SPENT, Budget
 
 MAX_REQUESTS, MAX_BYTES = 50_000, 190_000_000  # OpenAI's limits for one batch
 POLL_SECONDS = (0.5, 60.0)  # the first wait, and the longest
 ROUTE = "/v1/chat/completions"
 _ENDED = ("completed", "failed", "expired", "cancelled")
+_QUEUE_FULL = "token_limit_exceeded"  # the account may have only so many tokens waiting
 
 
 @dataclass
@@ -38,11 +40,21 @@ class _Batch:
                 path.unlink(missing_ok=True)
 
 
+def _noted(path: Path) -> _Batch:
+    try:
+        note = json.loads(path.read_bytes())
+        return _Batch(str(note["file"]), list(note["calls"]), str(note["id"]))
+    except (ValueError, TypeError, KeyError) as error:
+        raise InputError(f"{path} is damaged. Delete it, and the calls of its batch are sent again.") from error
+
+
 class _Batches:
     def __init__(
         self, chat: Chat, client: openai.OpenAI, left: dict[int, Request], folder: Path | None, budget: Budget | None
     ) -> None:
         self.chat, self.client, self.left, self.folder, self.budget = chat, client, left, folder, budget
+        self.most_calls: int | None = None  # set once the queue has refused a batch: they then go one at a time
+        self.called_a_tool = False
         self.positions: dict[str, list[int]] = {}  # by call, of the requests that have no reply yet
         for position, request in left.items():
             call = hashlib.sha256(json.dumps([chat.body(request), request.sample]).encode()).hexdigest()[:32]
@@ -51,8 +63,25 @@ class _Batches:
     def create(self, batch: _Batch) -> None:
         # Not retried: a creation that timed out may have worked. A resumed command looks for it first.
         client = self.client.with_options(max_retries=0)
-        batch.id = client.batches.create(input_file_id=batch.file, endpoint=ROUTE, completion_window="24h").id  # type: ignore[arg-type]
+        try:
+            batch.id = client.batches.create(input_file_id=batch.file, endpoint=ROUTE, completion_window="24h").id  # type: ignore[arg-type]
+        except openai.APIStatusError as error:
+            if _QUEUE_FULL not in str(error.body):
+                raise
+            self.shrink(batch)
         batch.note(self.folder)
+
+    def take_back(self, call: str) -> None:
+        """A call that was not run waits for the next round, and holds none of the budget meanwhile."""
+        if self.budget and call in self.positions:
+            self.budget.settle(self.positions[call][0], Reply("failed"))
+
+    def shrink(self, refused: _Batch) -> None:
+        """Forget a batch that the queue had no room for, and make the next ones half its size."""
+        self.most_calls = min(len(refused.calls) // 2, self.most_calls or MAX_REQUESTS)
+        for call in refused.calls:
+            self.take_back(call)
+        refused.calls = []
 
     def recover(self, batch: _Batch) -> None:
         batch.id = next((one.id for one in self.client.batches.list(limit=100) if one.input_file_id == batch.file), "")
@@ -63,11 +92,11 @@ class _Batches:
         """The lines of each file to upload, by call, for as many calls as the budget admits."""
         lines: dict[str, bytes] = {}
         size = 0
-        for call, (position, *_) in self.positions.items():
+        for call, (position, *_) in list(self.positions.items())[: self.most_calls]:
             request = self.left[position]
-            if self.budget and not self.budget.admit(position, request, self.chat.max_tokens, wait_for_first=False):
+            if self.budget and not self.budget.admit(position, request, self.chat.max_tokens, start_slowly=False):
                 break
-            line = json.dumps({"custom_id": call, "method": "POST", "url": ROUTE, "body": self.chat.body(request)})
+            line = json.dumps({"custom_id": call, "method": "POST", "url": ROUTE, "body": self.chat.sent(request)})
             if lines and (len(lines) == MAX_REQUESTS or size + len(line) >= MAX_BYTES):
                 yield lines
                 lines, size = {}, 0
@@ -99,35 +128,54 @@ class _Batches:
             del self.left[position]
             yield position, reply
 
-    def collect(self, batch: _Batch, state: Any) -> Iterator[tuple[int, Reply]]:
-        """Answers come first, so that an error which stops the run loses none of them."""
+    def reply(self, call: str, completion: Any) -> Reply:
+        request = self.left[self.positions[call][0]]
+        reply = self.chat.reply(request, completion)
+        self.called_a_tool |= reply.text == CALLED_A_TOOL
+        if reply.status != "failed" and remote_cutting.is_too_few(reply.tokens_in, request):
+            return replace(reply, status="too_long", text=remote_cutting.explanation(reply.tokens_in), logprobs=None)
+        return reply
+
+    def collect(self, batch: _Batch, state: Any, renamed: bool) -> Iterator[tuple[int, Reply]]:
+        """Answers come first, so that an error which stops the run loses none of them.
+
+        `renamed` says whether the batch already gave the token limit its newer name.
+        """
+        causes = [{"code": one.code, "message": one.message} for one in (state.errors and state.errors.data) or ()]
+        if any(cause["code"] == _QUEUE_FULL for cause in causes):
+            self.shrink(batch)
+            batch.note(self.folder)
+            return
         ours = {call for call in batch.calls if call in self.positions}
         errors: dict[str, tuple[int, Any]] = {}
         for result in self.results(state):
             call, response = str(result.get("custom_id")), result.get("response") or {}
             body = response.get("body") or {}
             if call in self.positions and response.get("status_code") == 200:
-                yield from self.deliver(call, self.chat.reply(self.left[self.positions[call][0]], body))
+                yield from self.deliver(call, self.reply(call, body))
             else:
                 errors[call] = response.get("status_code", 500), result.get("error") or body.get("error") or body
         batch.calls = [call for call in batch.calls if call not in ours]  # the rest are another process's or stage's
         batch.note(self.folder)
         unanswered = [call for call in self.positions if call in ours]
-        causes = [{"code": one.code, "message": one.message} for one in (state.errors and state.errors.data) or ()]
         whole = (400, causes[0]) if causes else (500, f"The batch ended as {state.status}, without this reply.")
         for call in unanswered:
             status, error = errors.get(call, whole)
-            reply = self.chat.failure(status, error, has_answered=len(unanswered) < len(ours))
-            yield from self.deliver(call, reply)
+            if not renamed and self.chat.asks_to_rename_limit(error):
+                self.chat.renames_limit = True
+                self.take_back(call)
+            else:
+                yield from self.deliver(call, self.chat.failure(status, error, len(unanswered) < len(ours)))
 
     def wait(self, batches: list[_Batch]) -> Iterator[tuple[int, Reply]]:
-        pause = POLL_SECONDS[0]
+        pause, renamed = POLL_SECONDS[0], self.chat.renames_limit
+        batches = [batch for batch in batches if batch.calls]  # the queue refused the others at once
         while batches:
             states = [(batch, self.client.batches.retrieve(batch.id)) for batch in batches]
             for batch, state in states:
                 if state.status in _ENDED:
                     batches.remove(batch)
-                    yield from self.collect(batch, state)
+                    yield from self.collect(batch, state, renamed)
             if batches:
                 if pause > 2:
                     finished = sum(state.request_counts.completed for _, state in states if state.request_counts)
@@ -147,9 +195,7 @@ def ask_in_batches(
     submit: bool,
 ) -> Iterator[tuple[int, Reply]]:
     """Collect the batches noted in `folder` and, with `submit`, send the rest. Each reply leaves `left` as it comes."""
-    noted = [
-        _Batch(**json.loads(path.read_text(encoding="utf-8"))) for path in (folder.glob(BATCH_NOTES) if folder else ())
-    ]
+    noted = [_noted(path) for path in (folder.glob(BATCH_NOTES) if folder else ())]
     if not (noted or submit):
         return
     batches = _Batches(chat, client, left, folder, budget)
@@ -159,11 +205,19 @@ def ask_in_batches(
             if not batch.id:
                 batches.recover(batch)
         yield from batches.wait(noted)
-        while submit and left:  # short replies give back budget for another round
+        # There is another round when the queue refused a batch, or when short replies gave back budget.
+        while submit and left and not batches.called_a_tool:
+            if batches.most_calls == 0:
+                raise RunError(
+                    f"The batch queue at {chat.endpoint.shown} has no room for even one call. "
+                    "Run the same command when the account's other batches have ended."
+                )
             sent = [batches.submit(lines) for lines in batches.files()]
             if not sent:
                 raise RunError(BUDGET_SPENT)
             yield from batches.wait(sent)
+        if batches.called_a_tool:
+            raise RunError(CALLED_A_TOOL)
     except openai.APIStatusError as error:
         if error.status_code in (404, 405):
             raise RunError(f"{chat.endpoint.shown} has no Batch API, or no longer has this run's batch.") from None

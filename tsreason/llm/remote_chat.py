@@ -3,22 +3,28 @@
 import base64
 import math
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tsreason.errors import InputError, RunError
 from tsreason.llm.protocol import Reply, Request
-from tsreason.llm.remote_client import Endpoint
+from tsreason.llm.remote_client import ENDED_PROPERLY, ENDED_SHORT, Endpoint, finish_reason
+from tsreason.llm.remote_logprobs import label_logprobs
 from tsreason.llm.spending import Price, estimate_tokens
 
 TOP_LOGPROBS = 20  # the most that OpenAI gives
-_AROUND_LABEL = " \n\t*_`$([.):]"
+CALLED_A_TOOL = (
+    "The model called a tool, and tsreason has none to run. Turn tools off in the server, or leave them out of --param."
+)
 _TOO_LONG = re.compile(
-    r"context[_ ](length|window|size)|maximum (model |input |context )?length|max_model_len|too many (input )?tokens"
-    r"|(prompt|input|string) (is )?too long|exceeds the maximum number of tokens|`inputs` tokens",
+    r"context[_ ](length|window|size|limit)|max(imum)? (allowed |model |input |context |prompt |sequence )*length"
+    r"|max_model_len|too many (input )?tokens|(prompt|input|string|message)s? (is |are |was )?too (long|large)"
+    r"|exceeds the maximum number of tokens|`inputs` tokens|(model|input|prompt) token limit|(input|prompt) length"
+    r"|reduce the length",
     re.I,
 )
+_WANTS_NEW_LIMIT_NAME = re.compile(r"max_tokens.{0,80}not supported.{0,80}max_completion_tokens", re.S)
 _NO_SUCH_MODEL = re.compile(
     r"model_not_found|(unknown|invalid|no such|not a valid) model|server is pinned to"
     r"|\bmodel\b.{0,200}(does not exist|not found|not a valid|is not a local folder)",
@@ -27,17 +33,23 @@ _NO_SUCH_MODEL = re.compile(
 _BAD_KEY = re.compile(r"invalid[_ ]api[_ ]key|(incorrect|invalid) api key|api key (is )?(not valid|invalid)", re.I)
 
 
-def _label_logprobs(logprobs: Any, labels: Sequence[str]) -> tuple[float, ...] | None:
-    """Each label's log-probability at the first token that is not markup. One outside the top few gets -inf."""
-    tokens = (logprobs or {}).get("content") or []
-    first = next((token for token in tokens if token["token"].strip(_AROUND_LABEL)), tokens[0] if tokens else None)
-    if first is None or not first.get("top_logprobs"):
-        return None
-    masses = dict.fromkeys(labels, 0.0)
-    for candidate in first["top_logprobs"]:
-        if (label := candidate["token"].strip(_AROUND_LABEL)) in masses:
-            masses[label] += math.exp(candidate["logprob"])
-    return tuple(math.log(mass) if mass else -math.inf for mass in masses.values())
+def _billed_output(usage: Mapping[str, Any]) -> int:
+    """Some services count reasoning in the total or in the details, and not among the completion's tokens."""
+    written = int(usage.get("completion_tokens") or 0)
+    if usage.get("total_tokens") and usage.get("prompt_tokens"):
+        written = max(written, int(usage["total_tokens"]) - int(usage["prompt_tokens"]))
+    reasoning = int((usage.get("completion_tokens_details") or {}).get("reasoning_tokens") or 0)
+    return written + reasoning if reasoning > written else written
+
+
+def with_usage_of(reply: Reply, *others: Reply) -> Reply:
+    """A reply that also carries the tokens and cost of other calls that were made for it."""
+    return replace(
+        reply,
+        tokens_in=reply.tokens_in + sum(other.tokens_in for other in others),
+        tokens_out=reply.tokens_out + sum(other.tokens_out for other in others),
+        cost=reply.cost + sum(other.cost for other in others),
+    )
 
 
 def _text(message: Mapping[str, Any]) -> str:
@@ -53,7 +65,7 @@ def _one_line(text: str) -> str:
     return "".join(filter(str.isprintable, " ".join(text.split())[:400]))
 
 
-@dataclass(frozen=True)
+@dataclass
 class Chat:
     """One model at one endpoint, with the parameters that its user set and no others."""
 
@@ -61,6 +73,7 @@ class Chat:
     endpoint: Endpoint
     parameters: Mapping[str, Any]
     price: Price
+    renames_limit: bool = field(default=False, init=False)  # the server has asked for the limit's newer name
 
     @property
     def max_tokens(self) -> int | None:
@@ -82,29 +95,58 @@ class Chat:
             body["seed"] += request.sample
         return body
 
+    def sent(self, request: Request) -> dict[str, Any]:
+        """The body as this server takes it."""
+        body = self.body(request)
+        if self.renames_limit and "max_tokens" in body:
+            body["max_completion_tokens"] = body.pop("max_tokens")
+        return body
+
+    def asks_to_rename_limit(self, error: Any) -> bool:
+        """Whether an error is the one with which Azure's reasoning models refuse `max_tokens`."""
+        return "max_tokens" in self.parameters and bool(_WANTS_NEW_LIMIT_NAME.search(str(error)))
+
     def reply(self, request: Request, completion: Any) -> Reply:
         try:
             choice, usage = completion["choices"][0], completion.get("usage") or {}
             text = self.endpoint.redact(_text(choice["message"]))
-            logprobs = _label_logprobs(choice.get("logprobs"), request.labels) if request.labels else None
             # Some servers count nothing, and a budget must still run out.
             tokens_in = int(usage.get("prompt_tokens") or estimate_tokens(request))
-            tokens_out = int(usage.get("completion_tokens") or math.ceil(len(text) / 4))
+            tokens_out = _billed_output(usage) or math.ceil(len(text) / 4)
             cached = int((usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0)
+            outcome = self._outcome(request, choice, text)
+        except InputError:
+            raise
         except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
             return Reply("failed", self.endpoint.redact(f"The reply was not a chat completion: {completion!r}")[:500])
-        if request.labels and logprobs is None:
-            if text and not choice["message"].get("refusal"):
+        cost = self.price.cost(tokens_in, tokens_out, cached)
+        return replace(outcome, tokens_in=tokens_in, tokens_out=tokens_out, cost=cost)
+
+    def _outcome(self, request: Request, choice: Mapping[str, Any], text: str) -> Reply:
+        """A reply is an answer only if the service says that it ended properly."""
+        message, ended = choice["message"], finish_reason(choice)
+        if message.get("tool_calls") or message.get("function_call") or ended in ("tool_calls", "function_call"):
+            return Reply("failed", CALLED_A_TOOL)
+        if ended not in ENDED_PROPERLY + ENDED_SHORT:
+            why = f"finish_reason {ended!r}" if ended else "no finish_reason"
+            detail = f" {choice['error']}" if choice.get("error") else ""
+            return Reply("failed", _one_line(self.endpoint.redact(f"The service did not finish ({why}).{detail}")))
+        cut = ended in ENDED_SHORT
+        if request.labels and message.get("content"):
+            tokens = (choice.get("logprobs") or {}).get("content") or []
+            if not any(token.get("top_logprobs") for token in tokens):
                 raise InputError(
                     f"{self.endpoint.shown} gave no log-probabilities for {self.model}. Use --method generate."
                 )
-            logprobs = (-math.inf,) * len(request.labels)
-        cut = choice.get("finish_reason") in ("length", "content_filter") and not request.labels
-        cost = self.price.cost(tokens_in, tokens_out, cached)
-        return Reply("cut" if cut else "ok", text, logprobs, tokens_in, tokens_out, cost)
+            if logprobs := label_logprobs(tokens, text, request.labels, cut):
+                return Reply("ok", text, logprobs)
+        return Reply("cut" if cut else "ok", text)
 
-    def failure(self, status: int, error: Any, has_answered: bool) -> Reply:
-        """A failed call as a reply. An error that every other call would meet too is raised."""
+    def failure(self, status: int, error: Any, has_answered: bool, may_pass: bool = False) -> Reply:
+        """A failed call as a reply. An error that every other call would meet too is raised.
+
+        `may_pass` means that the server named a time to try again.
+        """
         where, details = self.endpoint.shown, self.endpoint.redact(str(error))[:2000]
         message = error.get("message") or error.get("detail") if isinstance(error, dict) else None
         reason = f"HTTP {status}: {_one_line(self.endpoint.redact(str(message or error)))}"
@@ -114,9 +156,9 @@ class Chat:
             raise InputError(
                 f"{where} wants a key (HTTP {status}). Name the variable that holds it with --api-key-env."
             )
-        if status == 402 or "insufficient_quota" in details:
+        if (status == 402 and not may_pass) or "insufficient_quota" in details:
             raise RunError(f"The account at {where} has run out of credit.")
-        if status == 413 or (status != 429 and _TOO_LONG.search(details)):
+        if status == 413 or (status not in (402, 429) and _TOO_LONG.search(details)):
             return Reply("too_long", reason)
         if not has_answered:  # later, these can be about one prompt, or one bad replica
             if _NO_SUCH_MODEL.search(details):

@@ -6,9 +6,10 @@ import re
 import sys
 import threading
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import openai
 
@@ -17,6 +18,10 @@ from tsreason.errors import InputError
 OPENAI_URL = "https://api.openai.com/v1"
 SHOW_WAITS_EVERY_SECONDS = 5
 UNREACHABLE_AFTER_ATTEMPTS = 3
+# Values of `finish_reason`, as various services spell them. Any other means that the call broke off.
+ENDED_PROPERLY = ("stop", "eos", "eos_token", "stop_sequence", "end_turn")
+ENDED_SHORT = ("length", "model_length", "max_tokens")
+_ENDED_FOR_GOOD = ("content_filter", "tool_calls", "function_call")  # no answer, and another try would end alike
 # The SDK adds headers from OPENAI_* variables, keys among them. A server named by --base-url gets only these.
 _NEUTRAL_HEADERS = re.compile(r"host|accept(-encoding)?|connection|content-(type|length)|user-agent|transfer-encoding")
 
@@ -32,6 +37,11 @@ class Endpoint:
     def shown(self) -> str:
         """The address without its query, which may hold a secret."""
         return self.url.partition("?")[0].rstrip("/")
+
+    @property
+    def query(self) -> dict[str, str]:
+        """What goes with every request, such as Azure's `api-version`."""
+        return dict(parse_qsl(urlsplit(self.url).query, keep_blank_values=True))
 
     def redact(self, text: str) -> str:
         return text.replace(self.key, "[key]") if len(self.key) >= 8 else text
@@ -63,12 +73,16 @@ def endpoint(base_url: str | None, api_key_env: str | None) -> Endpoint:
     return Endpoint(url, key, variable if key else "", foreign)
 
 
+def finish_reason(choice: Mapping[str, Any]) -> str:
+    return "error" if choice.get("error") else str(choice.get("finish_reason") or "").lower()
+
+
 class Halted(openai.OpenAIError):
     """Raised in place of a retry once the run has stopped."""
 
 
 class Connection:
-    """Retrying is left to the SDK. These hooks only pace it, watch it and tell it that a broken body is a fault."""
+    """Retrying is left to the SDK. These hooks only pace it, watch it and tell it what else is a passing fault."""
 
     def __init__(self, target: Endpoint, connections: int, rate_limit: float | None, timeout: float, retries: int):
         self.endpoint = target
@@ -76,18 +90,26 @@ class Connection:
         self.heard = False  # whether the server has ever responded
         self._gap = 60 / rate_limit if rate_limit else 0.0
         self._lock = threading.Lock()
+        self._thread = threading.local()
         self._next_slot = 0.0
         self._waits, self._wait_shown = 0, -float(SHOW_WAITS_EVERY_SECONDS)
         limits = type(openai.DEFAULT_CONNECTION_LIMITS)(max_connections=None, max_keepalive_connections=connections)
         hooks: dict[str, list[Any]] = {"request": [self._before_request], "response": [self._after_response]}
         self.client = openai.OpenAI(
-            base_url=target.url,
+            base_url=target.shown,
+            default_query=target.query,
             api_key=target.key or "unused",  # the SDK insists on one; it is removed before sending
             timeout=openai.Timeout(timeout, connect=min(timeout, 10)),
             max_retries=retries,
             on_retry=self._before_wait,
             http_client=openai.DefaultHttpxClient(limits=limits, event_hooks=hooks),
         )
+
+    def post(self, body: Mapping[str, Any], completions: list[Any]) -> None:
+        """One call with its retries. Every completion that comes is billed, so each is added to `completions`."""
+        self._thread.completions = completions
+        # The typed `chat.completions.create` spends longer on converting a body than on sending it.
+        self.client.post("/chat/completions", body=body, cast_to=bytes)
 
     def _before_request(self, request: Any) -> None:
         if self.endpoint.foreign:
@@ -96,6 +118,8 @@ class Connection:
                 del request.headers[name]
             if signed and self.endpoint.key:
                 request.headers["authorization"] = f"Bearer {self.endpoint.key}"
+                if "api-version" in self.endpoint.query:  # Azure's own header
+                    request.headers["api-key"] = self.endpoint.key
         elif request.headers.get("authorization") == "Bearer unused":
             del request.headers["authorization"]
         if self._gap:
@@ -110,12 +134,18 @@ class Connection:
         self.heard = True
         if response.status_code == 429 and b"insufficient_quota" in response.read():
             response.headers["x-should-retry"] = "false"
+        if response.status_code == 402 and "retry-after" in response.headers:  # credit is held by the calls in flight
+            response.headers["x-should-retry"] = "true"
         if response.status_code == 200 and response.request.url.path.endswith("/chat/completions"):
             try:
-                whole = isinstance(json.loads(response.read())["choices"][0]["message"], dict)
+                completion = json.loads(response.read())
+                choice = completion["choices"][0]
+                whole = isinstance(choice["message"], dict)
             except (ValueError, LookupError, TypeError, RecursionError):
                 whole = False
-            if not whole:
+            if whole:
+                self._thread.completions.append(completion)
+            if not whole or finish_reason(choice) not in ENDED_PROPERLY + ENDED_SHORT + _ENDED_FOR_GOOD:
                 response.status_code = 502
 
     def _before_wait(self, event: Any) -> None:

@@ -7,6 +7,9 @@ from functools import lru_cache
 
 from tsreason.records import LETTERS
 
+# Where the letters together hold less probability than this, the model was not giving its answer at that token.
+LEAST_LABEL_MASS = 0.5
+
 _TAGS = "think|thinking|thought|reasoning|scratchpad"
 _THINK_OPENS = re.compile(rf"[<\[◁](?:{_TAGS})[>\]▷]|<\|channel\|?>(?:analysis|thought)|<\|begin_of_thought\|>", re.I)
 _THINK_CLOSES = re.compile(
@@ -56,6 +59,17 @@ _AFTER_LABEL = re.compile(
     r"(?:is|because|since|as|seems|looks|fits|matches|would be|with|which|given|or|and|but|for)\b"
 )
 _MENTION = re.compile(r"\b(?i:option|choice) \(?([A-Z])\b|\(([A-Z])\)|(?<![\w°(])([A-Z])\)")
+# A bracketed letter after one of these words is a unit.
+_UNIT = re.compile(
+    r"\b((?:temp(?:erature)?|degree|celsius|fahrenheit|current|amp(?:ere)?|field|unit|value|reading)s?) \([A-Z]\)", re.I
+)
+# Sentences that give no answer of the writer's own: a request to the reader, and a case that is only supposed.
+_REQUEST = re.compile(r"(?:please|kindly|(?:can|could|would) you) (?!note\b)", re.I)
+_HYPOTHETICAL = re.compile(
+    r"\(?(?:(?:but|and|however|only|even),? )?(?:if|had|were|unless|suppos(?:e|ing)|otherwise)\b(?! (?:I|we|you)\b)"
+    r"|.*\bwould (?:be|have been) .{1,20}\b(?:if|had|were)\b(?! (?:I|we|you)\b)",
+    re.I,
+)
 _LISTED = re.compile(r"^ ?(?:- )?(?:Option )?\(?([A-Z])[.):]", re.M)
 _DOUBT = re.compile(
     r"\b(?:not|no|never|neither|none|cannot|unable|unsure|unclear|impossible|wrong|incorrect|unlikely|either|whether|if"
@@ -258,6 +272,27 @@ class _Reader:
             return _AMBIGUOUS
         return last if first is None else first
 
+    def read(self, text: str) -> int | None:
+        found = self.announced(text)
+        return self.unannounced(text) if found is None else found
+
+
+def _stated_and_supposed(text: str, reader: _Reader) -> tuple[str, list[str]]:
+    """A reply without its requests and supposed cases, and those cases. An option's own words always stay."""
+    lines, supposed = [], []
+    for line in text.split("\n"):
+        kept = []
+        for sentence in _SENTENCE_END.split(line):
+            start = sentence[: reader.window]
+            is_request, is_supposed = _REQUEST.match(start) and not _EXPLICIT.search(start), _HYPOTHETICAL.match(start)
+            if not (is_request or is_supposed) or reader.own_text(start) is not None:
+                kept.append(sentence)
+            elif is_supposed:
+                supposed.append(sentence)
+        if kept:
+            lines.append(" ".join(kept))
+    return "\n".join(lines), supposed
+
 
 def read_choice(reply: str, options: Sequence[str]) -> int | None:
     """The index of the option that a reply chooses, or None for a refusal or an ambiguous reply."""
@@ -268,7 +303,12 @@ def read_choice(reply: str, options: Sequence[str]) -> int | None:
     if not text:
         return None
     reader = _Reader(options)
-    found = reader.announced(text)
-    if found is None:
-        found = reader.unannounced(text)
+    text = _UNIT.sub(r"\1", text) if not any(map(_UNIT.search, options)) else text
+    stated, supposed = _stated_and_supposed(text, reader)
+    found = reader.read(stated) if stated else None
+    if found is None:  # "If the peak is 47, the answer is B." will do, where no other case is put
+        cases = {reader.read(sentence): sentence for sentence in supposed}
+        cases.pop(None, None)
+        if len(cases) == 1 and "would" not in next(iter(cases.values())):
+            found = next(iter(cases))
     return None if found == _AMBIGUOUS else found

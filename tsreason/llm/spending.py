@@ -66,7 +66,7 @@ class Budget:
         self._reserved: dict[int, tuple[float, float, float]] = {}  # by call: estimated input, tokens, money
         self._input_ratio = 1.0  # the most that real input tokens have exceeded their estimate
         self._most_in = self._most_out = 0  # in any one call so far
-        self._has_measured = False
+        self._measured = 0  # calls whose real tokens are known
 
     def _charge(self, reply: Reply, part: float) -> None:
         self._tokens_left -= part * (reply.tokens_in + reply.tokens_out)
@@ -78,12 +78,13 @@ class Budget:
         for reply in replies:
             self._charge(reply, 1 / self._processes)
 
-    def admit(self, call: int, request: Request, max_tokens: int | None, wait_for_first: bool = True) -> bool:
-        """With `wait_for_first`, the first call goes alone, to learn how many tokens a call really takes."""
-        if wait_for_first and self._reserved and not self._has_measured:
+    def admit(self, call: int, request: Request, max_tokens: int | None, start_slowly: bool = True) -> bool:
+        """With `start_slowly`, no more calls are in flight than have returned, so few can be dearer than all before."""
+        if start_slowly and len(self._reserved) >= max(self._measured, 1):
             return False
         estimate = estimate_tokens(request)
-        tokens_in, tokens_out = max(estimate * self._input_ratio, self._most_in), max_tokens or self._most_out
+        # Some services do not hold hidden reasoning to the limit.
+        tokens_in, tokens_out = max(estimate * self._input_ratio, self._most_in), max(max_tokens or 0, self._most_out)
         tokens, money = tokens_in + tokens_out, self._price.cost(tokens_in, tokens_out)
         if tokens > self._tokens_left or money > self._money_left:
             return False
@@ -99,4 +100,4 @@ class Budget:
         self._money_left += money
         self._charge(reply, 1)
         self._input_ratio = max(self._input_ratio, reply.tokens_in / estimate)
-        self._has_measured |= reply.tokens_in > 0
+        self._measured += reply.tokens_in > 0

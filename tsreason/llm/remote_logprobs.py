@@ -1,0 +1,71 @@
+"""Finding the token at which a hosted model gives its answer, and each label's log-probability there."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from tsreason.llm.replies import LEAST_LABEL_MASS, read_choice, visible
+
+Token = Mapping[str, Any]  # its "token", and the "top_logprobs" of its position
+
+_AROUND_LABEL = " \n\t*_`$([{\"'.,):]}"
+# What may stand before the answer in a reply that was cut off. After anything more, it might yet have changed.
+_OPENING = re.compile(r"\W*(?:(?:the )?(?:correct |final )?answer(?: is)?\W*)?", re.I)
+MOST_MENTIONS = 20  # of the chosen letter, tried from the end of a reply
+
+
+def _spelling(token: Token) -> str:
+    return token["token"].strip(_AROUND_LABEL)
+
+
+def _text(tokens: Sequence[Token]) -> str:
+    return "".join(token["token"] for token in tokens)
+
+
+def _after_thinking(tokens: Sequence[Token], reply: str) -> Sequence[Token]:
+    """Some servers list the tokens of the reasoning too, and not all of them mark its end."""
+    shown = visible(reply)
+    if shown is None or not shown.strip():
+        return []
+    start = _text(tokens).rfind(shown.strip())
+    if start < 0:
+        return tokens if shown == reply else []
+    length = 0
+    for position, token in enumerate(tokens):
+        length += len(token["token"])
+        if length > start:
+            return tokens[position:]
+    return []
+
+
+def _answer_position(tokens: Sequence[Token], labels: Sequence[str]) -> int | None:
+    """The token that decides which option is read: with another letter there, the reply would read otherwise."""
+    options = [""] * len(labels)
+    choice = read_choice(_text(tokens), options)
+    if choice is None:
+        first = next((position for position, token in enumerate(tokens) if _spelling(token)), None)
+        # A letter that opens the reply and is not its answer is a word, as in "A peak is visible".
+        return None if first is None or _spelling(tokens[first]) in labels else first
+    letter, other = labels[choice], labels[choice - 1]
+    mentions = [position for position, token in enumerate(tokens) if _spelling(token) == letter]
+    for position in reversed(mentions[-MOST_MENTIONS:]):
+        swapped = tokens[position]["token"].replace(letter, other)
+        if read_choice(_text(tokens[:position]) + swapped + _text(tokens[position + 1 :]), options) != choice:
+            return position
+    return None
+
+
+def label_logprobs(tokens: Sequence[Token], reply: str, labels: Sequence[str], cut: bool) -> tuple[float, ...] | None:
+    """One for each label, and -inf for a label outside the top few. None if no token of the reply is its answer."""
+    tokens = _after_thinking(tokens, reply)
+    position = _answer_position(tokens, labels)
+    if position is None or (cut and not _OPENING.fullmatch(_text(tokens[:position]))):
+        return None
+    masses = dict.fromkeys(labels, 0.0)
+    for candidate in tokens[position].get("top_logprobs") or ():
+        if _spelling(candidate) in masses:
+            masses[_spelling(candidate)] += math.exp(candidate["logprob"])
+    if sum(masses.values()) < LEAST_LABEL_MASS:
+        return None
+    return tuple(math.log(mass) if mass else -math.inf for mass in masses.values())
