@@ -108,7 +108,7 @@ class Item:
     difficulty: str = ""  # "easy", "medium" or "hard"
     tags: tuple[str, ...] = ()  # shortcuts that solve this kind, such as "no-order"; reported apart
     matched: bool = False  # each option is right equally often within the set
-    checked: bool = False  # a solver found the answer from the numbers alone
+    checked: bool = False  # the answer was computed from the numbers shown
     bare: bool = False  # shown with no setting, unit or dates (easy etiology)
     query: str = ""  # JSON: the question and options in structured form, for the solver
     evidence: str = ""  # why the answer is right, in a sentence or two
@@ -167,7 +167,7 @@ class Prompt:
 
 
 # "ok" and "unparsed" are scored, the latter as wrong or by the fallback forecast. The others take their set out.
-Status = Literal["ok", "unparsed", "failed", "too_long", "missing"]
+Status = Literal["ok", "unparsed", "failed", "too_long", "cut", "missing"]
 
 
 @dataclass(frozen=True, eq=False)

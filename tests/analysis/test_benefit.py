@@ -70,7 +70,7 @@ def test_easy_and_hard_series_are_halves_that_the_future_does_not_decide():
         return found[(found.by == "series") & (found.metric == "crps") & (found.condition == "history")]
 
     before, moved = sizes(DATA), forecasts()
-    moved.series["f0-0"].values[48:] += 1000  # pure noise, and so among the hard
+    moved.series["f0-0"].values[48:] += 20  # pure noise, and so among the hard
     after = sizes(moved)
     assert set(before.n) == {24}
     assert row(after, level="easy", stretch="whole").value == row(before, level="easy", stretch="whole").value

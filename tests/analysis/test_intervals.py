@@ -37,7 +37,7 @@ def additive(rng, groups):
 def test_a_null_gain_is_covered_92_to_98_times_in_100(size, null):
     rng, groups = np.random.default_rng(0), grouped(*SIZES[size])
     gains = [intervals.gain(*null(rng, groups), groups) for _ in range(1000)]
-    covered = np.mean([gain.low <= 0 <= gain.high for gain in gains])
+    covered = np.mean([not (gain.low > 0 or gain.high < 0) for gain in gains])  # no interval claims no gain
     print(f"{size}, {null.__name__}: {covered:.1%}")
     assert 0.92 <= covered <= 0.98
 
@@ -112,7 +112,9 @@ def test_a_skewed_mean_error_is_covered(spread):
     rng, groups = np.random.default_rng(0), grouped(*SIZES["quick"])
     draws = (rng.lognormal(0, spread, 12)[groups] * rng.lognormal(0, 0.5, 48) for _ in range(1000))
     found = [intervals.mean_error(errors, groups) for errors in draws]
-    covered = np.mean([one.low <= np.exp((spread**2 + 0.25) / 2) <= one.high for one in found])
+    given = [one for one in found if not np.isnan(one.low)]
+    assert len(given) > 900
+    covered = np.mean([one.low <= np.exp((spread**2 + 0.25) / 2) <= one.high for one in given])
     print(f"mean, spread {spread}: {covered:.1%}")
     assert covered >= 0.9
 
@@ -121,3 +123,11 @@ def test_matching_the_oracle_on_every_item_is_no_certainty():
     gains = np.arange(1.0, 41)
     found = intervals.ratio(gains, gains, grouped(10, 4))
     assert found.low < 0.95 < found.value == 1
+
+
+def test_an_interval_that_spans_orders_of_magnitude_is_not_given_unless_it_settles_something():
+    groups, errors = grouped(10, 4), np.r_[np.ones(36), np.full(4, 1e6)]
+    mean, unsettled = intervals.mean_error(errors, groups), intervals.gain(errors, errors[::-1].copy(), groups)
+    assert mean.value == pytest.approx(100_000.9)
+    assert np.isnan([mean.low, mean.high, unsettled.low, unsettled.high]).all()
+    assert intervals.gain(np.ones(3), np.array([1e-9, 1e-8, 3e-9]), grouped(3, 1)).low > 0.99

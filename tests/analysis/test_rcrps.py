@@ -32,3 +32,11 @@ def test_it_matches_the_closed_form_for_a_normal_forecast():
 
 def test_failures_and_huge_errors_score_five():
     assert [rcrps(forecast, np.zeros(1), PLAIN) for forecast in (None, certain(np.nan), certain(1e6))] == [5, 5, 5]
+
+
+def test_steps_are_drawn_independently_so_a_bound_that_is_often_broken_is_paid_for_in_full():
+    """Over many independent steps every path breaks the bound by the same mean amount, and its CRPS is that amount."""
+    quantiles, cap = np.tile(norm.ppf(DECILES), (2000, 1)), {"side": "upper", "steps": None, "values": 0.0}
+    penalty = rcrps(quantiles, np.zeros(2000), PLAIN | {"bounds": [cap]}) - rcrps(quantiles, np.zeros(2000), PLAIN)
+    mean_excess = np.maximum(np.interp(np.linspace(0, 1, 10_001), DECILES, norm.ppf(DECILES)), 0).mean()
+    assert penalty == pytest.approx(0.1 * 10 * mean_excess, rel=0.03)

@@ -44,7 +44,7 @@ def test_a_lost_answer_takes_its_set_out_of_every_condition_of_that_model(status
 def test_a_model_with_no_answers_yet_has_no_score():
     result = report(run(DATA, chooser(DATA, "m", series=lambda item: "missing")))
     assert set(result.scores.metric) == {"partial", "missing"}
-    assert set(result.verdicts.finding) == {"too few items to tell"}
+    assert set(result.verdicts.finding) == {"no verdict"}
     assert "partial" in result.html()
 
 

@@ -175,11 +175,16 @@ def test_a_checkpoint_is_not_scored_on_readings_that_it_was_trained_on(tmp_path)
     assert score(backtest(frame, 5, folder, out=tmp_path / "run", windows=1), folder, "mae").n == 1
 
 
+def test_the_report_counts_the_forecasts_that_seasonal_naive_made_for_a_classical_model(tmp_path):
+    pytest.importorskip("statsforecast")
+    cautions = backtest(table((12, 40)), 5, "theta", out=tmp_path, windows=1).results[0].cautions
+    assert "theta cannot be fitted to fewer than 8 readings, so seasonal naive made 1 of its 2 forecasts." in cautions
+
+
 def test_a_classical_fit_that_fails_is_not_scored_as_that_model(tmp_path, monkeypatch, caplog):
     pytest.importorskip("statsforecast")
     monkeypatch.setattr(classical, "_fit", lambda *job: None)
     backtest(table((12,)), 5, "ets", out=tmp_path, windows=1)
     assert [answer.status for answer in load_run(tmp_path).answers] == ["failed"]
-    assert "fewer than 8 readings: 1." in " ".join(load_run(tmp_path).data.notes)
     assert tsreason.forecast(table((12,)), 1, "ets")["median"][0] == table((12,))["y"][5]
     assert "could not be fitted to 's0'" in caplog.text

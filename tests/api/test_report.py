@@ -15,7 +15,7 @@ def command(*arguments, cwd):
 @pytest.fixture(scope="module")
 def runs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("runs")
-    for name, model in (("a", "random"), ("b", lambda prompt: "I cannot tell.")):
+    for name, model in (("a", "random"), ("b", lambda prompt: "I cannot tell." if "thing 3" in prompt else "A")):
         tsreason.evaluate(model, data=questions(), out=folder / name)
     return folder
 
@@ -34,7 +34,7 @@ def test_several_runs_get_a_joint_report_and_keep_their_own(runs, tmp_path):
     done = command("report", runs / "a", runs / "b", cwd=tmp_path)
     assert done.returncode == 0
     assert done.stdout.count("Questions: no better than chance.") == 2
-    assert "100.0% of its replies could not be read" in done.stdout
+    assert "10.0% of its replies could not be read" in done.stdout
     assert (tmp_path / "report/comparisons.csv").exists()
     assert (runs / "a/scores.csv").read_text() == own
 

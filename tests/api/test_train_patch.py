@@ -49,6 +49,14 @@ def test_fine_tuning_learns_what_the_prior_lacks(tmp_path):
     assert checkpoints.read_config(tmp_path)["training"][-1]["init"] == checkpoints.digest(checkpoints.bundled("patch"))
 
 
+def test_a_tuned_model_is_backtested_only_on_rows_that_it_has_not_seen(tmp_path):
+    frame = pd.DataFrame({"y": np.random.default_rng(0).normal(50, 5, 120)})
+    tuned = tsreason.train("patch", frame[:100], init="patch", out=tmp_path / "tuned", steps=1, batch=32)
+    tsreason.backtest(frame, 10, str(tuned), windows=2, out=tmp_path / "unseen")
+    with pytest.raises(InputError, match="was trained on readings"):
+        tsreason.backtest(frame, 10, str(tuned), windows=3, out=tmp_path / "seen")
+
+
 def test_frequencies_are_drawn_equally_and_the_real_share_is_kept():
     def history(level, freq, length):
         return History(level + np.arange(length) % 2, index=pd.date_range("2000", periods=length, freq=freq))

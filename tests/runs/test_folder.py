@@ -15,7 +15,7 @@ from tsreason.llm.protocol import Reply, Request
 from tsreason.records import Prompt
 from tsreason.runs.folder import load_run
 from tsreason.runs.journal import Journal
-from tsreason.runs.store import request_key
+from tsreason.runs.plans import request_key
 
 STORED = Path(__file__).parents[1] / "stored" / "run"
 
@@ -110,12 +110,6 @@ def test_a_changed_endpoint_setting_or_dataset_is_refused_and_another_model_is_a
     assert [body["model"] for body in server.bodies] == ["m"] * 16 + ["n"] * 16
 
 
-def test_an_edited_function_is_another_model(items, out):
-    tsreason.evaluate(lambda prompt: "A", items, out)
-    with pytest.raises(InputError, match="other settings: code was"):
-        tsreason.evaluate(lambda prompt: "B", items, out)
-
-
 def test_changed_prompts_are_refused_and_a_further_condition_is_added(items, out, monkeypatch):
     tsreason.evaluate(reader, items, out)
     tsreason.evaluate(reader, items, out, conditions=["shuffled"])
@@ -136,8 +130,8 @@ def test_failed_and_too_long_calls_are_not_answers_and_are_tried_again(items, ou
     assert len(server.calls) == 10
 
 
-def test_unparsed_and_cut_replies_count_as_wrong(items, out):
-    odd = [completion("I don't know."), completion(None), completion("Answer: A", "length"), completion("<think>A")]
+def test_unparsed_replies_count_as_wrong(items, out):
+    odd = [completion("I don't know."), completion(None), completion("A or B"), completion("<think>A")]
     with ChatServer(lambda body: odd.pop() if odd else completion(reader(prompt_of(body)))) as server:
         report = tsreason.evaluate("openai:m", items, out, base_url=server.url, conditions=["series"])
     assert (score(report, task="qa"), score(report, "unparsed", task="qa"), report.partial) == (0.5, 0.5, False)
@@ -167,6 +161,22 @@ def test_log_probabilities_become_choices_and_ones_that_are_not_numbers_fail(ite
     assert (failed.status, unparsed.status) == ("failed", "unparsed")
     assert {one.choice for one in good} == {1}
     assert good[0].probabilities == pytest.approx((0.1554, 0.4223, 0, 0.4223), abs=1e-4)
+
+
+def test_the_written_letter_settles_a_tie_and_stands_where_the_letters_hold_almost_nothing(items, out):
+    class Stored:
+        scores_labels = True
+
+        def identity(self):
+            return {"version": 1}
+
+        def ask(self, requests):
+            for position in range(len(requests)):
+                logprobs = (-0.7, -9.0, -0.7, -9.0) if position % 2 else (-9.0, -12.0, -13.0, -14.0)
+                yield position, Reply("ok", "Answer: C", logprobs)
+
+    tsreason.evaluate(Stored(), items, out, conditions=["series"])
+    assert {one.choice for one in answers(out)} == {2}
 
 
 def test_a_model_that_never_answered_leaves_no_trace_and_no_key_is_stored(items, out, monkeypatch):

@@ -93,6 +93,7 @@ def test_a_malformed_forecast_is_retried_then_scored_by_the_fallback(tmp_path):
         calls.append(prompt)
         return GOOD if ", 10\n" in prompt or (", 20\n" in prompt and calls.count(prompt) > 1) else "No."
 
+    model.version = 1
     for _ in range(2):
         report = evaluate(model, tmp_path, conditions=["history"], samples=1)
     stored = answers(tmp_path)

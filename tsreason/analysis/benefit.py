@@ -8,7 +8,8 @@ from tsreason.analysis import intervals, metrics
 from tsreason.analysis.boards import Board, Entry, Positions
 from tsreason.analysis.breakdowns import levels
 from tsreason.analysis.intervals import Estimate
-from tsreason.analysis.marking import AFFECTED, parts
+from tsreason.analysis.marking import AFFECTED
+from tsreason.analysis.scaling import parts
 from tsreason.analysis.scores import Score, estimate
 from tsreason.records import Floats
 

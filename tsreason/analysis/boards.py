@@ -11,13 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tsreason.analysis.intervals import Groups
-from tsreason.analysis.marking import mark, rcrps_weights, scales
+from tsreason.analysis.marking import mark, mark_rcrps, rcrps_weights
+from tsreason.analysis.scaling import Scaling, scaling
+from tsreason.analysis.units import units
 from tsreason.records import CHOICE_CONDITIONS, FORECAST_CONDITIONS, TASKS, Answer, Dataset, Floats, Run
 
 Positions = NDArray[np.intp]  # of items in their dataset
 
 ALL = "all"  # stands for the multiple-choice tasks together
-LOST = {"failed": "failed", "too_long": "too long", "missing": "not asked yet"}  # these take their set out
+# These take their set out.
+LOST = {"failed": "failed", "too_long": "too long", "cut": "cut off at the token limit", "missing": "not asked yet"}
 
 
 def codes(labels: Iterable[object]) -> Groups:
@@ -64,7 +67,7 @@ class Board:
 
     @cached_property
     def groups(self) -> Groups:
-        return codes(item.group or item.scenario or item.series_ids[0] for item in self.data.items)
+        return codes(units(self.data))
 
     @cached_property
     def sets(self) -> Groups:
@@ -95,8 +98,8 @@ class Board:
         return {ALL: self.choices, **tasks} if len(tasks) > 1 else tasks
 
     @cached_property
-    def scales(self) -> Floats:
-        return scales(self.data)
+    def scaling(self) -> Scaling:
+        return scaling(self.data)
 
     @cached_property
     def _rcrps_weights(self) -> Floats:
@@ -129,7 +132,7 @@ class Board:
         """Mark a model's answers. An entry that several runs repeat, such as a baseline, is kept once."""
         positions = {item.id: position for position, item in enumerate(self.data.items)}
         sorted_answers: dict[str, dict[int, Answer]] = defaultdict(dict)
-        asked, lost = np.zeros((2, len(positions)), dtype=bool)
+        asked, lost, waiting = np.zeros((3, len(positions)), dtype=bool)
         for answer in answers:
             position = positions[answer.item_id]
             if answer.status not in LOST and self.data.items[position].context is not None:
@@ -140,11 +143,15 @@ class Board:
             asked[position] = True
             if answer.status in LOST:
                 lost[position] = True
+                waiting[position] |= answer.status == "missing"
         left_out = asked & np.isin(self.sets, self.sets[lost])
         marks: dict[tuple[str, str], Floats] = {}
         for condition, given in sorted_answers.items():
             kept = {position: answer for position, answer in given.items() if not left_out[position]}
-            marks |= {(condition, metric): values for metric, values in mark(self.data, self.scales, kept).items()}
+            marks |= {(condition, metric): values for metric, values in mark(self.data, self.scaling, kept).items()}
+            if not np.isnan(self._rcrps_weights).all():
+                tried = {position: answer for position, answer in given.items() if not waiting[position]}
+                marks[condition, "rcrps"] = mark_rcrps(self.data, tried)
         entry = Entry(name, name, run, settings, dict(sorted_answers), marks, asked, left_out)
         if not any(_same(entry, other) for other in self.entries):
             self.entries.append(entry)

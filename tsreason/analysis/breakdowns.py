@@ -123,6 +123,7 @@ class Usage:
     answers: int
     failed: int
     too_long: int
+    cut: int
     missing: int
     tokens_in: int
     tokens_out: int
@@ -139,6 +140,7 @@ def usage(entry: Entry) -> Usage:
         answers=len(answers),
         failed=entry.lost["failed"],
         too_long=entry.lost["too_long"],
+        cut=entry.lost["cut"],
         missing=entry.lost["missing"],
         tokens_in=sum(answer.tokens_in for answer in answers),
         tokens_out=sum(answer.tokens_out for answer in answers),

@@ -68,19 +68,21 @@ def _answer(path: Path, name: str, item: Item, choice: Any) -> Answer:
     return Answer(name, item.id, "series", "ok", choice, reply=LETTERS[choice])
 
 
-def add_person(boards: Sequence[Board], path: Path) -> None:
-    """Add a person's answers to each board that has all of the quiz's items."""
+def add_person(boards: Sequence[Board], path: Path, file_name: str) -> set[str]:
+    """Add a person's answers to each board that has all of the quiz's items, and return those boards' fingerprints."""
     name, choices = _read(path)
-    most = 0
+    most, fitting = 0, set()
     for board in boards:
         items = {key(board.data, item): item for item in board.data.items if item.context is None}
         most = max(most, found := len(choices.keys() & items.keys()))
         if choices and found == len(choices):
             answers = [_answer(path, name, items[asked], choice) for asked, choice in choices.items()]
-            settings = {"method": "quiz", "rendering": "plot", "file": path.name}
-            board.add(name, path.stem, settings, answers)
-    if not choices or most < len(choices):
+            settings = {"method": "quiz", "rendering": "plot", "file": file_name}
+            board.add(name, Path(file_name).stem, settings, answers)
+            fitting.add(board.data.fingerprint)
+    if not fitting:
         raise InputError(
             f"Only {most} of the {len(choices)} questions in {path} are in these runs. "
             "Give a run on the data that the quiz was made from."
         )
+    return fitting

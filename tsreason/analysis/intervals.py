@@ -18,6 +18,7 @@ Groups = NDArray[np.intp]
 ALPHA = 0.05
 # Groups that agree may do so by luck. A rate or a share always allows for one group this far from the rest.
 STRAY_GROUP = 0.25
+WIDEST = 10  # an interval that reaches beyond this factor each way, and settles nothing, is not given
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,10 @@ def _on_log_scale(value: float, spread: _Spread | None, n: int, usual: float) ->
         reach = abs(usual - value) * (1 - (ALPHA / 2) ** (1 / spread.groups))
         return Estimate(value, max(value - reach, 0.0), value + reach, n, min(2 ** (1 - spread.groups), 1.0))
     factor = math.exp(spread.reach) if spread.reach < 700 else math.inf
-    return Estimate(value, value / factor, value * factor, n, spread.p(math.log(value / usual)) if usual else math.nan)
+    p = spread.p(math.log(value / usual)) if usual else math.nan
+    if factor > WIDEST and not p < ALPHA:
+        return Estimate(value, n=n, p=p)
+    return Estimate(value, value / factor, value * factor, n, p)
 
 
 def mean_error(values: Floats, groups: Groups, weights: Floats | None = None) -> Estimate:
@@ -134,8 +138,10 @@ def mean_error(values: Floats, groups: Groups, weights: Floats | None = None) ->
     if not (n := len(values)):
         return Estimate()
     value, weighted = float(np.average(values, weights=weights)), values * weights
-    if value == 0 or not math.isfinite(value):
+    if value == 0:
         return Estimate(value, value, value, n)
+    if not math.isfinite(value):
+        return Estimate(value, n=n)
     return replace(_on_log_scale(value, _spread(weighted, weights, groups, weighted), n, usual=0), p=math.nan)
 
 

@@ -7,6 +7,8 @@ import numpy as np
 
 from tsreason.records import DECILES, Floats
 
+DUST = 1e-13  # of a value: a change this small is the rounding of binary fractions, as in 0.1 + 0.2
+
 
 def _mean(errors: Floats, truth: Floats) -> Floats:
     """Only a missing truth is left out: a missing forecast makes the result NaN."""
@@ -31,9 +33,8 @@ def seasonal_scale(history: Floats, season: int = 1) -> float:
     """
     for values, lag in ((history, season), (history[~np.isnan(history)], 1)):
         changes = np.abs(values[lag:] - values[:-lag])
-        changes = changes[~np.isnan(changes)]
-        if changes.any():
-            return float(changes.mean())
+        if (changes > DUST * np.abs(values[lag:])).any():
+            return float(changes[~np.isnan(changes)].mean())
     return float("nan")
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from tsreason.analysis import benefit, intervals
 from tsreason.analysis.boards import Board, Entry, Positions
+from tsreason.analysis.obstacles import borrows_history, obstacle
 from tsreason.analysis.scores import Score, accuracy, estimate
 
 
@@ -30,7 +31,7 @@ class Standing:
     """A line of the leaderboard."""
 
     score: Score
-    rank: int | None  # one more than the number of ranked models that beat it; None unless it has every item
+    rank: int | None  # one more than the number of ranked models that beat it; None unless every score is its own
 
 
 def _holm(found: Sequence[Score]) -> Iterator[Comparison]:
@@ -45,6 +46,7 @@ def _standings(board: Board, task: str, condition: str, items: Positions) -> lis
     if task == "forecast":
         metric = benefit.main_metric(board)
         entries = [e for e in board.entries if e.model != benefit.ORACLE and e.has(condition, metric, items)]
+        entries = [entry for entry in entries if not (condition == "history" and borrows_history(entry))]
         found = [Score(e.name, task, condition, metric, estimate(board, e, condition, metric, items)) for e in entries]
     else:
         entries = [entry for entry in board.entries if entry.has(condition, "accuracy", items)]
@@ -73,11 +75,12 @@ def ranking(board: Board) -> tuple[list[Standing], list[Comparison]]:
     comparisons: list[Comparison] = []
     for task, condition, items in contests:
         field = _standings(board, task, condition, items)
-        leads = [lead(board, a, b, task, condition, items) for (a, _), (b, _) in combinations(field, 2)]
+        own = [entry for entry, _ in field if not obstacle(board, entry, condition, items)]
+        leads = [lead(board, first, second, task, condition, items) for first, second in combinations(own, 2)]
         tests = list(_holm([score for score in leads if score.estimate.n]))
-        ranked = {entry.name for entry, _ in field if (entry.asked & ~entry.left_out)[items].all()}
+        ranked = {entry.name for entry in own if (entry.asked & ~entry.left_out)[items].all()}
         defeats = [t.score.against for t in tests if t.winner == t.score.model and t.winner in ranked]
-        for entry, score in field:
+        for entry, score in sorted(field, key=lambda pair: pair[0] not in own):
             standings.append(Standing(score, 1 + defeats.count(entry.name) if entry.name in ranked else None))
         comparisons += tests
     return standings, comparisons

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from tsreason.analysis import benefit, breakdowns, ranking, scores, verdicts
-from tsreason.analysis.boards import Board
+from tsreason.analysis.boards import Board, Entry
 from tsreason.analysis.breakdowns import Calibration, Usage
+from tsreason.analysis.obstacles import fallback_share
 from tsreason.analysis.scores import Score
 from tsreason.analysis.verdicts import Verdict
 
@@ -24,11 +25,22 @@ class Results:
     verdicts: list[Verdict]
     cautions: list[str]
     flags: dict[str, list[str]]  # by entry: what must stand beside its name wherever its scores do
+    fallbacks: set[tuple[str, str]]  # each entry and condition whose forecast errors are a fallback's
+
+
+def _flags(board: Board, entry: Entry, fallbacks: set[tuple[str, str]]) -> list[str]:
+    found = {
+        "partial": entry.partial,
+        "fallback": any(name == entry.name for name, _ in fallbacks),
+        "trained on this data": verdicts.trained_on(board, entry),
+    }
+    return [flag for flag, applies in found.items() if applies]
 
 
 def analyse(board: Board) -> Results:
     benefits = list(benefit.caption_benefit(board))
     standings, comparisons = ranking.ranking(board)
+    fallbacks = {(e.name, name) for e in board.entries for name in e.answers if fallback_share(board, e, name)}
     return Results(
         board=board,
         scores=list(scores.scores(board)),
@@ -42,8 +54,6 @@ def analyse(board: Board) -> Results:
         usage=[breakdowns.usage(entry) for entry in board.entries],
         verdicts=list(verdicts.verdicts(board, benefits)),
         cautions=list(dict.fromkeys(verdicts.cautions(board))),
-        flags={
-            entry.name: ["partial"] * entry.partial + ["trained on this data"] * bool(verdicts.trained_on(board, entry))
-            for entry in board.entries
-        },
+        flags={entry.name: _flags(board, entry, fallbacks) for entry in board.entries},
+        fallbacks=fallbacks,
     )

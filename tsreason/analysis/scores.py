@@ -11,6 +11,7 @@ from tsreason.analysis.boards import LOST, Board, Entry, Positions
 from tsreason.analysis.intervals import Estimate
 
 RATES = ("accuracy", "unparsed", "coverage")
+IN_OWN_UNIT = ("mae", "mse")
 FORECAST_METRICS = ("mae", "mse", "mase", "crps", "rcrps", "coverage", "unparsed")
 
 
@@ -34,7 +35,10 @@ def estimate(board: Board, entry: Entry, condition: str, metric: str, items: Pos
     values, groups = entry.values(condition, metric)[items], board.groups[items]
     if metric in RATES:
         return intervals.rate(values, groups)
-    return intervals.mean_error(values, groups, board.weights(metric)[items])
+    found = intervals.mean_error(values, groups, board.weights(metric)[items])
+    if metric in IN_OWN_UNIT and len({board.data.series[board.data.items[at].series_ids[0]].unit for at in items}) > 1:
+        return Estimate(found.value, n=found.n)  # a mean of litres and degrees estimates nothing
+    return found
 
 
 def accuracy(

@@ -6,22 +6,28 @@ from dataclasses import dataclass
 import numpy as np
 
 from tsreason.analysis import benefit, intervals
-from tsreason.analysis.boards import LOST, Board, Entry, Positions
+from tsreason.analysis.boards import Board, Entry, Positions
 from tsreason.analysis.intervals import Estimate
+from tsreason.analysis.losses import causes
+from tsreason.analysis.obstacles import borrows_history, obstacle
 from tsreason.analysis.ranking import lead
+from tsreason.analysis.scaling import WILD, parts
 from tsreason.analysis.scores import Score, accuracy, estimate
 from tsreason.analysis.wording import bounds, counted, number
+from tsreason.forecasters.classical import LEAST_READINGS
 
 # "No better" is said only where the interval rules out a lead of this size.
 ACCURACY_MARGIN = 0.10
 GAIN_MARGIN = 0.05
 NOTABLE_UNPARSED = 0.02
+MOST_NAMED = 20
 REFERENCES = (benefit.CORE, "seasonal-naive", "naive")
 
 USES_SERIES = "uses the series"
 BEATS_CHANCE = "beats chance"
 NO_BETTER = "no better than chance"
 TOO_FEW = "too few items to tell"
+NO_VERDICT = "no verdict"
 HELPS, HURTS = "the caption helps", "the caption hurts"
 IGNORES, NO_GAIN = "ignores the caption", "no better with the caption"
 
@@ -78,6 +84,8 @@ def _unparsed(board: Board, entry: Entry, condition: str, items: Positions, fate
 
 
 def _series_verdict(board: Board, entry: Entry, task: str, items: Positions) -> Verdict:
+    if why := obstacle(board, entry, "series", items):
+        return Verdict(entry.name, task, "series", NO_VERDICT, why)
     finding, reason = _judge_series(board, entry, task, items)
     plain = items[[not board.data.items[at].tags for at in items.tolist()]]
     if finding == USES_SERIES and len(plain) < len(items):
@@ -109,6 +117,11 @@ def _judge_gain(found: Estimate, better: str, worse: str, same: str) -> tuple[st
 
 
 def _caption_verdict(board: Board, entry: Entry, benefits: Sequence[Score]) -> Iterator[Verdict]:
+    if not {"history", "caption"} <= set(board.conditions(entry, board.forecasts)):
+        return
+    if why := obstacle(board, entry, "caption", board.forecasts) or obstacle(board, entry, "history", board.forecasts):
+        yield Verdict(entry.name, "forecast", "caption", NO_VERDICT, why)
+        return
     metric = benefit.main_metric(board)
     own = {
         (score.metric.removeprefix(metric), score.against, score.stretch): score.estimate
@@ -134,8 +147,15 @@ def _caption_verdict(board: Board, entry: Entry, benefits: Sequence[Score]) -> I
 
 
 def _reference_verdict(board: Board, entry: Entry) -> Iterator[Verdict]:
+    if "history" not in board.conditions(entry, board.forecasts) or borrows_history(entry):
+        return
+    if why := obstacle(board, entry, "history", board.forecasts):
+        yield Verdict(entry.name, "forecast", "reference", NO_VERDICT, why)
+        return
     reference = board.first_of(*REFERENCES)
     if reference is None or entry is reference or entry.model == benefit.ORACLE:
+        return
+    if obstacle(board, reference, "history", board.forecasts):
         return
     if not (found := lead(board, entry, reference, "forecast", "history", board.forecasts).estimate).n:
         return
@@ -166,25 +186,54 @@ def trained_on(board: Board, entry: Entry) -> set[str]:
     return scored.intersection(entry.settings.get("trained_on") or ()) - {""}
 
 
+def _named(series: Sequence[str]) -> str:
+    names = list(dict.fromkeys(series))
+    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
+    return ", ".join(map(repr, names[:MOST_NAMED])) + more
+
+
 def _entry_cautions(board: Board, entry: Entry) -> Iterator[str]:
     if entry.partial:
-        causes = ", ".join(f"{entry.lost[status]:,} {words}" for status, words in LOST.items() if entry.lost[status])
         yield (
             f"The run is partial: the scores of {entry.name} leave out {entry.left_out.sum():,} of "
-            f"{entry.asked.sum():,} items. Answers lost: {causes}. Each takes its whole set out of every condition."
+            f"{entry.asked.sum():,} items, since a lost answer takes its whole set out of every condition. "
+            + causes(entry)
         )
+        if benefit.main_metric(board) == "rcrps" and len(board.forecasts) and entry.lost.keys() - {"missing"}:
+            yield "RCRPS is the exception: as in Context is Key, a lost forecast stays in it with the worst score, 5."
     if seen := trained_on(board, entry):
         yield f"{entry.name} was trained on {counted(len(seen), 'scenario')} of this data, so it is not zero-shot."
     scaled, scored = (~np.isnan(entry.values("history", metric)) for metric in ("mase", "mae"))
-    if flat := int((scored & ~scaled).sum()):
-        yield f"MASE and CRPS leave out {counted(flat, 'forecast')} with a constant history, which gives no scale."
+    if flat := [board.data.items[at].series_ids[0] for at in np.flatnonzero(scored & ~scaled).tolist()]:
+        yield (
+            f"MASE and CRPS leave out {counted(len(flat), 'forecast')} with a constant history, which gives no scale, "
+            f"in {_named(flat)}."
+        )
+    if "statsforecast" in entry.settings:
+        histories = (parts(board.data, board.data.items[at])[1] for at in np.flatnonzero(scored).tolist())
+        if short := sum(np.count_nonzero(~np.isnan(history)) < LEAST_READINGS for history in histories):
+            yield (
+                f"{entry.name} cannot be fitted to fewer than {LEAST_READINGS} readings, so seasonal naive made "
+                f"{short:,} of its {counted(int(scored.sum()), 'forecast')}."
+            )
+    wild = [at for name in entry.answers for at in np.flatnonzero(entry.values(name, "capped") == 1).tolist()]
+    if wild:
+        yield (
+            f"{entry.name} has over {WILD} times a naive forecast's error in {counted(len(wild), 'forecast')}, such as "
+            f"{board.data.items[wild[0]].id}. In MASE and CRPS that is all they count for."
+        )
 
 
 def cautions(board: Board) -> Iterator[str]:
     for entry in board.entries:
         yield from _entry_cautions(board, entry)
+    if odd := board.scaling.odd_series:
+        yield (
+            f"Some series change far more in the scored windows than in their history: {_named(odd)}. "
+            "So that they do not outweigh the rest, MASE and CRPS scale each to count like a typical series."
+        )
     choices = [board.data.items[at] for at in board.choices.tolist()]
     if unchecked := sum(not item.checked for item in choices):
         share = f"{unchecked:,} of {counted(len(choices), 'question')}"
-        yield f"The answers to {share} are unchecked: no solver has found them from the numbers."
+        yield f"The answers to {share} are unchecked: nothing shows that they follow from the numbers."
     yield from board.data.notes

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from tsreason.api.backtest_models import CONTEXTS, Adapted, refuse_seen_windows, short_history_remarks, tuned_context
+from tsreason.api.backtest_models import CONTEXTS, Adapted, refuse_seen_windows, tuned_context
 from tsreason.api.data import listed
 from tsreason.api.evaluate import evaluate
 from tsreason.api.forecast import refuse_oracle, tell
@@ -112,7 +111,6 @@ def backtest(
         dated = read_notes(notes, series, TableOptions.checked(**table), listed(notes_text), id_columns)
     with progress("Cutting windows", None):
         data = rolling_dataset(series, horizon, windows, stride, dated, max_notes, notes_delay)
-    data = replace(data, notes=(*data.notes, *short_history_remarks(models, data)))
     entered = {name: _entered(name, source, data, lengths) for name, source in models.items()}
     if dated and not any(not isinstance(one, Forecaster) or reads_captions(one) for one in entered.values()):
         tell(["None of these models reads notes. Add --model patch-text, or a language model."])

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from tsreason.analysis import metrics
+from tsreason.analysis.scaling import ODD
 from tsreason.errors import InputError
-from tsreason.forecasters.classical import LEAST_READINGS
 from tsreason.forecasters.protocol import BaseForecaster, forecaster_identity, predict_records, reads_captions
 from tsreason.forecasters.training_series import steps_seen
 from tsreason.io.frequency import spell
@@ -95,20 +95,6 @@ def refuse_seen_windows(name: str, model: Any, data: Dataset) -> None:
             )
 
 
-def short_history_remarks(models: Mapping[str, Any], data: Dataset) -> list[str]:
-    """Where a classical model's score is really that of seasonal naive."""
-    classical = [name for name, source in models.items() if source in ("ets", "arima", "theta")]
-    if not classical:
-        return []
-    histories = (data.series[item.series_ids[0]].values[: context_of(item).origin] for item in data.items)
-    short = sum(np.count_nonzero(~np.isnan(values)) < LEAST_READINGS for values in histories)
-    remark = (
-        f"Windows that follow fewer than {LEAST_READINGS} readings: {short:,}. "
-        f"There the forecast of {', '.join(classical)} is that of seasonal-naive."
-    )
-    return [remark] if short else []
-
-
 def tuned_context(name: str, model: Any, data: Dataset, lengths: Sequence[int]) -> int:
     """The context length with the least scaled CRPS on the windows just before each series' first origin."""
     firsts = {item.series_ids[0]: item for item in reversed(data.items)}
@@ -131,6 +117,10 @@ def tuned_context(name: str, model: Any, data: Dataset, lengths: Sequence[int]) 
     with progress(f"{name}: context length", len(tried)) as advance:
         for length in tried:
             quantiles = Adapted(model, length).predict(histories, horizon).quantiles
-            errors.append((metrics.crps(np.array(truths), quantiles) / scales)[usable].mean())
+            errors.append((metrics.crps(np.array(truths), quantiles) / scales)[usable])
             advance(1)
-    return tried[int(np.argmin(errors))]
+    # One odd window, such as a product's launch, must not make the choice for all the others.
+    sizes = np.mean(errors, axis=0)
+    typical = max(float(np.median(sizes)), 1.0)
+    weights = typical / np.where(sizes > ODD * typical, sizes, typical)
+    return tried[int(np.argmin(np.array(errors) @ weights))]

@@ -15,8 +15,10 @@ from tsreason.runs import runner
 from tsreason.runs.estimate import estimate
 from tsreason.runs.folder import RunFolder
 from tsreason.runs.language import Asking
+from tsreason.runs.plans import Job
 from tsreason.runs.processes import Processes
-from tsreason.runs.store import Job
+from tsreason.runs.settings import is_unstated
+from tsreason.runs.store import Store
 
 
 def evaluate(
@@ -70,18 +72,18 @@ def evaluate(
     prompter = prompter_for(data, suite, tasks, split, limit, style, examples)
     folder = None if out is None else RunFolder(Path(out), prompter.data)
     wanted = list(run_conditions.planned(prompter.data, conditions, detail))
-    entrants = [runner.entrant(name, source, prompter, asking) for name, source in models.items()]
+    stored = folder.stored if folder else {}
+    entrants = [runner.entrant(name, source, prompter, asking, stored.get(name)) for name, source in models.items()]
 
     if dry_run or folder is None:
         import pandas as pd
 
-        plans = _plans(entrants, wanted, prompter, asking, references=False)
-        stores = {name: folder.store(name) for name in models} if folder else {}
-        return pd.DataFrame([estimate(one, jobs, stores.get(one.name), rates) for one, jobs in plans])
+        plans = _plans(entrants, wanted, prompter, asking, folder, references=False)
+        return pd.DataFrame([estimate(one, jobs, _reusable(folder, one), rates) for one, jobs in plans])
 
     for one in entrants:  # a mistyped name, or a missing key, must not wait for the models before it
         one.settings()
-    for one, jobs in _plans(entrants, wanted, prompter, asking, references):
+    for one, jobs in _plans(entrants, wanted, prompter, asking, folder, references):
         reason = runner.run(one, jobs, folder, processes)
         if reason and processes.is_main:
             print(f"{one.name} stopped early. {reason}", file=sys.stderr)
@@ -94,18 +96,36 @@ def evaluate(
         return report(folder.path)
 
 
+def _starts_anew(folder: RunFolder, model: runner.Entrant) -> bool:
+    earlier = folder.stored.get(model.name, {})
+    return is_unstated(earlier) and earlier["version"] != model.settings().get("version")
+
+
+def _reusable(folder: RunFolder | None, model: runner.Entrant) -> Store | None:
+    return None if folder is None or _starts_anew(folder, model) else folder.store(model.name)
+
+
+def _with_earlier(wanted: Sequence[tuple[Item, str]], folder: RunFolder, model: str) -> list[tuple[Item, str]]:
+    """A model that is asked anew is asked under its earlier conditions too, or they would go missing."""
+    items = {item.id: item for item in folder.data.items}
+    earlier = folder.planned(model) - {(item.id, condition) for item, condition in wanted}
+    return [*wanted, *((items[name], condition) for name, condition in sorted(earlier) if name in items)]
+
+
 def _plans(
     entrants: list[runner.Entrant],
     wanted: Sequence[tuple[Item, str]],
     prompter: Prompter,
     asking: Asking,
+    folder: RunFolder | None,
     references: bool,
 ) -> Iterator[tuple[runner.Entrant, list[Job]]]:
     """Each model with its jobs, then the reference forecasters. Models leave the list, which frees their memory."""
     names, idle, forecasting = [one.name for one in entrants], [], False
     while entrants:
         one = entrants.pop(0)
-        jobs = runner.plan(one, wanted)
+        own = _with_earlier(wanted, folder, one.name) if folder and _starts_anew(folder, one) else wanted
+        jobs = runner.plan(one, own)
         forecasting = forecasting or any(job.item.context for job in jobs)
         if jobs:
             yield one, jobs

@@ -20,13 +20,14 @@ from tsreason.synth.mechanism import Mechanism, mechanisms, register_mechanism
 from tsreason.synth.plans import NOISE, SIBLINGS
 from tsreason.tasks import building
 from tsreason.tasks.building import Block, Design
+from tsreason.tasks.kind import Kind, added_kinds, register_kind
 
 LENGTHS = (64, 128, 192, 256)
 MAX_SERIES = 10**9
 Sources = str | PathLike[str] | Sequence[str | PathLike[str]] | None
 
 _DESCRIPTION = (
-    "Synthetic time series with captions, and questions whose answers a solver found from the numbers alone. "
+    "Synthetic time series with captions, and questions whose answers follow from the numbers shown. "
     'Open it with `datasets.load_dataset(folder, "series")` or `"items"`, or run `tsreason eval MODEL --data folder`.'
 )
 
@@ -131,6 +132,7 @@ def _settings(design: Design) -> dict[str, Any]:
     catalogue = json.dumps([scenario.model_dump() for scenario in design.scenarios])
     return {
         **vars(design),
+        "added_kinds": [kind.name for kind in added_kinds()] or None,
         "generator": GENERATOR_VERSION,
         "scenarios": hashlib.sha256(catalogue.encode()).hexdigest()[:16],
     }
@@ -143,9 +145,12 @@ def _shard(text: str | None) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def _write(design: Design, number: int, out: Path, used: Sequence[Mechanism]) -> None:
-    for mechanism in used:  # a worker process has not seen those that the caller registered
+def _write(design: Design, number: int, out: Path, used: Sequence[Mechanism], added: Sequence[Kind]) -> None:
+    # A worker process has not seen what the caller registered.
+    for mechanism in used:
         register_mechanism(mechanism)
+    for kind in added:
+        register_kind(kind)
     block = building.build(design, number)
     shards.write_block(out, number, block.series, block.items, tried=block.tried, dropped=block.dropped)
 
@@ -174,7 +179,7 @@ def generate(
     used = [mechanisms()[name] for name in {scenario.mechanism for scenario in design.scenarios}]
     pool = joblib.Parallel(max(1, min(workers, len(waiting))), return_as="generator_unordered")
     with progress("Generating", len(waiting)) as advance:
-        for _ in pool(joblib.delayed(_write)(design, number, folder, used) for number in waiting):
+        for _ in pool(joblib.delayed(_write)(design, number, folder, used, added_kinds()) for number in waiting):
             advance(1)
     complete = shards.finish(folder, design.blocks, settings, _DESCRIPTION)
     facts = read_manifest(folder)

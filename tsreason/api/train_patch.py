@@ -8,11 +8,13 @@ from typing import Any
 
 import torch
 
+from tsreason.api.forecast import tell
 from tsreason.errors import InputError, require_known
 from tsreason.forecasters import checkpoints, patch, training
 from tsreason.forecasters.patch_model import PRESETS, PatchDecoder
 from tsreason.forecasters.patch_sources import Mixture, RealSeries
 from tsreason.forecasters.patch_training import batch_loss, draw_batch
+from tsreason.forecasters.training_series import marks_of
 from tsreason.io.columns import TableOptions
 from tsreason.io.tables import read_table
 from tsreason.synth.prior import scenarios
@@ -82,6 +84,9 @@ def train_patch(
         stages = [*earlier.get("training", []), {**stage, **asdict(schedule)}]
         trained_on = sorted({*earlier.get("trained_on", []), *(scenarios(emphasis) if real_share < 1 else [])})
         config = {"model": asdict(model.config), "training": stages, "trained_on": trained_on}
+        series = [values for group in real.groups for values in group] if real else []
+        if marks := marks_of(series, earlier.get("training_series")):
+            config["training_series"] = marks
         checkpoints.save(out, patch.KIND, config, model.state_dict())
     return out
 
@@ -116,5 +121,7 @@ def _real_series(
         return None, 0.0
     if share is not None and not 0 < share <= 1:
         raise InputError(f"The share of real series must be above 0 and at most 1, not {share}.")
-    histories = [history for source in sources for history in read_table(source, **table).histories]
+    tables = [read_table(source, **table) for source in sources]
+    tell([note for one in tables for note in one.notes])
+    histories = [history for one in tables for history in one.histories]
     return RealSeries(histories, patch_length), 0.5 if share is None else share

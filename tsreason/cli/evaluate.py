@@ -10,7 +10,12 @@ from tsreason.cli import run_options as shared
 from tsreason.cli.app import app, commas
 from tsreason.errors import InputError, RunError
 
-_UNFINISHED = {"failed": "failed", "missing": "not asked", "too_long": "too long for the model"}
+_UNFINISHED = {
+    "failed": "failed",
+    "missing": "not asked",
+    "too_long": "too long for the model",
+    "cut": "cut off at the token limit",
+}
 
 
 def _params(pairs: list[str]) -> dict[str, Any]:
@@ -109,4 +114,5 @@ def evaluate(
                 f"{counts[status]:,} {words}" for status, words in _UNFINISHED.items() if status in counts
             )
             hint = " The same command resumes it." if {"failed", "missing"} & set(counts.index) else ""
+            hint += " A higher --max-tokens asks again for those that were cut off." * ("cut" in counts)
             raise RunError(f"The run is partial: {causes}.{hint}")

@@ -51,12 +51,16 @@ def repeat_season(values: Floats, season: int, horizon: int) -> Floats:
 class Naive(BaseForecaster):
     """Repeats the last reading."""
 
+    version = "1"
+
     def forecast(self, histories: Sequence[History], horizon: int) -> Floats:
         return np.stack([repeat_season(history.values, 1, horizon) for history in histories])
 
 
 class SeasonalNaive(BaseForecaster):
     """Repeats the last season, or the last reading of a history that is shorter than one season."""
+
+    version = "1"
 
     def forecast(self, histories: Sequence[History], horizon: int) -> Floats:
         return np.stack([repeat_season(history.values, season_of(history), horizon) for history in histories])

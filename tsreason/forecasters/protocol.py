@@ -57,7 +57,7 @@ def reads_captions(model: Any) -> bool:
 
 
 def forecaster_identity(model: Any) -> dict[str, Any]:
-    """A forecaster's own `identity()`. If it wrote none, a hash that changes when the user edits it."""
+    """A forecaster's own `identity()`. If it wrote none, its name and `version`."""
     from tsreason.llm.identity import identity_of
 
     return identity_of(model, own=getattr(type(model), "identity", None) is not BaseForecaster.identity)

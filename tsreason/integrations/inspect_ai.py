@@ -24,14 +24,16 @@ def _sample(item: Item, prompt: Prompt) -> Sample:
 
 @scorer(metrics=[accuracy(), stderr(cluster="group")])
 def choice() -> Scorer:
-    """Reads a reply as `tsreason eval` does. One that is cut off, or that names no one option, is wrong."""
+    """Reads a reply as `tsreason eval` does. One that names no option is wrong, and one that broke off is unscored."""
     from tsreason.llm.replies import read_choice
 
     async def score(state: TaskState, target: Target) -> Score:
-        cut = bool(state.output.choices) and state.output.stop_reason in ("max_tokens", "model_length")
-        chosen = None if cut else read_choice(state.output.completion, state.metadata["options"])
+        ending = state.output.stop_reason if state.output.choices else "no reply"
+        if ending != "stop":
+            return Score.unscored(explanation=f"The reply did not end properly ({ending}), so it is no answer.")
+        chosen = read_choice(state.output.completion, state.metadata["options"])
         if chosen is None:
-            return Score(value=NOANSWER, explanation="The reply was cut off." if cut else "No option could be read.")
+            return Score(value=NOANSWER, explanation="No option could be read.")
         return Score(value=CORRECT if LETTERS[chosen] == target.text else INCORRECT, answer=LETTERS[chosen])
 
     return score

@@ -13,11 +13,13 @@ import pyarrow.parquet as pq
 
 from tsreason import timeline
 from tsreason.errors import InputError
-from tsreason.io.files import replacing, require_format, write_text
+from tsreason.io.files import read_manifest_file, replacing, write_text
+from tsreason.io.order import as_generated
 from tsreason.records import Context, Dataset, Effect, Item, Series
 
 FORMAT = 1
 MANIFEST = "tsreason.json"
+WHOLE = "all"  # the one shard of a dataset that was not written in blocks
 
 _TEXTS, _NUMBERS = pa.list_(pa.string()), pa.list_(pa.float64())
 _TYPES = {
@@ -113,45 +115,104 @@ def write_manifest(folder: Path, **facts: Any) -> None:
 
 def write_dataset(dataset: Dataset, folder: Path) -> None:
     """Write a dataset that fits in memory. Covariates are not stored."""
-    write_shard(folder, "all", list(dataset.series.values()), dataset.items)
-    write_manifest(folder, complete=True, name=dataset.name, fingerprint=dataset.fingerprint, notes=dataset.notes)
+    write_shard(folder, WHOLE, list(dataset.series.values()), dataset.items)
+    # A selection's fingerprint can cover more than is stored, so what is stored has a checksum of its own.
+    check = fingerprint(dataset.series.values(), dataset.items, dataset.fingerprint)
+    facts = {"name": dataset.name, "fingerprint": dataset.fingerprint, "notes": dataset.notes, "check": check}
+    write_manifest(folder, complete=True, **facts)
 
 
 def read_manifest(folder: Path) -> Mapping[str, Any]:
+    types = {"name": str, "fingerprint": str, "check": str, "notes": list}
+    return read_manifest_file("dataset", folder / MANIFEST, FORMAT, types)
+
+
+def _columns(path: Path, schema: pa.Schema) -> dict[str, Any]:
+    table = pq.ParquetFile(path).read(schema.names).cast(schema)
+    columns: dict[str, Any] = {}
+    for field, column in zip(schema, table.columns, strict=True):
+        if column.null_count and field.name != "decimals":
+            raise ValueError(f"its column {field.name!r} has an empty cell")
+        if field.type == _NUMBERS:
+            lists = column.combine_chunks()
+            numbers = lists.flatten().to_numpy(zero_copy_only=False)
+            columns[field.name] = np.split(numbers, lists.offsets.to_numpy()[1:-1])
+        else:
+            columns[field.name] = map(tuple, column.to_pylist()) if field.type == _TEXTS else column.to_pylist()
+    return columns
+
+
+def _read_part(path: Path) -> list[Any]:
+    """The series or items of one file. A shard with no rows of that sort has no such file."""
+    if not path.exists():
+        return []
     try:
-        manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
-    except (OSError, ValueError) as error:
-        raise InputError(f"{folder} is not a tsreason dataset: it has no readable {MANIFEST}.") from error
-    require_format("dataset", folder, manifest.get("format"), FORMAT)
-    return manifest
+        if path.parent.name == "series":
+            return list(map(Series, *_columns(path, _SERIES).values()))
+        columns = _columns(path, _ITEMS)
+        return list(map(Item, *(columns | {"context": map(_context, columns["context"])}).values()))
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, pa.ArrowException) as error:
+        raise InputError(f"{path} is damaged: {str(error).partition(chr(10))[0]}") from error
 
 
-def _columns(folder: Path, schema: pa.Schema) -> Iterable[dict[str, Any]]:
-    for path in sorted(folder.glob("[!.]*.parquet")):
-        try:
-            table = pq.ParquetFile(path).read(schema.names).cast(schema)
-        except (OSError, ValueError) as error:
-            raise InputError(f"{path} is damaged: {error}") from error
-        columns: dict[str, Any] = {}
-        for field, column in zip(schema, table.columns, strict=True):
-            if field.type == _NUMBERS:
-                lists = column.combine_chunks()
-                columns[field.name] = np.split(
-                    lists.flatten().to_numpy(zero_copy_only=False), lists.offsets.to_numpy()[1:-1]
-                )
-            else:
-                columns[field.name] = map(tuple, column.to_pylist()) if field.type == _TEXTS else column.to_pylist()
-        yield columns
+def read_block(folder: Path, shards: Iterable[str]) -> tuple[list[Series], list[Item]]:
+    """The records of one block's shards, of which there is one for each split."""
+    files = [f"{shard}.parquet" for shard in shards]
+    return as_generated([(_read_part(folder / "series" / one), _read_part(folder / "items" / one)) for one in files])
 
 
-def read_dataset(folder: Path) -> Dataset:
+def _shards_by_block(folder: Path) -> dict[str, list[str]]:
+    names = {path.stem for part in ("series", "items") for path in (folder / part).glob("[!.]*.parquet")}
+    blocks: dict[str, list[str]] = {}
+    for name in sorted(names):
+        blocks.setdefault(name.rpartition("-")[2], []).append(name)
+    return dict(sorted(blocks.items()))
+
+
+def _in_file_order(records: Iterable[Any]) -> list[Any]:
+    """A generated dataset lists its records split by split."""
+    return sorted(records, key=lambda record: record.split)
+
+
+def _require_consistent(folder: Path, series: Mapping[str, Series], items: Sequence[Item]) -> None:
+    if not series:
+        raise InputError(f"{folder} is damaged: it has no series.")
+    if len({item.id for item in items}) < len(items):
+        raise InputError(f"{folder} is damaged: two items have the same id.")
+    for item in items:
+        if not (item.series_ids and all(name in series for name in item.series_ids)):
+            raise InputError(f"{folder} is damaged: the series of item {item.id!r} is missing.")
+        if item.context is None and not 0 <= item.answer < len(item.options):
+            raise InputError(f"{folder} is damaged: the answer of item {item.id!r} is none of its options.")
+
+
+def read_dataset(folder: Path, in_run: bool = False) -> Dataset:
+    """A dataset is known by its content: one that is not what its manifest states is refused.
+
+    A run's own data from 0.1.0 has no checksum, and so keeps the fingerprint that it states.
+    """
     manifest = read_manifest(folder)
     if not manifest.get("complete"):
         raise InputError(f"{folder} is incomplete. Run the command that began it again, for every shard, to finish it.")
-    series = {one.id: one for shard in _columns(folder / "series", _SERIES) for one in map(Series, *shard.values())}
-    items: list[Item] = []
-    for shard in _columns(folder / "items", _ITEMS):
-        shard["context"] = map(_context, shard["context"])
-        items += map(Item, *shard.values())
-    name = manifest.get("name", folder.resolve().name)
-    return Dataset(name, manifest["fingerprint"], series, tuple(items), notes=tuple(manifest.get("notes", ())))
+    shards = _shards_by_block(folder)
+    blocks = [read_block(folder, names) for names in shards.values()]
+    series, items = [one for block in blocks for one in block[0]], [item for block in blocks for item in block[1]]
+    stated = manifest.get("fingerprint")
+    if stated is not None and "check" in manifest:
+        found, intact = stated, fingerprint(series, items, stated) == manifest["check"]
+    elif list(shards) == [WHOLE] and "generator" not in manifest:
+        found, intact = stated if in_run and stated else fingerprint(series, items), True
+    else:
+        found = fingerprint((), (), "".join(fingerprint(*block) for block in blocks))
+        intact, series, items = stated in (None, found), _in_file_order(series), _in_file_order(items)
+    if not intact:
+        remedy = (
+            "Delete that folder, and the command that made the run writes it again."
+            if in_run
+            else f'Restore it or make it again. To use it as it now is, delete "fingerprint" from its {MANIFEST}.'
+        )
+        raise InputError(f"{folder} is not the dataset that was stored: a file is missing or was changed. {remedy}")
+    by_id = {one.id: one for one in series}
+    _require_consistent(folder, by_id, items)
+    notes = tuple(map(str, manifest.get("notes", ())))
+    return Dataset(manifest.get("name", folder.resolve().name), found, by_id, tuple(items), notes=notes)

@@ -1,9 +1,11 @@
 """Writing files so that a crash or a full disk never leaves half of one, and checking stored formats."""
 
+import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from tsreason.errors import InputError
 
@@ -33,3 +35,18 @@ def require_format(what: str, path: Path, found: object, supported: int) -> None
         raise InputError(
             f"{path} has {what} format {found}, and this release reads up to {supported}. Upgrade tsreason."
         )
+
+
+def read_manifest_file(what: str, path: Path, supported: int, types: Mapping[str, type]) -> dict[str, Any]:
+    """The JSON object that describes the dataset or run in `path`'s folder. A key in `types` may be absent."""
+    try:
+        manifest = json.loads(path.read_text(encoding="utf-8"))
+    except (OSError, ValueError, RecursionError) as error:
+        raise InputError(f"{path.parent} is not a tsreason {what}: it has no readable {path.name}.") from error
+    if not isinstance(manifest, dict):
+        raise InputError(f"{path} is damaged: it holds no JSON object.")
+    require_format(what, path.parent, manifest.get("format"), supported)
+    for name, kind in types.items():
+        if name in manifest and not isinstance(manifest[name], kind):
+            raise InputError(f"{path} is damaged: its {name!r} is {manifest[name]!r:.40}.")
+    return manifest

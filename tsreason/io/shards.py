@@ -9,7 +9,7 @@ from typing import Any
 import yaml
 
 from tsreason.errors import InputError
-from tsreason.io.datasets import MANIFEST, fingerprint, read_manifest, write_manifest, write_shard
+from tsreason.io.datasets import MANIFEST, fingerprint, read_block, read_manifest, write_manifest, write_shard
 from tsreason.io.files import write_text
 from tsreason.records import SPLITS, Item, Series
 
@@ -34,10 +34,32 @@ def _receipt(folder: Path, block: int) -> Path:
     return folder / "blocks" / f"{block:06}.json"
 
 
+def _read_receipt(folder: Path, block: int) -> dict[str, Any] | None:
+    """None unless the receipt, and every file that it lists, is there."""
+    path = _receipt(folder, block)
+    if not path.exists():
+        return None
+    try:
+        stored = json.loads(path.read_bytes())
+        tallies = {name: {kind: int(n) for kind, n in counts.items()} for name, counts in stored["tallies"].items()}
+        receipt = {"fingerprint": str(stored["fingerprint"]), "files": stored["files"], "tallies": tallies}
+        return receipt if all((folder / name).exists() for name in stored["files"]) else None
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise InputError(f"{path} is damaged. Delete it, and the same command makes its block again.") from error
+
+
 def is_written(folder: Path, block: int) -> bool:
-    """Whether a block's receipt and every file that it lists are there."""
-    receipt = _receipt(folder, block)
-    return receipt.exists() and all((folder / name).exists() for name in json.loads(receipt.read_bytes())["files"])
+    """Whether a block is there. One whose files have changed since is neither taken nor overwritten."""
+    receipt = _read_receipt(folder, block)
+    if receipt is None:
+        return False
+    shards = sorted({Path(name).stem for name in receipt["files"]})
+    if not shards or fingerprint(*read_block(folder, shards)) != receipt["fingerprint"]:
+        raise InputError(
+            f"The files of block {block:06} in {folder} were changed. Delete {_receipt(folder, block)}, and the same "
+            "command makes them again."
+        )
+    return True
 
 
 def write_block(
@@ -55,12 +77,11 @@ def write_block(
 
 def finish(folder: Path, blocks: int, settings: Mapping[str, Any], description: str) -> bool:
     """Once every block is written, add the dataset card and mark the dataset complete."""
-    if not all(is_written(folder, block) for block in range(blocks)):
-        return False
     tallies: dict[str, Counter[str]] = {}
     prints, files = "", set[str]()
     for block in range(blocks):
-        receipt = json.loads(_receipt(folder, block).read_bytes())
+        if (receipt := _read_receipt(folder, block)) is None:
+            return False
         prints += receipt["fingerprint"]
         files.update(name.split("-")[0] for name in receipt["files"])
         for name, counts in receipt["tallies"].items():

@@ -11,15 +11,15 @@ import numpy as np
 
 from tsreason import timeline
 from tsreason.analysis.boards import Board, Entry
-from tsreason.analysis.marking import parts
 from tsreason.analysis.results import Results
+from tsreason.analysis.scaling import parts
 from tsreason.records import Answer, Floats, Item, Series
 from tsreason.reporting.tables import label
 
 PACK = 128  # items, or series
 LEVELS = 2000  # a forecast is drawn to this fraction of its truth's range
 EXAMPLE_FORECASTS = 6
-_OUTCOMES = {"unparsed": "u", "failed": "f", "too_long": "l", "missing": "m"}
+_OUTCOMES = {"unparsed": "u", "failed": "f", "too_long": "l", "cut": "c", "missing": "m"}
 
 
 def packed(content: Any) -> str:
@@ -76,6 +76,7 @@ def _examples(board: Board) -> Iterator[int]:
 def _featured(results: Results) -> int:
     """The entry whose forecasts are drawn first: the best one that reads captions, the oracle, or simply the best."""
     readers = {score.model for score in results.benefits if score.against == "history" and score.estimate.value}
+    readers -= {name for name, _ in results.fallbacks}
     ranked = [one.score for one in results.standings if one.score.task == "forecast"]
     names = [entry.name for entry in results.board.entries]
     order = [score.model for score in ranked if score.condition == "caption"] + names

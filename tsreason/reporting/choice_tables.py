@@ -17,7 +17,7 @@ _BREAKDOWNS = {
     "domain": "",
     "length": "Length is the number of points in the series.",
     "rendering": "The rendering is how the series was shown to the model.",
-    "checked": "An item is checked if a solver found its answer from the numbers alone.",
+    "checked": "An item is checked if its answer was computed from the numbers that a model is shown.",
     "kind": "",
 }
 
@@ -45,7 +45,7 @@ def leaderboard(results: Results) -> list[Table]:
 
     note = (
         "Accuracy in percent when shown the series, with 95% intervals. A rank is one more than the number of models "
-        "that are better in a paired test. Only a model with a score for every item is ranked."
+        "that are better in a paired test. Only a model with a verdict and a score for every item is ranked."
     )
     return table("leaderboard", "Leaderboard", note, rows())
 
@@ -194,6 +194,7 @@ def usage(results: Results) -> list[Table]:
                 "Answers": used.answers,
                 "Failed": used.failed or None,
                 "Too long": used.too_long or None,
+                "Cut off": used.cut or None,
                 "Not asked": used.missing or None,
                 "Tokens in": used.tokens_in or None,
                 "Tokens out": used.tokens_out or None,

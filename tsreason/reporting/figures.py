@@ -86,15 +86,20 @@ def accuracy(results: Results) -> Iterator[Figure]:
             yield _intervals(results, f"accuracy-{task}", title, scores, (0, 0.25, 0.5, 0.75, 1), "percent", chance)
 
 
+def _own(results: Results, scores: Sequence[Score]) -> list[Score]:
+    """A fallback's errors are not drawn under a model's name."""
+    return [s for s in scores if results.fallbacks.isdisjoint({(s.model, s.condition), (s.model, s.against)})]
+
+
 def forecasts(results: Results) -> Iterator[Figure]:
     for metric in ("rcrps", "crps", "mase"):
-        if scores := [score for score in results.scores if score.metric == metric]:
+        if scores := [score for score in _own(results, results.scores) if score.metric == metric]:
             ticks = _ticks(0, max(_span(scores)[1], 1e-3))
             yield _intervals(results, metric, f"{metric.upper()}, lower is better", scores, ticks, "error", math.nan)
 
 
 def gains(results: Results) -> Iterator[Figure]:
-    overall = [s for s in results.benefits if not s.by and s.against == benefit.BASES.get(s.condition)]
+    overall = [s for s in _own(results, results.benefits) if not s.by and s.against == benefit.BASES.get(s.condition)]
     for stretch, words in (("whole", "whole horizon"), ("affected", "affected stretch")):
         metric = benefit.main_metric(results.board) if stretch == "whole" else "crps"
         if scores := [score for score in overall if (score.stretch, score.metric) == (stretch, f"{metric}_gain")]:

@@ -76,7 +76,7 @@ FRAMES = {
     ),
     "calibration": Frame("model n confidence accuracy ece brier", lambda results: map(vars, results.calibrations)),
     "usage": Frame(
-        "model method rendering detail answers failed too_long missing tokens_in tokens_out cost",
+        "model method rendering detail answers failed too_long missing tokens_in tokens_out cost cut",
         lambda results: map(vars, results.usage),
     ),
 }

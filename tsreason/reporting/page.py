@@ -21,7 +21,11 @@ REFUSAL = (
     "Each dataset has its own tables."
 )
 SUBJECTS = {"series": "Questions", "reference": "Forecasts", "caption": "Captions"}
-_TONES = {verdicts.USES_SERIES: "good", verdicts.HELPS: "good", verdicts.TOO_FEW: "open", verdicts.BEATS_CHANCE: "open"}
+_TONES = {
+    verdicts.USES_SERIES: "good",
+    verdicts.HELPS: "good",
+    **dict.fromkeys((verdicts.TOO_FEW, verdicts.BEATS_CHANCE, verdicts.NO_VERDICT), "open"),
+}
 
 
 def _tone(finding: str) -> str:

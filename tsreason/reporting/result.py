@@ -56,7 +56,7 @@ class Report:
 
     @property
     def partial(self) -> bool:
-        """Whether any answer failed, was too long or is not asked yet."""
+        """Whether any answer failed, was too long, was cut off or is not asked yet."""
         return any(entry.partial for results in self.results for entry in results.board.entries)
 
     @cached_property

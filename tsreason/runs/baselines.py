@@ -8,7 +8,8 @@ from tsreason.progress import progress
 from tsreason.records import LETTERS, Item
 from tsreason.render.choices import Prompter
 from tsreason.runs.journal import key_of
-from tsreason.runs.store import Job, Store, request_key
+from tsreason.runs.plans import Job, request_key
+from tsreason.runs.store import Store
 
 BASELINES = ("solver", "random")
 

@@ -6,8 +6,9 @@ from typing import Any
 from tsreason.llm.protocol import Request
 from tsreason.llm.spending import Price, estimate_tokens
 from tsreason.runs.language import DIRECT_TOKENS, LanguageEntrant
+from tsreason.runs.plans import Job, request_key
 from tsreason.runs.runner import Entrant
-from tsreason.runs.store import Job, Store, request_key
+from tsreason.runs.store import Store
 
 # The length of a reply cannot be known in advance. These stand in for it.
 LETTER_TOKENS, REASONED_TOKENS, TOKENS_PER_STEP = 2, 500, 12

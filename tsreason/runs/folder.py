@@ -14,24 +14,51 @@ from filelock import FileLock, Timeout
 
 from tsreason.errors import InputError
 from tsreason.io import datasets
-from tsreason.io.files import require_format, write_text
+from tsreason.io.files import read_manifest_file, write_text
+from tsreason.llm.identity import UNSTATED
 from tsreason.records import Dataset, Run
-from tsreason.runs.store import Job, Store
+from tsreason.runs import plans
+from tsreason.runs.journal import key_of
+from tsreason.runs.plans import Job
+from tsreason.runs.settings import Settings, differences, is_unstated, raises_limit, starts_anew, upgraded
+from tsreason.runs.store import Store
 
 FORMAT = 1
 MANIFEST = "run.json"
 _OURS = ("data", "models", "scores.csv", "report.html")
 
 
+def _settings_seal(settings: Settings) -> str:
+    return key_of(json.dumps(settings, sort_keys=True))[:8]
+
+
 def _read_manifest(path: Path) -> dict[str, Any]:
+    """With only the models whose folders are there: deleting one takes that model out of the run."""
     if not path.exists():
         raise InputError(f"{path} does not exist.")
-    try:
-        manifest = dict(json.loads((path / MANIFEST).read_text(encoding="utf-8")))
-    except (OSError, ValueError, TypeError) as error:
-        raise InputError(f"{path} is not a tsreason run: it has no readable {MANIFEST}.") from error
-    require_format("run", path, manifest.get("format"), FORMAT)
-    return manifest
+    manifest = read_manifest_file("run", path / MANIFEST, FORMAT, {"data": str, "models": dict, "checks": dict})
+    if lacking := [name for name in ("data", "models") if name not in manifest]:
+        raise InputError(f"{path / MANIFEST} is damaged: it has no {lacking[0]!r}.")
+    present = {name: one for name, one in manifest["models"].items() if _model_folder(path, name).exists()}
+    checks = {name: manifest.get("checks", {}).get(name, {}) for name in present}
+    for name, settings in present.items():
+        whole = isinstance(settings, dict) and isinstance(checks[name], dict)
+        if not whole or checks[name].get("settings") not in (None, _settings_seal(settings)):
+            raise InputError(f"{path / MANIFEST} is damaged: the settings of {name} were changed.")
+    return manifest | {"models": present, "checks": checks}
+
+
+def _require_all_listed(path: Path, answered: Sequence[Path], models: Mapping[str, Any]) -> None:
+    listed = {_model_folder(path, name) for name in models}
+    if unlisted := [one.parent for one in answered if one.parent not in listed]:
+        raise InputError(
+            f"{path / MANIFEST} does not list the model in {unlisted[0]}. Restore it, or move that folder."
+        )
+
+
+def _journals(path: Path) -> list[Path]:
+    """Look for these before reading the manifest, which lists a model before its first answer is stored."""
+    return sorted(path.glob("models/*/*.jsonl"))
 
 
 def _folder_name(model: str) -> str:
@@ -40,11 +67,6 @@ def _folder_name(model: str) -> str:
 
 def _model_folder(run: Path, model: str) -> Path:
     return run / "models" / _folder_name(model)
-
-
-def _present(run: Path, models: Mapping[str, Any]) -> dict[str, Any]:
-    """Deleting a model's folder takes it out of the run."""
-    return {name: settings for name, settings in models.items() if _model_folder(run, name).exists()}
 
 
 def _data_identity(data: Dataset) -> str:
@@ -63,11 +85,6 @@ def _data_identity(data: Dataset) -> str:
     return f"{data.fingerprint}+{digest.hexdigest()[:8]}"
 
 
-def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
-    changed = [name for name in {**old, **new} if old.get(name) != new.get(name)]
-    return "; ".join(f"{name} was {old.get(name)!r:.80} and is now {new.get(name)!r:.80}" for name in changed[:3])
-
-
 class RunFolder:
     """A run that is being written."""
 
@@ -78,10 +95,13 @@ class RunFolder:
             raise InputError(f"{path} is a file, and a run needs a folder.")
         # The manifest is written first, so look for it last: another process may be starting this run right now.
         taken = [name for name in _OURS if (path / name).exists()]
+        self.stored: dict[str, Settings] = {}  # each model's settings, as this command found them
         if (path / MANIFEST).exists():
-            manifest = _read_manifest(path)
+            journals, manifest = _journals(path), _read_manifest(path)
+            _require_all_listed(path, journals, manifest["models"])
             if manifest["data"] != self._data_identity and any(self.store(n).has_answers for n in manifest["models"]):
                 raise self._other_data(manifest)
+            self.stored = {name: upgraded(settings) for name, settings in manifest["models"].items()}
         elif taken:
             raise InputError(
                 f"{path} is not a tsreason run, and its {taken[0]} would be replaced. Choose another --out."
@@ -89,9 +109,15 @@ class RunFolder:
 
     def _other_data(self, manifest: Mapping[str, Any]) -> InputError:
         return InputError(
-            f"{self.path} holds a run on other data ({manifest['items']:,} items of {manifest['source']}, fingerprint "
-            f"{manifest['data']}). Use the same data, --tasks, --split and --limit to resume it, or another --out."
+            f"{self.path} holds a run on other data ({manifest.get('items')} items of {manifest.get('source')}, "
+            f"fingerprint {manifest['data']}). Use the same data, --tasks, --split and --limit to resume it, or "
+            "another --out."
         )
+
+    def planned(self, model: str) -> set[tuple[str, str]]:
+        """The ids of the items that a model has been given, each with its condition."""
+        folder = _model_folder(self.path, model)
+        return {(row.item, name) for name in plans.CONDITIONS for row in plans.read_plan(folder, name, None)}
 
     def store(self, model: str) -> Store:
         return Store(_model_folder(self.path, model))
@@ -116,55 +142,81 @@ class RunFolder:
     def _write(self, manifest: Mapping[str, Any]) -> None:
         write_text(self.path / MANIFEST, json.dumps(manifest, indent=1) + "\n")
 
-    def enter(self, model: str, settings: Mapping[str, Any], jobs: Sequence[Job]) -> None:
+    def enter(self, model: str, settings: Settings, jobs: Sequence[Job]) -> None:
         """Add a model to the run, or check that it is the one already there. The caller holds the model's lock."""
         settings = json.loads(json.dumps(settings, default=str))
         store = self.store(model)
         with self.locked():
-            models = _read_manifest(self.path)["models"] if (self.path / MANIFEST).exists() else {}
-            models = _present(self.path, models)
+            stored = _read_manifest(self.path) if (self.path / MANIFEST).exists() else {"models": {}, "checks": {}}
+            models, checks = stored["models"], stored["checks"]
             if model in models and not store.has_answers:  # nothing to mix with: a first try that failed
-                del models[model]
-            if models.get(model, settings) != settings:
+                del models[model], checks[model]
+            if models and stored["data"] != self._data_identity:
+                raise self._other_data(stored)
+            earlier = upgraded(models.get(model, settings))
+            anew = starts_anew(earlier, settings)
+            if not (earlier == settings or anew or (store.has_cut_replies and raises_limit(earlier, settings))):
                 raise InputError(
                     f"{self.path} holds answers from {model} under other settings: "
-                    f"{_differences(models[model], settings)}. Choose another --out."
+                    f"{differences(earlier, settings)}. Choose another --out."
                 )
-            if models and (stored := _read_manifest(self.path))["data"] != self._data_identity:
-                raise self._other_data(stored)
             facts = {"source": self.data.name, "items": len(self.data.items), "data": self._data_identity}
-            manifest = {"format": FORMAT, **facts, "models": models}
+            manifest = {"format": FORMAT, **facts, "models": models, "checks": checks}
             if model not in models:
                 # The manifest names a model only while its data and prompts are whole, wherever a kill falls.
+                if not store.has_answers:
+                    for file in filter(Path.is_file, store.folder.glob("*")):
+                        file.unlink()
                 self._write(manifest)
-                if store.folder.exists() and not store.has_answers:
-                    shutil.rmtree(store.folder)
-                if not models:
-                    datasets.write_dataset(self.data, self.path / "data")
-            store.write_plan(jobs, model)
-            self._write({**manifest, "models": {**models, model: settings}})
+            if not models or not (self.path / "data" / datasets.MANIFEST).exists():
+                datasets.write_dataset(self.data, self.path / "data")
+            seals = plans.write_plans(store.folder, jobs, model, checks.get(model, {}))
+            if anew:
+                self._set_aside(model, store, earlier["version"], tell=is_unstated(settings))
+            models[model], checks[model] = settings, seals | {"settings": _settings_seal(settings)}
+            self._write(manifest)
+
+    def _set_aside(self, model: str, store: Store, version: str, tell: bool) -> None:
+        """Answers that cannot be reused may have been dear, so they are kept."""
+        aside = store.folder / re.sub(r"[^\w-]", "-", version)
+        aside.mkdir(exist_ok=True)
+        for path in store.replies.paths + store.forecasts.paths:
+            path.rename(aside / path.name)
+        if tell:
+            print(
+                f"{model} states no version, so it may have changed and is asked anew. Its earlier answers are in "
+                f'{aside}. For runs that resume, give it a `version` attribute, such as "1".',
+                file=sys.stderr,
+            )
 
     def withdraw(self, model: str) -> bool:
         """Forget a model if it never answered, so that a mistyped name leaves no row behind."""
         store = self.store(model)
-        if store.has_answers:
+        if store.has_answers or any(store.folder.glob(f"{UNSTATED}*")):
             return False
         with self.locked():
             manifest = _read_manifest(self.path)
-            del manifest["models"][model]
-            self._write(manifest)
             shutil.rmtree(store.folder)
+            del manifest["models"][model], manifest["checks"][model]
+            self._write(manifest)
         return True
 
 
 def load_run(path: str | Path) -> Run:
     """Read a run, finished or not, with no model."""
     path = Path(path)
-    manifest = _read_manifest(path)
-    models = _present(path, manifest["models"])
+    journals, manifest = _journals(path), _read_manifest(path)
+    models = manifest["models"]
+    _require_all_listed(path, journals, models)
     if not models:
         raise InputError(f"{path} holds no model's answers yet. Run `tsreason eval` with it as --out.")
-    data = datasets.read_dataset(path / "data")
+    data = datasets.read_dataset(path / "data", in_run=True)
+    if data.fingerprint != manifest["data"].partition("+")[0]:
+        raise InputError(f"{path / 'data'} is not the data that {path / MANIFEST} names: one of them was changed.")
     items = {item.id: item for item in data.items}
-    answers = tuple(answer for name in models for answer in Store(_model_folder(path, name)).answers(name, items))
+    answers = tuple(
+        answer
+        for name in models
+        for answer in Store(_model_folder(path, name)).answers(name, items, manifest["checks"][name])
+    )
     return Run(path.resolve().name, data, models, answers)

@@ -16,7 +16,8 @@ from tsreason.progress import progress
 from tsreason.records import Context, Covariates, Dataset, Floats, History, Item
 from tsreason.runs.conditions import WITHOUT_VALUES, forecast_text
 from tsreason.runs.journal import key_of
-from tsreason.runs.store import Job, Store
+from tsreason.runs.plans import Job
+from tsreason.runs.store import Store
 
 if TYPE_CHECKING:
     import pandas as pd

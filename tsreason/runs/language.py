@@ -6,7 +6,7 @@ import math
 import sys
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +20,9 @@ from tsreason.render.choices import Prompter
 from tsreason.runs.conditions import WITHOUT_VALUES
 from tsreason.runs.forecasting import context_of, history_of
 from tsreason.runs.journal import key_of
-from tsreason.runs.store import Job, Store, request_key
+from tsreason.runs.plans import Job, request_key
+from tsreason.runs.settings import FIRST_LIMIT, Settings, first_limit, token_limit
+from tsreason.runs.store import Store
 
 if TYPE_CHECKING:
     from tsreason.forecasters.language import Method
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
 METHODS = ("logprob", "generate")
 # A local model's limits when the user sets none: for a direct answer, and for one with reasoning.
 DIRECT_TOKENS, REASONING_TOKENS = 256, 4096
+CIK_SAMPLES = 25  # as Context is Key itself draws
 
 
 @dataclass(frozen=True)
@@ -54,12 +57,20 @@ class Asking:
             raise InputError(f"--temperature must be 0 or more, not {self.temperature}.")
 
 
+def _is_scored_by_rcrps(item: Item) -> bool:
+    return item.context is not None and item.context.scoring.get("metric") == "rcrps"
+
+
 class LanguageEntrant:
     """Does every task. A named model is loaded only once it is needed, so planning alone costs nothing."""
 
-    def __init__(self, name: str, source: object, prompter: Prompter, asking: Asking) -> None:
+    def __init__(
+        self, name: str, source: object, prompter: Prompter, asking: Asking, stored: Settings | None = None
+    ) -> None:
+        """`stored` are its settings in the run that it resumes, if any."""
         self.name, self._source, self._prompter, self._asking = name, source, prompter, asking
         self._data = prompter.data
+        self._first_limit = asking.max_tokens if stored is None else first_limit(stored)
         if asking.method == "logprob" and prompter.style.reasoning:
             raise InputError("--reasoning needs the model to write, so it cannot go with --method logprob.")
 
@@ -86,7 +97,10 @@ class LanguageEntrant:
 
         # LLMTime needs a model that continues raw text, which a chat service does not.
         name = self._asking.forecast_method or ("llmtime" if self._local else "direct")
-        return method(name, samples=self._asking.samples, local=self._local)
+        samples = self._asking.samples
+        if samples is None and name != "guided" and any(_is_scored_by_rcrps(item) for item in self._data.items):
+            samples = CIK_SAMPLES
+        return method(name, samples=samples, local=self._local)
 
     def settings(self) -> dict[str, Any]:
         style, asking = self._prompter.style, self._asking
@@ -96,18 +110,39 @@ class LanguageEntrant:
         settings |= {
             name: value for name in ("max_tokens", "temperature") if (value := getattr(asking, name)) is not None
         }
+        if self._first_limit != asking.max_tokens:
+            settings[FIRST_LIMIT] = self._first_limit
         if any(item.context for item in self._data.items):
             settings |= {"forecasts": self._method.identity(), "detail": asking.detail}
         identity = identity_of(self._model)
         return settings | {f"model {name}" if name in settings else name: value for name, value in identity.items()}
 
     @cached_property
+    def _may_think(self) -> bool:
+        return self._local and getattr(self._model, "may_think", False)
+
+    @cached_property
     def _reply_limits(self) -> dict[str, Any]:
-        if self._prompter.style.reasoning or (self._local and getattr(self._model, "may_think", False)):
-            return {"max_tokens": self._asking.max_tokens or REASONING_TOKENS}
+        if self._prompter.style.reasoning or self._may_think:
+            return {"max_tokens": self._first_limit or REASONING_TOKENS}
         # A base model has no end of turn: after its answer it would go on to invent the next question.
         base = self._local and self._model.identity().get("chat_template") is False
-        return {"max_tokens": self._asking.max_tokens or DIRECT_TOKENS, "stop_after": ("\n", 1) if base else None}
+        return {"max_tokens": self._first_limit or DIRECT_TOKENS, "stop_after": ("\n", 1) if base else None}
+
+    def _question_limit(self, planned: Request) -> int | None:
+        if planned.labels:
+            return None
+        thinks = self._prompter.style.reasoning or self._may_think
+        return self._asking.max_tokens or (REASONING_TOKENS if thinks else DIRECT_TOKENS)
+
+    def _forecast_limit(self, planned: Request) -> int | None:
+        """A method plans room for the forecast alone."""
+        chosen = self._asking.max_tokens
+        if planned.max_tokens is None:
+            return chosen
+        if planned.alphabet:  # it can write nothing but the numbers, and needs room for all of them
+            return max(planned.max_tokens, chosen or 0)
+        return chosen or planned.max_tokens + REASONING_TOKENS * self._may_think
 
     def _question(self, item: Item, condition: str) -> Request:
         prompt = self._prompter.prompt(item, condition)
@@ -134,13 +169,27 @@ class LanguageEntrant:
 
     def work(self, jobs: Sequence[Job], store: Store) -> None:
         if join_run := getattr(self._model, "join_run", None):
-            join_run(store.folder, filter(None, map(store.reply, store.replies.records)))
-        self._ask({job.key: job.requests[0] for job in jobs if not job.item.context}, store, "questions")
+            join_run(store.folder, store.every_reply())
+        planned = {job.key: job.requests[0] for job in jobs if not job.item.context}
+        questions = {key: replace(one, max_tokens=self._question_limit(one)) for key, one in planned.items()}
+        self._ask(questions, store, "questions")
         self._forecast([job for job in jobs if job.item.context], store)
+
+    @cached_property
+    def _hosted_limit(self) -> int | None:
+        return token_limit(self.settings())
+
+    def _would_be_cut_again(self, request: Request, earlier: Reply | None) -> bool:
+        """A server's own limit is unknown, and may have been raised since."""
+        if earlier is None or earlier.status != "cut":
+            return False
+        limit = request.max_tokens if self._local else self._hosted_limit
+        return limit is not None and earlier.tokens_out >= limit
 
     def _ask(self, requests: Mapping[str, Request], store: Store, what: str) -> None:
         """Store the reply to each request that has none, as it arrives."""
         keys = [key for key in requests if not store.replies.answered(key)]
+        keys = [key for key in keys if not self._would_be_cut_again(requests[key], store.reply(key))]
         if not keys:
             return
         sharers = Counter(requests[key].prompt.prefix for key in keys)
@@ -162,7 +211,7 @@ class LanguageEntrant:
         if failed := [reply.text for reply in replies if reply.status == "failed"]:
             print(f"{self.name}: {len(failed):,} calls failed, the last with {failed[-1][:300]!r}.", file=sys.stderr)
         if cut := sum(reply.status == "cut" for reply in replies):
-            print(f"{self.name}: {cut:,} replies were cut off at the token limit, and cannot be read.", file=sys.stderr)
+            print(f"{self.name}: {cut:,} replies were cut off at the token limit.", file=sys.stderr)
 
     def _forecast(self, jobs: Sequence[Job], store: Store) -> None:
         calls: dict[Job, list[str]] = {job: [] for job in jobs}  # the open forecasts, and their calls so far
@@ -172,7 +221,7 @@ class LanguageEntrant:
                 again = (
                     self._method.requests(*self._view(job.item, job.condition), attempt) if attempt else job.requests
                 )
-                asked = {request_key(request): request for request in again}
+                asked = {request_key(one): replace(one, max_tokens=self._forecast_limit(one)) for one in again}
                 keys.extend(asked)
                 requests |= asked
             last = attempt == self._method.attempts - 1
@@ -198,6 +247,8 @@ class LanguageEntrant:
             deciles = self._method.read(history, horizon, replies, show_values)
             if deciles is not None:
                 store.add_forecast(job.key, "ok", deciles, keys)
+            elif statuses == {"cut"} or (last and "cut" in statuses):  # the limit is at fault, not the model
+                store.add_forecast(job.key, "cut", None, keys)
             elif last:
                 store.add_forecast(job.key, "unparsed", self._method.fallback(history, horizon, show_values), keys)
             else:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
-from tsreason.runs.store import Job
+from tsreason.runs.plans import Job
 
 
 class Processes:

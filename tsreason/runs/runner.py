@@ -18,8 +18,10 @@ from tsreason.runs.baselines import BASELINES, BaselineEntrant
 from tsreason.runs.folder import RunFolder
 from tsreason.runs.forecasting import ForecasterEntrant
 from tsreason.runs.language import Asking, LanguageEntrant
+from tsreason.runs.plans import Job
 from tsreason.runs.processes import Processes
-from tsreason.runs.store import Job, Store
+from tsreason.runs.settings import Settings
+from tsreason.runs.store import Store
 
 
 class Entrant(Protocol):
@@ -76,13 +78,13 @@ def _kind(source: Any) -> type:
     return ForecasterEntrant
 
 
-def entrant(name: str, source: Any, prompter: Prompter, asking: Asking) -> Entrant:
+def entrant(name: str, source: Any, prompter: Prompter, asking: Asking, stored: Settings | None = None) -> Entrant:
     kind = _kind(source)
     if kind is BaselineEntrant:
         return BaselineEntrant(name, source, prompter)
     if kind is ForecasterEntrant:
         return ForecasterEntrant(name, source, prompter.data, asking.detail)
-    return LanguageEntrant(name, source, prompter, asking)
+    return LanguageEntrant(name, source, prompter, asking, stored)
 
 
 def plan(model: Entrant, wanted: Sequence[tuple[Item, str]]) -> list[Job]:

@@ -1,73 +1,51 @@
-"""One model's part of a run folder: what it was to be asked, its raw replies and its forecasts."""
+"""One model's part of a run folder: its raw replies and its forecasts, and the answers that are read from them."""
 
 import base64
-import hashlib
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from tsreason.errors import InputError
-from tsreason.io.files import replacing
-from tsreason.llm.protocol import Reply, Request
-from tsreason.llm.replies import read_choice
+from tsreason.llm.protocol import Reply
+from tsreason.llm.replies import LEAST_LABEL_MASS, read_choice
 from tsreason.llm.spending import BATCH_NOTES
-from tsreason.records import CHOICE_CONDITIONS, DECILES, FORECAST_CONDITIONS, Answer, Floats, Item, Prompt, Status
-from tsreason.runs.journal import Journal, key_of
+from tsreason.records import DECILES, Answer, Floats, Item, Status
+from tsreason.runs import plans
+from tsreason.runs.journal import ANSWERS, Journal, Record
+from tsreason.runs.plans import CONDITIONS, Job
 
-CONDITIONS = tuple(dict.fromkeys(("series", "history", *CHOICE_CONDITIONS, *FORECAST_CONDITIONS)))
-_NO_PROMPT = Prompt("", "")
-_PLAN = pa.schema(
-    [
-        *((name, pa.large_string()) for name in ("item", "key", "prefix", "question")),
-        ("images", pa.list_(pa.string())),
-    ]
-)
+_USAGE = ("tokens_in", "tokens_out", "cost")
 
 
-@dataclass(frozen=True, eq=False)
-class Job:
-    """One item under one condition. Jobs with equal keys share one answer."""
-
-    item: Item
-    condition: str
-    key: str
-    requests: tuple[Request, ...] = ()  # one for a choice; the first attempt's for a language model's forecast
-
-    @property
-    def prompt(self) -> Prompt:
-        return self.requests[0].prompt if self.requests else _NO_PROMPT
-
-
-def _image_name(image: bytes) -> str:
-    return hashlib.sha256(image).hexdigest()[:24] + ".png"
-
-
-def request_key(request: Request) -> str:
-    """Of the prompt, parameters and sample index. The model, revision and endpoint decide which store it is in."""
-    asked = request.labels, request.max_tokens, request.temperature, request.sample
-    writing = request.raw, request.alphabet, request.stop_after
-    return key_of(request.prompt.text, [_image_name(image) for image in request.prompt.images], *asked, *writing)
+def _reply(record: Record) -> Reply:
+    logprobs = record.get("logprobs")
+    if logprobs is not None:
+        logprobs = tuple(-math.inf if one is None else one for one in logprobs)
+    return Reply(record["status"], record.get("text", ""), logprobs, *(record.get(name, 0) for name in _USAGE))
 
 
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.replies = Journal(folder, "replies")
-        self.forecasts = Journal(folder, "forecasts")
+        self.forecasts = Journal(folder, "forecasts", first_stands=False)
 
     @property
     def has_answers(self) -> bool:
         """Counting those that a submitted batch has yet to bring."""
         return self.replies.has_answers or self.forecasts.has_answers or any(self.folder.glob(BATCH_NOTES))
 
+    @property
+    def has_cut_replies(self) -> bool:
+        return any(record["status"] == "cut" for record in self.replies.records.values())
+
     def answered(self, job: Job) -> bool:
-        return (self.forecasts if job.item.context else self.replies).answered(job.key)
+        return self._forecast_status(job.key) in ANSWERS if job.item.context else self.replies.answered(job.key)
 
     def close(self) -> None:
         self.replies.close()
@@ -82,12 +60,11 @@ class Store:
         self.replies.add(key, **fields)
 
     def reply(self, key: str) -> Reply | None:
-        if key not in self.replies.records:
-            return None
-        fields = {name: value for name, value in self.replies.records[key].items() if name != "key"}
-        if "logprobs" in fields:
-            fields["logprobs"] = tuple(-math.inf if one is None else one for one in fields["logprobs"])
-        return Reply(**fields)
+        return _reply(self.replies.records[key]) if key in self.replies.records else None
+
+    def every_reply(self) -> Iterator[Reply]:
+        """Also those that were lost and asked for again."""
+        return (_reply(record) for tries in self.replies.tries.values() for record in tries)
 
     def add_forecast(self, key: str, status: Status, deciles: Floats | None, calls: Sequence[str] = ()) -> None:
         """`calls` are the keys of the replies that a language model's forecast was read from."""
@@ -98,92 +75,88 @@ class Store:
             fields["deciles"] = base64.b64encode(np.sort(deciles, axis=-1).astype("<f8").tobytes()).decode()
         self.forecasts.add(key, status=status, **fields)
 
-    def _plan(self, condition: str, columns: Sequence[str]) -> list[list[Any]] | None:
-        path = self.folder / f"prompts-{condition}.parquet"
-        if not path.exists():
-            return None
-        try:
-            return [column.to_pylist() for column in pq.ParquetFile(path).read(columns).columns]
-        except (OSError, ValueError) as error:
-            raise InputError(f"{path} is damaged: {error}") from error
+    def _forecast_status(self, key: str) -> Status:
+        record = self.forecasts.records.get(key)
+        if record is None or not all(call in self.replies.records for call in record.get("calls", ())):
+            return "missing"
+        if record["status"] == "unparsed" and "check" not in record:  # 0.1.0 took a cut reply for a malformed one
+            tries = (one for call in record.get("calls", ()) for one in self.replies.tries[call])
+            return "cut" if any(one["status"] == "cut" for one in tries) else "unparsed"
+        return record["status"]
 
-    def write_plan(self, jobs: Sequence[Job], name: str) -> None:
-        """Store the prompts that are new, and check that the others are the ones already stored.
+    def _calls(self, item: Item, key: str) -> list[str]:
+        if not item.context:
+            return [key]
+        return [call for record in self.forecasts.tries.get(key, ()) for call in record.get("calls", ())]
 
-        A condition can gain items later: `caption` is a default for forecasts, and not for multiple choice.
-        """
-        plans = {}
-        for condition in CONDITIONS:
-            planned = [job for job in jobs if job.condition == condition]
-            columns = self._plan(condition, ["item", "key"]) if planned else None
-            stored = dict(zip(*columns, strict=True)) if columns else {}
-            if any(stored.get(job.item.id, job.key) != job.key for job in planned):
-                raise InputError(
-                    f"The {condition} prompts differ from those that {name} was asked in {self.folder.parents[1]}: "
-                    "the examples, a template or tsreason itself has changed. Choose another --out."
-                )
-            if new := [job for job in planned if job.item.id not in stored]:
-                plans[condition] = new
-        for condition in plans:
-            prompts = [job.prompt for job in plans[condition]]
-            names = {image: _image_name(image) for image in {image for one in prompts for image in one.images}}
-            for image, file in names.items():
-                with replacing(self.folder / "images" / file) as draft:
-                    draft.write_bytes(image)
-            rows: list[list[Any]] = [
-                [job.item.id for job in plans[condition]],
-                [job.key for job in plans[condition]],
-                [one.prefix for one in prompts],
-                [one.question for one in prompts],
-                [[names[image] for image in one.images] for one in prompts],
-            ]
-            if earlier := self._plan(condition, _PLAN.names):
-                rows = [old + added for old, added in zip(earlier, rows, strict=True)]
-            with replacing(self.folder / f"prompts-{condition}.parquet") as draft:
-                pq.write_table(pa.table(rows, schema=_PLAN), draft, compression="zstd")
-
-    def answers(self, model: str, items: Mapping[str, Item]) -> Iterator[Answer]:
+    def answers(self, model: str, items: Mapping[str, Item], seals: Mapping[str, Any]) -> Iterator[Answer]:
         """Every planned answer. Replies are read anew each time, so a better reader rescores an old run."""
         counted: set[str] = set()
+        planned: set[str] = set()
         for condition in CONDITIONS:
-            columns = self._plan(condition, ["item", "key", "prefix", "question"]) or []
-            for item_id, key, prefix, question in zip(*columns, strict=True):
-                item = items[item_id]
-                calls = self.forecasts.records.get(key, {}).get("calls", ()) if item.context else (key,)
-                replies = {call: reply for call in calls if (reply := self.reply(call))}
-                fresh = [reply for call, reply in replies.items() if call not in counted]
-                counted.update(replies)
-                yield Answer(
-                    model,
-                    item_id,
-                    condition,
-                    prompt=prefix + question,
-                    tokens_in=sum(reply.tokens_in for reply in fresh),
-                    tokens_out=sum(reply.tokens_out for reply in fresh),
-                    cost=sum(reply.cost for reply in fresh),
-                    **(
-                        self._forecast(key, list(replies.values())) if item.context else _choice(item, replies.get(key))
-                    ),
-                )
+            rows = plans.read_plan(self.folder, condition, seals.get(condition))
+            if not _covers_whole_tasks(rows, items):
+                raise plans.damaged(self.folder, condition)
+            for row in rows:
+                item = items[row.item]
+                fresh = [call for call in dict.fromkeys(self._calls(item, row.key)) if call not in counted]
+                counted.update(fresh)
+                planned.add(row.key)
+                tries = [record for call in fresh for record in self.replies.tries.get(call, ())]
+                usage: dict[str, Any] = {name: sum(record.get(name, 0) for record in tries) for name in _USAGE}
+                found = self._forecast(item, row.key) if item.context else self._choice(item, row.key)
+                yield Answer(model, row.item, condition, prompt=row.prefix + row.question, **usage, **found)
+        # Until a forecast is settled, its replies belong to no planned key.
+        settled = planned <= self.replies.records.keys() | self.forecasts.records.keys()
+        unplanned = self.forecasts.records.keys() - planned or (settled and self.replies.records.keys() - counted)
+        if not planned or (unplanned and not seals):
+            raise InputError(
+                f"A file of prompts is missing from {self.folder}, or was changed. Run the command that made the run."
+            )
 
-    def _forecast(self, key: str, replies: Sequence[Reply]) -> dict[str, Any]:
-        record = self.forecasts.records.get(key, {"status": "missing"})
-        fields = {"status": record["status"], "reply": record.get("text") or "\n\n".join(one.text for one in replies)}
-        if "deciles" in record:
-            fields["quantiles"] = np.frombuffer(base64.b64decode(record["deciles"]), "<f8").reshape(-1, len(DECILES))
+    def _unfit(self, item: Item) -> InputError:
+        return InputError(f"The answer to {item.id} in {self.folder} does not fit that item: one of them was changed.")
+
+    def _forecast(self, item: Item, key: str) -> dict[str, Any]:
+        status, record = self._forecast_status(key), self.forecasts.records.get(key, {})
+        replies = [reply for call in record.get("calls", ()) if (reply := self.reply(call))]
+        if status in ("failed", "too_long"):
+            replies = [reply for reply in replies if reply.status == status][:1]
+        fields: dict[str, Any] = {"status": status, "reply": record.get("text") or "\n\n".join(r.text for r in replies)}
+        if status in ANSWERS:
+            assert item.context is not None
+            try:
+                numbers = np.frombuffer(base64.b64decode(record["deciles"]), "<f8")
+                fields["quantiles"] = numbers.reshape(item.context.horizon, len(DECILES))
+            except (KeyError, ValueError) as error:
+                raise self._unfit(item) from error
         return fields
 
+    def _choice(self, item: Item, key: str) -> dict[str, Any]:
+        reply = self.reply(key)
+        if reply is None:
+            return {"status": "missing"}
+        if reply.status not in ANSWERS:
+            return {"status": reply.status, "reply": reply.text}
+        if reply.logprobs is not None and len(reply.logprobs) != len(item.options):
+            raise self._unfit(item)
+        choice, probabilities = None, None
+        if reply.logprobs is None or (reply.text and np.logaddexp.reduce(reply.logprobs) < math.log(LEAST_LABEL_MASS)):
+            choice = read_choice(reply.text, item.options)
+        elif (best := max(reply.logprobs)) > -math.inf:
+            weights = [math.exp(one - best) for one in reply.logprobs]
+            probabilities = tuple(weight / sum(weights) for weight in weights)
+            likeliest = [option for option, one in enumerate(reply.logprobs) if one == best]
+            written = read_choice(reply.text, item.options) if len(likeliest) > 1 else None  # it settles a tie
+            choice = written if written in likeliest else likeliest[0]
+        status = "unparsed" if choice is None else "ok"
+        return {"status": status, "choice": choice, "probabilities": probabilities, "reply": reply.text}
 
-def _choice(item: Item, reply: Reply | None) -> dict[str, Any]:
-    if reply is None:
-        return {"status": "missing"}
-    if reply.status in ("failed", "too_long"):
-        return {"status": reply.status, "reply": reply.text}
-    choice, probabilities = None, None
-    if reply.logprobs is None:
-        choice = None if reply.status == "cut" else read_choice(reply.text, item.options)
-    elif (best := max(reply.logprobs)) > -math.inf:
-        weights = [math.exp(one - best) for one in reply.logprobs]
-        choice, probabilities = reply.logprobs.index(best), tuple(weight / sum(weights) for weight in weights)
-    status = "unparsed" if choice is None else "ok"
-    return {"status": status, "choice": choice, "probabilities": probabilities, "reply": reply.text}
+
+def _covers_whole_tasks(rows: Sequence[plans.Row], items: Mapping[str, Item]) -> bool:
+    """A condition is asked of every item of a task, once, or of none."""
+    if not rows:
+        return True
+    asked = Counter(row.item for row in rows)
+    tasks = {items[name].task for name in asked if name in items}
+    return asked == Counter(name for name, item in items.items() if item.task in tasks)

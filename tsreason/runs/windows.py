@@ -18,6 +18,7 @@ from tsreason.io.notes import Notes
 from tsreason.io.tables import Table
 from tsreason.records import Context, Dataset, History, Item, Series
 from tsreason.render.templates import macros
+from tsreason.runs.blocks import block_size
 from tsreason.runs.note_choice import Chooser
 
 LEAST_HISTORY = 2  # MASE's scale needs one change
@@ -122,8 +123,7 @@ def rolling_dataset(
         captions: Sequence[str | None] = [None] * len(starts)
         if chooser and starts:
             captions = _captions(history, starts, horizon, chooser, pd.Timedelta(days=notes_delay))
-        # Neighbouring windows err alike, so one series is resampled in blocks: the cube root is the usual rate.
-        block = max(-(-horizon // stride), round(len(starts) ** (1 / 3)))
+        block = block_size(len(starts), horizon, stride)
         for count, (origin, caption) in enumerate(zip(starts, captions, strict=True)):
             group = history.id if len(used) > 1 else f"block {1 + count // block}"
             items.append(_item(history, origin, horizon, group, caption))

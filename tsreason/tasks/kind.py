@@ -44,19 +44,37 @@ class Kind:
 
 
 _KINDS: dict[str, Kind] = {}
+_BUNDLED: dict[str, Kind] = {}
 
 
 def register_kind(kind: Kind) -> Kind:
+    """From now on this kind is asked too. It takes the place of any other with its name."""
     _KINDS[kind.name] = kind
+    kinds.cache_clear()
     return kind
+
+
+@cache
+def _discover() -> None:
+    own = {name: kind for name, kind in _KINDS.items() if not kind.pose.__module__.startswith(bundled.__name__)}
+    for name in own:
+        del _KINDS[name]
+    for module in pkgutil.iter_modules(bundled.__path__):
+        import_module(f"{bundled.__name__}.{module.name}")
+    _BUNDLED.update(_KINDS)
+    _KINDS.update(own)
 
 
 @cache
 def kinds() -> Mapping[str, Kind]:
     """Every question kind, in the order of their names."""
-    for module in pkgutil.iter_modules(bundled.__path__):
-        import_module(f"{bundled.__name__}.{module.name}")
+    _discover()
     return dict(sorted(_KINDS.items()))
+
+
+def added_kinds() -> list[Kind]:
+    """Those that a user has registered."""
+    return [kind for name, kind in kinds().items() if _BUNDLED.get(name) is not kind]
 
 
 def _shown(family: Family) -> list[tuple[Series, ...]]:

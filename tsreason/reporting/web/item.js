@@ -2,7 +2,7 @@
 
 const OUTCOMES = {
   r: ["right", "good"], w: ["wrong", "bad"], s: ["forecast", "flat"], u: ["unparsed", "open"],
-  f: ["failed", "open"], l: ["too long", "open"], m: ["not asked", "open"],
+  f: ["failed", "open"], l: ["too long", "open"], c: ["cut off", "open"], m: ["not asked", "open"],
 };
 const chip = (text, tone = "flat") => html("span", { class: `chip ${tone}` }, text);
 
@@ -54,7 +54,7 @@ function answerView(store, item, answer) {
   const summary = [chip(words + picked, tone), ` ${store.models[answer.model]}, ${answer.condition}`, answer.crps != null && `: CRPS ${answer.crps}`];
   return folded(summary, () => [
     prompt && [html("h4", {}, "Prompt"), html("pre", { class: "prompt" }, prompt)],
-    reply && [html("h4", {}, answer.status === "ok" || answer.status === "unparsed" ? "Reply" : "Reason"), html("pre", { class: "reply" }, reply)],
+    reply && [html("h4", {}, answer.status === "failed" || answer.status === "too_long" ? "Reason" : "Reply"), html("pre", { class: "reply" }, reply)],
     odds && html("p", { class: "note" }, `Probabilities: ${odds}`),
     !prompt && !reply && html("p", { class: "note" }, "There is no prompt or reply for this answer."),
   ].flat());
@@ -94,10 +94,12 @@ function forecastPlots(item, model) {
   const range = [Math.max(low, 2 * least - most), Math.min(high, 2 * most - least)];
   const titles = { history: "Without the caption", caption: "With the caption" };
   const panel = (one) => {
-    const colour = one.condition === "caption" ? "#0b7d6b" : LINE_COLOURS[0];
-    const title = (titles[one.condition] ?? `Under ${one.condition}`) + (one.crps == null ? "" : `, CRPS ${one.crps}`);
+    const isFallback = one.status === "unparsed";
+    const colour = isFallback ? "#7a8494" : one.condition === "caption" ? "#0b7d6b" : LINE_COLOURS[0];
+    const remark = isFallback ? ": a fallback, not the model's forecast" : one.crps == null ? "" : `, CRPS ${one.crps}`;
+    const title = (titles[one.condition] ?? `Under ${one.condition}`) + remark;
     return saveable(plot({
-      lines: [truth, { name: "median and 80% interval", values: one.median, first: origin, colour, width: 1.8 }],
+      lines: [truth, { name: isFallback ? "fallback" : "median and 80% interval", values: one.median, first: origin, colour, width: 1.8 }],
       band: { low: one.low, high: one.high, first: origin, colour },
       shaded: affected.map((at) => origin + at), time: timeOf(series), unit: series.unit, title, range, width: plotWidth(540),
     }), `forecast-${one.condition}`);

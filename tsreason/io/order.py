@@ -1,0 +1,33 @@
+"""The order in which the generator made a block's records. Its fingerprint follows that order, and its files do not."""
+
+import heapq
+import re
+from collections.abc import Sequence
+
+from tsreason.records import Item, Series
+
+_NAME = re.compile(r"s\d+-f(\d+)(?:-(mixed|changed|delayed|forecast))?")
+_STAGES = (None, "mixed", "changed", "delayed", "forecast")
+
+
+def _family_places(series: Sequence[Series]) -> dict[str, tuple[int, int]]:
+    """Each family's stage and index. One that mixes four others was made with the last of them."""
+    places: dict[str, tuple[int, int]] = {}
+    for one in series:
+        family, member = _NAME.match(one.family), _NAME.match(one.id)
+        if family and member:
+            places[one.family] = max(places.get(one.family, (0, 0)), (_STAGES.index(family[2]), int(member[1])))
+    return places
+
+
+def as_generated(splits: Sequence[tuple[list[Series], list[Item]]]) -> tuple[list[Series], list[Item]]:
+    """Interleave the series and items of a block's splits, each of which is in order within itself."""
+    if len(splits) == 1:
+        return splits[0]
+    places = _family_places([one for series, _ in splits for one in series])
+
+    def place(record: Series | Item) -> tuple[int, int]:
+        return places.get(record.family, (0, 0))
+
+    series, items = zip(*splits, strict=True)
+    return list(heapq.merge(*series, key=place)), list(heapq.merge(*items, key=place))

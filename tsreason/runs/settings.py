@@ -1,0 +1,62 @@
+"""When the answers that a run holds may stand beside those that a command would add."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tsreason.llm.identity import UNSTATED
+from tsreason.llm.local.source import with_current_revision
+
+Settings = Mapping[str, Any]
+
+# The limit with which a run began. The keys of its calls hold it, so they stay the same when it is raised.
+FIRST_LIMIT = "first_max_tokens"
+_LIMITS = ("max_tokens", "max_completion_tokens")
+
+
+def token_limit(settings: Settings) -> int | None:
+    """The longest reply that the user allowed, by option or as a parameter."""
+    parameters = settings.get("parameters")
+    places = (parameters if isinstance(parameters, Mapping) else {}, settings)
+    return next((place[name] for place in places for name in _LIMITS if isinstance(place.get(name), int)), None)
+
+
+def first_limit(stored: Settings) -> int | None:
+    return stored.get(FIRST_LIMIT, stored.get("max_tokens"))
+
+
+def without_limit(settings: Settings) -> dict[str, Any]:
+    kept = {name: value for name, value in settings.items() if name not in (*_LIMITS, FIRST_LIMIT)}
+    if isinstance(kept.get("parameters"), Mapping):
+        kept["parameters"] = without_limit(kept["parameters"])
+    return kept
+
+
+def raises_limit(old: Settings, new: Settings) -> bool:
+    """Whether the token limit is all that differs, and is not known to be lower."""
+    before, after = token_limit(old), token_limit(new)
+    return without_limit(old) == without_limit(new) and (before is None or after is None or after >= before)
+
+
+def upgraded(stored: Settings) -> dict[str, Any]:
+    """0.1.0 knew a function by a hash of its code, which is no version that its user stated, and a folder by dates."""
+    if not {"object", "code"} <= stored.keys():
+        return with_current_revision(stored)
+    return {name: value for name, value in stored.items() if name != "code"} | {
+        "version": f"{UNSTATED}{stored['code']}"
+    }
+
+
+def is_unstated(settings: Settings) -> bool:
+    return str(settings.get("version")).startswith(UNSTATED)
+
+
+def starts_anew(old: Settings, new: Settings) -> bool:
+    """Whether the stored answers are from a model with no stated version, which may have changed since."""
+    identities = ("object", "version")
+    shared = [name for name in old if name not in identities]
+    return is_unstated(old) and old["version"] != new.get("version") and all(old[n] == new.get(n) for n in shared)
+
+
+def differences(old: Settings, new: Settings) -> str:
+    changed = [name for name in {**old, **new} if old.get(name) != new.get(name) and name != FIRST_LIMIT]
+    return "; ".join(f"{name} was {old.get(name)!r:.80} and is now {new.get(name)!r:.80}" for name in changed[:3])
