@@ -7,10 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from made_runs import forecaster, forecasts, row, run
-from own_items import answers
+from own_items import answers, forecast_data
 
 import tsreason
+from tsreason.analysis import intervals
+from tsreason.analysis.boards import Board
 from tsreason.io.datasets import make_dataset
+from tsreason.records import Context, Item
 
 DAYS = 196
 
@@ -69,6 +72,68 @@ def test_copies_of_a_series_add_no_certainty(tmp_path):
     results = [backtest(dict.fromkeys("abc"[:n], values), tmp_path / str(n), windows=21) for n in (1, 3)]
     by_blocks = [row(result.comparisons, condition="history") for result in results]
     assert by_blocks[1].high - by_blocks[1].low > 0.6 * (by_blocks[0].high - by_blocks[0].low)
+
+
+def test_a_launch_in_the_last_of_many_windows_leaves_a_small_backtest_its_verdict(tmp_path):
+    launch = np.r_[np.zeros(500), 1, np.zeros(294), np.full(5, 70)]
+    result = backtest(weekly(2, days=800) | {"new": launch}, tmp_path)
+    assert (result.verdicts.finding.item(), list(result.leaderboard["rank"])) == ("worse than seasonal-naive", [1, 2])
+
+
+def test_a_change_that_a_note_announces_keeps_its_full_weight():
+    data = forecasts()
+    data.series["f0-0"].values[48:] += 100
+    mases = [
+        row(tsreason.report(run(one, forecaster(one, "m", history=0))).answers, item_id="f0-0").mase
+        for one in (data, make_dataset("no notes", data.series.values(), forecasts(captions={}).items))
+    ]
+    assert mases[0] == pytest.approx(102.5 / np.abs(np.diff(data.series["f0-0"].values[:48])).mean(), rel=0.01)
+    assert mases[1] < 5
+
+
+@pytest.mark.parametrize("shared", [0.0, 0.5])
+def test_series_that_move_together_make_no_false_winner_and_independent_ones_lose_no_power(shared):
+    """Both forecasts are off by the same amount, one up and one down, on noise that 15 series partly share."""
+    rng, count, windows = np.random.default_rng(0), 15, 20
+    items = [
+        Item(f"{name}@{at}", "forecast", "backtest", f"{name}@{at}", (name,), group=name, context=Context(at, 1))
+        for name in map(str, range(count))
+        for at in range(10, 10 + windows)
+    ]
+    groups = Board(make_dataset("panel", [], items)).groups
+    noises = [
+        (shared**0.5 * rng.normal(size=windows) + (1 - shared) ** 0.5 * rng.normal(size=(count, windows))).ravel()
+        for _ in range(400)
+    ]
+    false_winners = np.mean([intervals.gain(abs(one + 0.5), abs(one - 0.5), groups).p < 0.05 for one in noises])
+    assert false_winners < 0.09
+    assert np.mean([intervals.gain(abs(one + 1), abs(one), groups).low > 0 for one in noises]) > 0.8
+
+
+def test_a_model_too_erratic_to_be_told_from_any_other_does_not_rank_above_better_ones():
+    data = forecasts(4)
+    first, *rest = forecaster(data, "erratic", history=1)
+    erratic = [replace(first, quantiles=first.quantiles + 1e9), *rest]
+    result = tsreason.report(
+        run(data, erratic, forecaster(data, "good", history=1), forecaster(data, "poor", history=0))
+    )
+    assert list(zip(result.leaderboard.model, result.leaderboard["rank"], strict=True)) == [
+        ("good", 1),
+        ("poor", 2),
+        ("erratic", 2),
+    ]
+
+
+def test_a_forecaster_that_raises_on_one_series_fails_there_alone(tmp_path):
+    class Picky:
+        def predict(self, histories, horizon, captions=None):
+            if any(one.name == "s1" for one in histories):
+                raise ZeroDivisionError("no luck")
+            return np.zeros((len(histories), horizon, 9))
+
+    result = tsreason.evaluate([Picky(), "naive"], forecast_data(), tmp_path, conditions=["history"], references=False)
+    assert [one.status for one in answers(tmp_path, model="Picky")] == ["ok", "failed", "ok"]
+    assert "ZeroDivisionError: no luck" in row(result.verdicts, model="Picky").reason
 
 
 def test_errors_in_different_units_get_no_interval():

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from tsreason.analysis.intervals import Groups
 from tsreason.analysis.marking import mark, mark_rcrps, rcrps_weights
 from tsreason.analysis.scaling import Scaling, scaling
-from tsreason.analysis.units import units
+from tsreason.analysis.units import groupings
 from tsreason.records import CHOICE_CONDITIONS, FORECAST_CONDITIONS, TASKS, Answer, Dataset, Floats, Run
 
 Positions = NDArray[np.intp]  # of items in their dataset
@@ -67,7 +67,8 @@ class Board:
 
     @cached_property
     def groups(self) -> Groups:
-        return codes(units(self.data))
+        """Shaped (items, groupings)."""
+        return np.column_stack([codes(labels) for labels in groupings(self.data)])
 
     @cached_property
     def sets(self) -> Groups:

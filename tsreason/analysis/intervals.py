@@ -1,6 +1,7 @@
 """95% intervals that hold for small samples: a jackknife over independent groups, with Student's t.
 
 Every function takes one value for each item, NaN for an item that is left out, and each item's group as a whole number.
+Groups may have a second column, for a grouping that cuts across the first.
 """
 
 import math
@@ -70,19 +71,32 @@ def _jackknife(top: Floats, bottom: Floats, log: bool) -> float:
     return math.inf if math.isnan(error) else error
 
 
+def _spread_over(top: Floats, bottom: Floats, groups: Groups, errors: Floats | None) -> _Spread | None:
+    seen = np.bincount(groups) > 0
+    if seen.sum() < 2:
+        return None
+    tops, bottoms = (np.bincount(groups, part)[seen].astype(float) for part in (top, bottom))
+    mass = np.bincount(groups, errors)
+    return _Spread(_jackknife(tops, bottoms, errors is not None), float(1 / np.square(mass / mass.sum()).sum()))
+
+
 def _spread(top: Floats, bottom: Floats, groups: Groups, errors: Floats | None = None) -> _Spread | None:
     """None for a single group. Grouping never makes an interval narrower than independent items would.
 
     Given each item's `errors`, the scale is logarithmic, and groups count by their error: a few can hold most of it.
     """
-    sizes, log = np.bincount(groups), errors is not None
-    seen = sizes > 0
-    if seen.sum() < 2:
+    main, *others = (_spread_over(top, bottom, column, errors) for column in groups.reshape(len(top), -1).T)
+    if main is None:
         return None
-    tops, bottoms = (np.bincount(groups, part)[seen].astype(float) for part in (top, bottom))
-    error = max(_jackknife(tops, bottoms, log), _jackknife(top, bottom, log))
-    mass = np.bincount(groups, errors)
-    return _Spread(error, float(1 / np.square(mass / mass.sum()).sum()))
+    independent = _jackknife(top, bottom, errors is not None)
+    main = replace(main, error=max(main.error, independent))
+    across = next(filter(None, others), None)
+    if across is None or across.error <= independent or not math.isfinite(main.error + across.error):
+        return main
+    # Add the variance that only the second grouping shows. Satterthwaite's rule gives the sum's degrees of freedom.
+    own, added = main.error**2, across.error**2 - independent**2
+    freedom = (own + added) ** 2 / (own**2 / _freedom(main.groups) + added**2 / _freedom(across.groups))
+    return _Spread(math.sqrt(own + added), min(freedom + 1, main.groups))
 
 
 def rate(values: Floats, groups: Groups) -> Estimate:

@@ -31,7 +31,7 @@ class Standing:
     """A line of the leaderboard."""
 
     score: Score
-    rank: int | None  # one more than the number of ranked models that beat it; None unless every score is its own
+    rank: int | None  # see `ranking`; None unless every score is its own
 
 
 def _holm(found: Sequence[Score]) -> Iterator[Comparison]:
@@ -68,6 +68,10 @@ def lead(board: Board, first: Entry, second: Entry, task: str, condition: str, i
 
 
 def ranking(board: Board) -> tuple[list[Standing], list[Comparison]]:
+    """A rank is one more than the number of ranked models that beat it, and never above that of a better score.
+
+    Without that floor, a model so erratic that no test can tell it from any other would rank first.
+    """
     contests = [(task, "series", items) for task, items in board.choice_tasks.items()]
     if len(board.forecasts):
         contests += [("forecast", condition, board.forecasts) for condition in ("history", "caption")]
@@ -80,7 +84,10 @@ def ranking(board: Board) -> tuple[list[Standing], list[Comparison]]:
         tests = list(_holm([score for score in leads if score.estimate.n]))
         ranked = {entry.name for entry in own if (entry.asked & ~entry.left_out)[items].all()}
         defeats = [t.score.against for t in tests if t.winner == t.score.model and t.winner in ranked]
+        rank = 1
         for entry, score in sorted(field, key=lambda pair: pair[0] not in own):
-            standings.append(Standing(score, 1 + defeats.count(entry.name) if entry.name in ranked else None))
+            if entry.name in ranked:
+                rank = max(rank, 1 + defeats.count(entry.name))
+            standings.append(Standing(score, rank if entry.name in ranked else None))
         comparisons += tests
     return standings, comparisons

@@ -8,7 +8,7 @@ import numpy as np
 from tsreason.analysis import metrics
 from tsreason.records import Context, Dataset, Floats, Item
 
-ODD = 10  # times the typical series' scaled error under a naive forecast
+ODD = 10  # times the scaled error that a naive forecast has in the usual series' worst window
 # Odd series are rescaled only if they hold this much of all scaled error. A large benchmark keeps its usual MASE.
 ONE_OUTWEIGHS, ALL_OUTWEIGH = 0.05, 0.25
 WILD = 100  # times a naive forecast's error: no scaled error counts for more, as in fev
@@ -41,22 +41,27 @@ def _naive_error(history: Floats, truth: Floats, season: int) -> float:
     return float(errors.mean()) if len(errors) else np.nan
 
 
-def _odd_series(data: Dataset, naive: Floats) -> dict[str, float]:
-    """By how much each odd series' scale must grow for it to count like a typical one.
+def _growth(data: Dataset, naive: Floats) -> Floats:
+    """By how much each window's scale must grow so that no odd series outweighs the rest. It is 1 for most.
 
-    A product that is launched in the last window has a scale near zero, and would otherwise outweigh all the rest.
+    A product that is launched in the last window has a scale near zero, and would otherwise decide every score.
     """
-    by_series = defaultdict(list)
-    for item, error in zip(data.items, naive.tolist(), strict=True):
-        if not np.isnan(error):
-            by_series[item.series_ids[0]].append(error)
-    means = {name: sum(errors) / len(errors) for name, errors in by_series.items()}
-    if not means:
-        return {}
-    typical = max(sorted(means.values())[(len(means) - 1) // 2], 1.0)
-    odd = {name: mean / typical for name, mean in means.items() if mean > ODD * typical}
-    shares = np.array([sum(by_series[name]) for name in odd]) / np.nansum(naive)
-    return odd if (shares > ONE_OUTWEIGHS).any() or shares.sum() > ALL_OUTWEIGH else {}
+    growth, by_series = np.ones(len(naive)), defaultdict(list)
+    for position in np.flatnonzero(~np.isnan(naive)).tolist():
+        by_series[data.items[position].series_ids[0]].append(position)
+    if not by_series:
+        return growth
+    worst = sorted(naive[own].max() for own in by_series.values())
+    usual_worst, typical = max(worst[(len(worst) - 1) // 2], 1.0), max(float(np.nanmedian(naive)), 1.0)
+    # A window's text may announce its large change, and that is what a caption's benefit is made of.
+    factors = np.array([WILD if item.context and item.context.captions else ODD for item in data.items])
+    is_odd = naive > factors * usual_worst
+    odd = [own for own in by_series.values() if is_odd[own].any()]
+    shares = np.array([naive[own].sum() for own in odd]) / np.nansum(naive)
+    if (shares > ONE_OUTWEIGHS).any() or shares.sum() > ALL_OUTWEIGH:
+        windows = np.concatenate(odd)
+        growth[windows] = np.maximum(naive[windows] / typical, 1.0)
+    return growth
 
 
 def scaling(data: Dataset) -> Scaling:
@@ -69,6 +74,6 @@ def scaling(data: Dataset) -> Scaling:
                 naive[position] = _naive_error(history, truth, context.season) / scale
     # In generated data, large errors are the planted effects that the task is about.
     planted = any(item.context and item.context.effect for item in data.items)
-    odd = {} if planted else _odd_series(data, naive)
-    growth = np.array([odd.get(item.series_ids[0], 1.0) for item in data.items])
+    growth = np.ones(len(naive)) if planted else _growth(data, naive)
+    odd = dict.fromkeys(data.items[position].series_ids[0] for position in np.flatnonzero(growth > 1).tolist())
     return Scaling(scales * growth, WILD * np.fmax(naive / growth, 1.0), tuple(odd))

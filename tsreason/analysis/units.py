@@ -1,6 +1,7 @@
 """The independent units of a dataset, which intervals leave out one at a time."""
 
 from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
 from tsreason.records import Dataset
@@ -10,27 +11,30 @@ FEW_SERIES = 10
 ENOUGH_BLOCKS = 5
 
 
-def _blocks_of_origins(data: Dataset) -> list[int] | None:
-    """For a backtest of a few series, each window's block, counted back from the end.
-
-    A block spans all the series, which may share their good and bad weeks. So two series give as many units as one,
-    with more in each. None if the series themselves are the better units.
-    """
+def _blocks_of_origins(data: Dataset) -> list[int]:
+    """For a backtest of several series, each window's block, counted back from the end. A block spans all series."""
     origins, windows = defaultdict(list), []
     for item in data.items:
         if item.context is None or item.kind not in BACKTEST_KINDS:
-            return None
+            return []
         origins[item.series_ids[0]].append(item.context.origin)
         windows.append((item.series_ids[0], item.context))
     strides = [later - earlier for own in origins.values() for earlier, later in pairwise(sorted(own))]
-    if not 1 < len(origins) < FEW_SERIES or not strides:
-        return None
+    if len(origins) < 2 or not strides:
+        return []
     stride, last = min(strides), {name: max(own) for name, own in origins.items()}
     size = block_size(max(map(len, origins.values())), windows[0][1].horizon, stride)
-    blocks = [(last[name] - context.origin) // stride // size for name, context in windows]
-    return blocks if len(set(blocks)) >= min(len(origins), ENOUGH_BLOCKS) else None
+    return [(last[name] - context.origin) // stride // size for name, context in windows]
 
 
-def units(data: Dataset) -> list[int] | list[str]:
-    """A label for each item."""
-    return _blocks_of_origins(data) or [item.group or item.scenario or item.series_ids[0] for item in data.items]
+def groupings(data: Dataset) -> list[Sequence[Hashable]]:
+    """One or two ways to label the items, the main one first.
+
+    A few series are too few to be the units, and blocks of origins take their place. Many series may still share their
+    good and bad weeks, so there the blocks are a second grouping.
+    """
+    groups = [item.group or item.scenario or item.series_ids[0] for item in data.items]
+    blocks, series = _blocks_of_origins(data), len(set(groups))
+    if not blocks:
+        return [groups]
+    return [blocks] if series < FEW_SERIES and len(set(blocks)) >= min(series, ENOUGH_BLOCKS) else [groups, blocks]

@@ -230,7 +230,7 @@ def cautions(board: Board) -> Iterator[str]:
     if odd := board.scaling.odd_series:
         yield (
             f"Some series change far more in the scored windows than in their history: {_named(odd)}. "
-            "So that they do not outweigh the rest, MASE and CRPS scale each to count like a typical series."
+            "So that they do not outweigh the rest, MASE and CRPS scale those windows to count like typical ones."
         )
     choices = [board.data.items[at] for at in board.choices.tolist()]
     if unchecked := sum(not item.checked for item in choices):

@@ -67,8 +67,8 @@ def _examples(board: Board) -> Iterator[int]:
     seen: set[int] = set()
     for task, items in board.tasks.items():
         if task != "forecast":
-            yield (chosen := next((at for at in items.tolist() if board.groups[at] not in seen), int(items[0])))
-            seen.add(board.groups[chosen])
+            yield (chosen := next((at for at in items.tolist() if board.groups[at, 0] not in seen), int(items[0])))
+            seen.add(board.groups[chosen, 0])
     kinds = {board.data.items[at].kind: at for at in reversed(board.forecasts.tolist())}
     yield from sorted(kinds.values())[:EXAMPLE_FORECASTS]
 

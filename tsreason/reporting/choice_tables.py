@@ -45,7 +45,8 @@ def leaderboard(results: Results) -> list[Table]:
 
     note = (
         "Accuracy in percent when shown the series, with 95% intervals. A rank is one more than the number of models "
-        "that are better in a paired test. Only a model with a verdict and a score for every item is ranked."
+        "that are better in a paired test, and never above a better score's. "
+        "Only a model with a verdict and a score for every item is ranked."
     )
     return table("leaderboard", "Leaderboard", note, rows())
 

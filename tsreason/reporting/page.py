@@ -45,7 +45,7 @@ def summary(results: Results) -> str:
     if len(board.choices) and all(board.data.items[at].checked for at in board.choices.tolist()):
         sizes[0] = counted(len(board.choices), "checked question")
     scenarios = {item.group for item in board.data.items} <= {item.scenario for item in board.data.items} - {""}
-    groups = counted(len(set(board.groups.tolist())), "scenario" if scenarios else "independent group")
+    groups = counted(len(set(board.groups[:, 0].tolist())), "scenario" if scenarios else "independent group")
     return f"{board.data.name}: {' and '.join(sizes) or 'no items'} in {groups}"
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tsreason import timeline
+from tsreason.errors import InputError, RunError
 from tsreason.forecasters.protocol import forecaster_identity, predict_records, reads_captions
 from tsreason.forecasters.registry import load_forecaster
 from tsreason.progress import progress
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 CHUNK_SIZES = (32, 1024)  # items forecast between two writes to the store
+MOST_FAILURES_IN_A_ROW = 32  # more than the default windows of one series
 _index = lru_cache(maxsize=1024)(timeline.index)
 
 
@@ -58,6 +60,7 @@ class ForecasterEntrant:
 
     def __init__(self, name: str, source: Any, data: Dataset, detail: str) -> None:
         self.name, self._source, self._data, self._detail = name, source, data, detail
+        self._failures = 0  # in a row
 
     @cached_property
     def _model(self) -> Any:
@@ -107,6 +110,27 @@ class ForecasterEntrant:
         effects = [context_of(job.item).effect if job.condition == "caption" else None for job in jobs]
         return self._model.predict_with(histories, horizon, effects).quantiles
 
+    def _store(self, jobs: Sequence[Job], horizon: int, store: Store) -> None:
+        """An exception fails only the forecasts that cause it."""
+        try:
+            forecasts = self._predict(jobs, horizon)
+        except (InputError, RunError):
+            raise
+        except Exception as error:
+            if len(jobs) > 1:
+                for job in jobs:
+                    self._store([job], horizon, store)
+                return
+            reason = f"{type(error).__name__}: {error}"
+            store.forecasts.add(jobs[0].key, status="failed", text=reason)
+            self._failures += 1
+            if self._failures == MOST_FAILURES_IN_A_ROW:
+                raise RunError(f"{self.name} failed {self._failures} times in a row, last with {reason}") from error
+            return
+        self._failures = 0
+        for job, deciles in zip(jobs, forecasts, strict=True):
+            store.add_forecast(job.key, "ok", deciles)
+
     def work(self, jobs: Sequence[Job], store: Store) -> None:
         # Each condition is cut into the same batches, so that rounding cannot pass for the effect of a caption.
         groups: dict[tuple[int, str], list[Job]] = {}
@@ -117,6 +141,5 @@ class ForecasterEntrant:
             for (horizon, _), group in groups.items():
                 for start in range(0, len(group), size):
                     chunk = group[start : start + size]
-                    for job, deciles in zip(chunk, self._predict(chunk, horizon), strict=True):
-                        store.add_forecast(job.key, "ok", deciles)
+                    self._store(chunk, horizon, store)
                     advance(len(chunk))
