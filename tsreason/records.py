@@ -187,6 +187,7 @@ class Answer:
     tokens_in: int = 0
     tokens_out: int = 0
     cost: float = 0.0
+    cut_at: int = 0  # the tokens of a reply that was cut off
 
 
 @dataclass(frozen=True, eq=False)

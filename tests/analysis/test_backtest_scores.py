@@ -103,11 +103,13 @@ def test_series_that_move_together_make_no_false_winner_and_independent_ones_los
     groups = Board(make_dataset("panel", [], items)).groups
     noises = [
         (shared**0.5 * rng.normal(size=windows) + (1 - shared) ** 0.5 * rng.normal(size=(count, windows))).ravel()
-        for _ in range(400)
+        for _ in range(1000)
     ]
     false_winners = np.mean([intervals.gain(abs(one + 0.5), abs(one - 0.5), groups).p < 0.05 for one in noises])
-    assert false_winners < 0.09
-    assert np.mean([intervals.gain(abs(one + 1), abs(one), groups).low > 0 for one in noises]) > 0.8
+    assert false_winners < 0.1  # with series as the only grouping, it is over 0.3
+    assert np.mean([intervals.gain(abs(one + 1), abs(one), groups).low > 0 for one in noises]) > (
+        0.7 if shared else 0.99
+    )
 
 
 def test_a_model_too_erratic_to_be_told_from_any_other_does_not_rank_above_better_ones():

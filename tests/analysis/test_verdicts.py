@@ -53,6 +53,11 @@ def test_unmatched_items_must_beat_real_blind_answers_too(blind, finding):
     assert verdict(UNMATCHED, series=knows(0.6), **blind).finding == finding
 
 
+def test_sets_that_lost_members_are_no_longer_matched():
+    filtered = make_dataset("filtered", MATCHED.series.values(), [one for one in MATCHED.items if one.answer < 2])
+    assert verdict(filtered, series=always_a, blind=always_a).finding == "beats chance"
+
+
 def test_a_lead_that_comes_from_shortcuts_is_said_to():
     items = [replace(item, tags=("no-order",) * (item.kind in ("kind1", "kind2"))) for item in MATCHED.items]
     data = make_dataset("tagged", MATCHED.series.values(), items)

@@ -1,6 +1,9 @@
 import json
+import re
+from dataclasses import replace
 
 import pytest
+from made_runs import questions
 from own_items import cli
 from planted_leaks import LEAKS, clean_rows, dataset, leaky_rows
 
@@ -8,6 +11,7 @@ import tsreason
 from tsreason.api.suites import load_suite
 from tsreason.errors import InputError
 from tsreason.io import sources
+from tsreason.io.datasets import make_dataset
 
 
 def write(path, rows):
@@ -101,3 +105,18 @@ def test_a_model_that_needs_no_series_shows_a_leak_that_no_probe_sees(tmp_path):
     assert [one.name for one in audit.probes if one.verdict == "leak"] == ["sage (blind)"]
     assert audit.leak and not audit.filtered.leak
     assert len(prompts) == 300 and not any("Series:" in prompt for prompt in prompts)
+
+
+@pytest.mark.parametrize(("answered", "verdict"), [(4, "leak"), (0, "too few items to tell")])
+def test_refusals_do_not_pass_for_a_clean_benchmark(tmp_path, answered, verdict):
+    """The model knows every answer without the series, and gives one in four of them, or none."""
+    data = questions(groups=40, sets=5, matched=False)
+    items = [replace(item, question=f"What of {item.id}?", set_id=item.id) for item in data.items]
+    keys = {item.question: "ABCD"[item.answer] for item in (items[::answered] if answered else ())}
+
+    def model(prompt):
+        return keys.get(re.search(r"What of .*\?", prompt)[0], "I would rather not say.")
+
+    audit = tsreason.audit(make_dataset("known", data.series.values(), items), model=model, out=tmp_path)
+    assert audit.verdict == verdict
+    assert f"leaves out {800 - len(keys)} of 800 replies" in " ".join(audit.notes)

@@ -51,6 +51,7 @@ def test_llmtime_reads_back_what_it_wrote(name, scale, level):
         "450,460,470,",
         "450, 460, 470, 480",
         "Here are the next 3 numbers:\n```\n450,460,470\n```",
+        "450,460,470\nThis goes on from 444,419,430,477,452,448.",
         "<think>1,2,3</think>450,460,470.",
         "415,432,471,NaN,444,419,430,477,452,448,450,460,470",
     ],
@@ -103,6 +104,18 @@ def test_guided_adjusts_the_core_in_the_window_only():
     core = method.fallback(SHOP, 3, True)
     read = method.read(SHOP, 3, ok(adjusting(start="2024-03-02", end="2024-03-02", change="multiply", size=0)), True)
     assert (read[1] == 0).all() and (read[[0, 2]] == core[[0, 2]]).all()
+
+
+def test_direct_rows_may_be_numbered_and_carry_the_unit():
+    rows = "1. 2024-03-01, 45 euros\n2. 2024-03-02 - 46\n3) 2024-03-03, -47"
+    assert language.method("direct", 1).read(SHOP, 3, ok(rows), True)[:, 4].tolist() == [45, 46, -47]
+
+
+def test_guided_passes_over_a_list_that_is_only_supposed():
+    reply = (
+        json.dumps({"adjustments": [{"change": "set", "size": 0}]}) + '\n(Otherwise it would be {"adjustments": []}.)'
+    )
+    assert [one.change for one in parse(reply, Calendar(SHOP, 3))] == ["set"]
 
 
 def test_guided_asks_nothing_without_a_caption():

@@ -41,6 +41,8 @@ def test_markup_is_skipped_spellings_add_up_and_the_list_may_come_back_short():
         written("A", " peak", " rules", " out", " C", ".", " The", " answer", " is", DECIDING, "."),
         written("Answer", ":", DECIDING, ",", " since", " B", " fits", " and", " A", " does", " not", "."),
         written("Answer", ":", " A", "\n", "Wait", ".", " Final", " answer", ":", DECIDING),
+        written(DECIDING, ".", " It", " peaks", " late", ".", " So", " the", " answer", " is", " B", "."),
+        written("B", ".", " 3", "\n", "C", ".", " 4", "\n", "Answer", ":", DECIDING),
         written("Answer", ":", DECIDING, " because", finish="length"),
         written({" The": 0.04, **DECIDING}, finish="length"),
     ],
@@ -68,4 +70,5 @@ def test_a_reply_that_has_no_such_token_gets_no_probabilities(response, status):
 
 def test_a_server_that_ignores_logprobs_is_caught_by_its_reply():
     with ChatServer() as server, pytest.raises(InputError, match="no log-probabilities"):
-        ask(server, [LABELLED])
+        ask(server, [LABELLED] * 50)
+    assert len(server.calls) == 1

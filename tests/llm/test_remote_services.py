@@ -180,3 +180,19 @@ def test_a_call_to_a_tool_stops_the_run_and_is_no_answer(batch, finish):
 def test_an_empty_list_of_tool_calls_is_none():
     with ChatServer(lambda body: completion("B", tool_calls=[])) as server:
         assert ask(server)[0].status == "ok"
+
+
+def test_billed_retries_keep_to_the_budget():
+    def often_broken(body):
+        return completion("B", "error" if prompt_of(body).endswith(("0", "5")) else "stop", usage=(100, 400))
+
+    with ChatServer(often_broken, delay=0.01) as server, pytest.raises(RunError, match="budget"):
+        ask(server, requests(200), max_tokens=400, budget=Budget(None, 20_000, None))
+    assert 30 < len(server.calls) <= 20_000 / 500
+
+
+def test_a_filtered_reply_with_no_message_is_failed_once_and_counted():
+    body = {"choices": [{"finish_reason": "content_filter"}], "usage": {"prompt_tokens": 77}}
+    with ChatServer(lambda _: (200, body)) as server:
+        (reply,) = ask(server)
+    assert (reply.status, reply.tokens_in, len(server.calls)) == ("failed", 77, 1)

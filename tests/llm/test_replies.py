@@ -78,6 +78,15 @@ C_BESIDE_A_SUPPOSITION = [
     *("If the peak is in May, the answer is C.", "If I had to guess, the answer would be C.", "The answer would be C."),
     "If it rose, the answer would be A. It fell, so the answer is C.",
 ]
+B_BESIDE_A_DISTRACTOR = [
+    *("The answer is D. No, I misread it. It is B.", "Answer: A\nBut the peak is later, so it should be B."),
+    "B. 57.4 °C\n\nQuestion: When is the low?\nA. May\nB. June\nAnswer: A",
+    *("The answer is B. Answer D would be the maximum.", "Answer: B\nNote: answer A is a distractor."),
+    *("Answer: B. An easy mistake is to answer C.", "B is right. A tempting answer is D, but that is later."),
+    *("The answer is B. One might think the answer is A.", "I first thought the answer is D, but it is actually B."),
+    *('{"answer": "B", "why": "The naive answer is C"}', "The answer is D.\nNo, let me count again.\n**B**"),
+    *("<seed:think>The answer is A.</seed:think>B", "analysisThe answer is A.assistantfinalB", "Answer B is correct."),
+]
 OTHERS = [
     *(
         (reply, NUMBERS, 0)
@@ -121,6 +130,10 @@ OTHERS = [
     ("The peak temperature is 61.0 °C (C).", DEGREES, 2),
     ("Please note that the answer is C.", DEGREES, 2),
     ("If the pump fails", ("If the pump fails", "If the valve sticks"), 0),
+    *((reply, DEGREES, 1) for reply in B_BESIDE_A_DISTRACTOR),
+    *((reply, DEGREES, None) for reply in ("I cannot confirm that the answer is B.", 'Write it like "Answer: A".')),
+    ("Answer: The sensor stuck and then recovered", WORDS, 3),
+    ("Answer: The sensor stuck and then failed", WORDS, None),
     ("A", ("B", "A"), 0),
     ("Answer: A", ("B", "A"), 0),
     ("7", ("7", "7", "8"), None),

@@ -208,6 +208,21 @@ def test_a_budget_is_the_runs_and_a_dry_run_counts_what_is_left(items, out):
     assert len(server.calls) == 16
 
 
+def test_a_price_that_is_given_late_covers_the_earlier_calls(items, out):
+    with ChatServer() as server:
+        tsreason.evaluate("openai:m", items, out, base_url=server.url, conditions=["series"])
+        report = tsreason.evaluate("openai:m", items, out, base_url=server.url, price=[1, 50])
+    assert report.usage.cost.item() == pytest.approx(16 * (100 + 2 * 50) / 1e6)
+
+
+@pytest.mark.parametrize("batch", [False, True])
+def test_the_remedy_for_a_server_without_log_probabilities_works(items, out, batch):
+    with ChatServer() as server:
+        with pytest.raises(InputError, match="--method generate"):
+            tsreason.evaluate("openai:m", items, out, base_url=server.url, method="logprob", batch=batch)
+        assert not tsreason.evaluate("openai:m", items, out, base_url=server.url, method="generate").partial
+
+
 def test_a_resumed_budget_counts_the_models_that_have_finished(items, out):
     with ChatServer() as server:
         for _ in range(2):

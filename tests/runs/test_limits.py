@@ -5,7 +5,7 @@ import re
 import zlib
 
 import pytest
-from chat_server import ChatServer, completion, prompt_of
+from chat_server import ChatServer, completion, error, prompt_of
 from own_items import answers, cli, forecast_data, reader, score, write_items
 
 import tsreason
@@ -51,13 +51,39 @@ def test_a_higher_limit_asks_again_for_the_cut_replies_alone_and_both_tries_are_
         cut = len(answers(out, status="cut"))
         if first:
             assert tsreason.evaluate(**same, max_tokens=first).partial and len(server.calls) == 40
-            with pytest.raises(InputError, match="other settings"):
-                tsreason.evaluate(**same, max_tokens=first - 1)
+            assert tsreason.evaluate(**same, max_tokens=first, dry_run=True).calls.item() == 0
         for _ in range(2):
             report = tsreason.evaluate(**same, max_tokens=500)
     assert not report.partial and score(report, condition="series") == 1
     assert 10 < cut == len(server.calls) - 40
     assert report.usage.tokens_in.item() == 100 * len(server.calls)
+
+
+def test_the_limit_moves_for_every_model_once_one_was_cut_and_can_come_down_again(tmp_path):
+    def respond(body):
+        if body["max_tokens"] > 4000:
+            return error(400, "At most 4000.")
+        return needing(500, share=body["model"] == "slow")(body)
+
+    with ChatServer(respond) as server:
+        same = {"data": write_items(tmp_path / "items.jsonl"), "out": tmp_path / "run", "base_url": server.url}
+        tsreason.evaluate("openai:quick", **same, max_tokens=90)
+        with pytest.raises(InputError, match="max_tokens was 90"):
+            tsreason.evaluate("openai:quick", **same, max_tokens=500)
+        both = ["openai:quick", "openai:slow"]
+        assert [tsreason.evaluate(both, **same, max_tokens=n).partial for n in (90, 9000, 500)] == [True, True, False]
+    assert sum(body["model"] == "quick" for body in server.bodies) == 16
+
+
+def test_a_forecast_does_not_rest_on_the_few_samples_that_were_short_enough(tmp_path):
+    def respond(body):
+        is_long = body["seed"] % 5 > 0 and body["max_tokens"] < 500
+        return completion("Well", "length", usage=(9, 20)) if is_long else completion(ROWS)
+
+    with ChatServer(respond) as server:
+        same = {"data": forecast_data(), "out": tmp_path, "base_url": server.url, "references": False}
+        assert tsreason.evaluate("openai:m", **same, max_tokens=20, params={"seed": 0}).usage.cut.item() == 6
+        assert not tsreason.evaluate("openai:m", **same, max_tokens=500, params={"seed": 0}).partial
 
 
 def test_a_forecast_that_is_cut_off_is_lost_and_not_replaced_by_the_fallback(tmp_path):

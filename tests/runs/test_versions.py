@@ -1,7 +1,7 @@
 """A user's own model: its answers are reused only under a version that the user states."""
 
 import shutil
-from functools import partial
+from functools import partial, wraps
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ from own_items import answers, forecast_data, reader, score, write_items
 import tsreason
 from tsreason.errors import InputError
 from tsreason.llm.identity import name_of
+from tsreason.llm.protocol import Reply
 from tsreason.runs.folder import load_run
 
 
@@ -84,6 +85,30 @@ def test_a_forecaster_that_states_no_version_forecasts_anew(tmp_path):
     for level["now"] in (1.0, 2.0):
         tsreason.evaluate(Flat(), forecast_data(), tmp_path, references=False)
     assert {one.quantiles[0, 4] for one in answers(tmp_path)} == {2.0}
+
+
+def test_a_wrapper_does_not_inherit_the_answers_with_the_version(items, tmp_path):
+    tsreason.evaluate(inner := counting([], "1"), items, tmp_path / "run")
+    with pytest.raises(InputError, match="other settings"):
+        tsreason.evaluate(wraps(inner)(lambda prompt: "A"), items, tmp_path / "run")
+
+
+class Own:
+    scores_labels = True
+
+    def __init__(self, reply, identity):
+        self.reply, self.identity = reply, lambda: identity
+
+    def ask(self, requests):
+        return ((position, self.reply) for position in range(len(requests)))
+
+
+def test_an_object_may_give_an_array_and_is_told_what_else_is_wrong(items, tmp_path):
+    tsreason.evaluate(Own(Reply("ok", logprobs=np.array([-3.0, -1, -2, -4])), {}), items, tmp_path / "run")
+    assert {one.choice for one in answers(tmp_path / "run")} == {1}
+    for model, words in ((Own(Reply("error"), {}), "Unknown status"), (Own(Reply("ok"), "v1"), "must return a dict")):
+        with pytest.raises(InputError, match=words):
+            tsreason.evaluate(model, items, tmp_path / "other")
 
 
 def test_a_model_is_named_after_its_function_or_class():

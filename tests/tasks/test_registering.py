@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import tsreason
+
 # In a process of its own, since a registered kind stays for good.
 PROGRAM = """
 import tsreason
@@ -26,3 +28,5 @@ def test_a_measure_that_is_registered_late_is_asked_in_every_worker_and_makes_an
     done = subprocess.run([sys.executable, "-c", PROGRAM], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "other settings (added_kinds)" in done.stdout
+    report = tsreason.evaluate("solver", tmp_path / "after-1", tmp_path / "run", conditions=["series"])
+    assert set(report.answers.query("kind == 'deviation'").status) == {"failed"}

@@ -75,6 +75,18 @@ class Board:
         return codes(item.set_id or item.id for item in self.data.items)
 
     @cached_property
+    def matched(self) -> NDArray[np.bool_]:
+        """Which items are in a set where each option is right equally often. Filtering by item breaks that."""
+        rights: dict[int, Counter[int]] = defaultdict(Counter)
+        members = list(zip(self.sets.tolist(), self.data.items, strict=True))
+        for own, item in members:
+            rights[own][item.answer] += 1
+        even = {own for own, counts in rights.items() if len(set(counts.values())) == 1}
+        return np.array(
+            [item.matched and own in even and len(rights[own]) == len(item.options) for own, item in members]
+        )
+
+    @cached_property
     def chance(self) -> Floats:
         return np.array([1 / len(item.options) if item.options else np.nan for item in self.data.items])
 

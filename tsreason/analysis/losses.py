@@ -13,16 +13,19 @@ def _lost(entry: Entry, status: str) -> list[Answer]:
 
 
 def _cut(entry: Entry) -> str:
-    if limit := token_limit(entry.settings):
-        return f"The limit is {counted(limit, 'token')}. Resume the run with a higher --max-tokens."
-    reached = max((a.tokens_out for a in _lost(entry, "cut") if a.condition in ("series", "blind")), default=0)
-    at = f", at up to {reached:,} tokens" if reached else ""
-    if "endpoint" in entry.settings:
+    limit, reached = token_limit(entry.settings), max(answer.cut_at for answer in _lost(entry, "cut"))
+    remedy = "Resume the run with a higher --max-tokens"
+    if limit and not 0 < reached < limit:
+        return f"The limit is {counted(limit, 'token')}. {remedy}."
+    ended = f"They ended at up to {counted(reached, 'token')}" if reached else "They ended"
+    if limit:
         return (
-            f"The server's own limit or context ended them{at}. Resume the run with a higher --max-tokens, or with a "
-            "larger context in the server."
+            f"{ended}, short of the --max-tokens of {limit:,}. An earlier limit cut them, or the server's own limit "
+            "or context: raise that, and resume the run."
         )
-    return f"The default limit ended them{at}. Resume the run with a higher --max-tokens."
+    if "endpoint" in entry.settings:
+        return f"{ended}, at the server's own limit or context. {remedy}, or with a larger context in the server."
+    return f"{ended}, at the default limit. {remedy}."
 
 
 def causes(entry: Entry) -> str:

@@ -63,7 +63,7 @@ def _judge_series(board: Board, entry: Entry, task: str, items: Positions) -> tu
         if found.high < chance + ACCURACY_MARGIN:
             return NO_BETTER, f"{facts} That rules out {margin}."
         return TOO_FEW, f"{facts} The interval allows both chance and {margin}."
-    if all(board.data.items[at].matched for at in items.tolist()):
+    if board.matched[items].all():
         return USES_SERIES, f"{facts} In matched sets, words alone cannot beat chance."
     over_blind = _beats_blind(board, entry, items)
     if not over_blind.n:

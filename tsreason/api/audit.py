@@ -9,6 +9,7 @@ import numpy as np
 
 from tsreason.analysis.audit.filtering import without_leaks
 from tsreason.analysis.audit.findings import Ablation, Audit, examine
+from tsreason.analysis.losses import causes
 from tsreason.api.data import Source, listed, load_data
 from tsreason.errors import InputError
 from tsreason.io import sources
@@ -32,24 +33,32 @@ def _write(subset: Dataset, source: Source | None, out: Path) -> None:
             write_dataset(subset, draft)
 
 
-def _ablations(model: Any, data: Dataset, out: Path, options: dict[str, Any]) -> tuple[list[Ablation], bool]:
-    """The model's answers without the series, and whether any are missing."""
+def _ablations(model: Any, data: Dataset, out: Path, options: dict[str, Any]) -> tuple[list[Ablation], list[str], bool]:
+    """The model's answers without the series, remarks on those that it lacks, and whether any were lost.
+
+    A refusal says nothing of what the words give away, so only replies that name an option are judged.
+    """
     from tsreason.api.evaluate import evaluate
     from tsreason.runs.runner import named
 
     tasks = sorted({item.task for item in data.items if item.context is None})
     report = evaluate(model, data, out, tasks=tasks, conditions=list(_ABLATIONS), **options)
     answers = report.answers.dropna(subset="accuracy")
-    found = []
-    for name in named(model):  # the folder may hold other models, from earlier audits
+    found, remarks = [], []
+    entries = [entry for entry in report.results[0].board.entries if entry.name in named(model)]  # not earlier audits'
+    for entry in entries:
+        remarks += [causes(entry)] if entry.partial else []
         for condition, sees in _ABLATIONS.items():
-            rows = answers[(answers["model"] == name) & (answers["condition"] == condition)].itertuples()
+            rows = answers[(answers["model"] == entry.name) & (answers["condition"] == condition)]
+            name, read = f"{entry.name} ({condition})", rows[rows["status"] == "ok"]
+            if unread := len(rows) - len(read):
+                remarks.append(f"{name} leaves out {unread:,} of {len(rows):,} replies, which name no option.")
             by_id = {
                 row.item_id: (row.accuracy, row.probabilities[row.answer] if row.probabilities else row.accuracy)
-                for row in rows
+                for row in read.itertuples()
             }
-            found.append(Ablation(f"{name} ({condition})", sees, condition == "blind", by_id))
-    return found, report.partial
+            found.append(Ablation(name, sees, condition == "blind", by_id))
+    return found, remarks, any(entry.partial for entry in entries)
 
 
 def audit(
@@ -85,10 +94,11 @@ def audit(
         raise InputError(f"{data.name} holds only forecasts, and the audit probes multiple-choice items.")
 
     run = None if model is None else Path(out or f"audit-{data.fingerprint[:8]}")
-    ablations, partial = ([], False) if run is None else _ablations(model, data, run, options)
+    ablations, remarks, partial = ([], [], False) if run is None else _ablations(model, data, run, options)
     first, filtering, fresh = np.random.default_rng(seed).spawn(3)
     with progress("Auditing", 1) as advance:
-        result = replace(examine(data, first, ablations, advance), partial=partial, run=str(run) if run else None)
+        result = examine(data, first, ablations, advance)
+    result = replace(result, notes=(*result.notes, *remarks), partial=partial, run=str(run) if run else None)
     if filter is None or partial:
         return result
     with progress("Filtering", 1) as advance:

@@ -70,7 +70,7 @@ def evaluate(
     asking = Asking(method, forecast_method, samples, detail, max_tokens, temperature, options)
     style = Style(rendering, reasoning, shots, None if template is None else Path(template))
     prompter = prompter_for(data, suite, tasks, split, limit, style, examples)
-    folder = None if out is None else RunFolder(Path(out), prompter.data)
+    folder = None if out is None else RunFolder(Path(out), prompter.data, rates)
     wanted = list(run_conditions.planned(prompter.data, conditions, detail))
     stored = folder.stored if folder else {}
     entrants = [runner.entrant(name, source, prompter, asking, stored.get(name)) for name, source in models.items()]

@@ -1,6 +1,7 @@
 """Guiding the core: a language model turns the caption into typed adjustments to the patch decoder's forecast."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -19,6 +20,9 @@ from tsreason.llm.protocol import Reply, Request
 from tsreason.records import Floats, History
 
 MAX_SIZE = 1e30
+_SUPPOSED = re.compile(
+    r"^\W*(?:otherwise|if|had)\b.*\bwould\b.*\"adjustments\".*$", re.I | re.M
+)  # not the model's answer
 
 
 class _Stated(BaseModel):
@@ -64,6 +68,7 @@ def _adjustment(stated: _Stated, calendar: Calendar) -> Adjustment:
 
 def parse(text: str, calendar: Calendar) -> list[Adjustment] | None:
     """The last list under the key "adjustments", or None if there is none or any entry is malformed."""
+    text = _SUPPOSED.sub("", text)
     _, key, rest = text.rpartition('"adjustments"')
     try:
         listed, _ = json.JSONDecoder().raw_decode(rest.lstrip(" \t\r\n:"))

@@ -83,12 +83,18 @@ class LlmTime(_Sampled):
         if self.spaced and show_values:
             text = re.sub(r"(?<=[\d-]) (?=\d)", "", text)
         lists = [re.split(r"\s*,\s*", found) for found in _LIST.findall(text)]
-        numbers = next((found for found in reversed(lists) if len(found) >= horizon), None)
+        written = self._written(history) if show_values else []
+        past = f",{','.join(written)},"
+
+        def likelihood(found: list[str]) -> tuple[bool, bool]:
+            """A reply may quote the history beside its forecast."""
+            return f",{','.join(found)}," not in past, len(found) == horizon
+
+        numbers = max((found for found in reversed(lists) if len(found) >= horizon), key=likelihood, default=None)
         if numbers is None:
             return None
         if not show_values:
             return np.array(numbers[:horizon], dtype=np.float64)
-        written = self._written(history)
         if len(numbers) > max(len(written), horizon) and numbers[: len(written)] == written:
             numbers = numbers[len(written) :]  # a chat model may repeat the history first
         offset, unit = self.scaling(history.values)
@@ -109,9 +115,11 @@ class Direct(_Sampled):
 
     def path(self, history: History, horizon: int, text: str, show_values: bool) -> Floats | None:
         values = []
+        numbering = r"(?:\d+[.)] )?" * (history.index is not None)
+        separator, unit = r"(?:[ ]*[,;|=\t]|:[ ]|[ ]-[ ]|[ ])", rf"(?: ?{re.escape(history.unit)})?"
         for label in step_labels(history, horizon)[-horizon:]:
             stamp = re.escape(label).replace(r"\ ", "[ T]") + r"(?::00)?" * (":" in label)
-            row = rf"""^[^\w\n]{{0,8}}{stamp}[*"'`]*(?:[ ]*[,;|=\t]|:[ ]|[ ])[ \t*]*({_NUMBER})[^\w\n]{{0,8}}$"""
+            row = rf"""^{numbering}[^\w\n]{{0,8}}{stamp}[*"'`]*{separator}[ \t*]*({_NUMBER}){unit}[^\w\n]{{0,8}}$"""
             found = re.findall(row, text, re.MULTILINE)
             if not found:
                 return None

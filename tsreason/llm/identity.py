@@ -1,8 +1,11 @@
 """What a user's own function or object is called, and which version of it a run's answers are from."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 from uuid import uuid4
+
+from tsreason.errors import InputError
 
 UNSTATED = "unstated-"  # leads the version that we make up for a model that states none
 
@@ -22,7 +25,14 @@ def identity_of(model: object, own: bool = True) -> dict[str, Any]:
     one that states no version gets a new one each time.
     """
     if own and callable(identity := getattr(model, "identity", None)):
-        return dict(identity())
+        if not isinstance(stated_identity := identity(), Mapping):
+            raise InputError(f"{name_of(model)}.identity() must return a dict, such as {{'version': 1}}.")
+        return dict(stated_identity)
     version = getattr(model, "version", None)
-    stated = isinstance(version, str | int | float)
-    return {"object": name_of(model), "version": str(version) if stated else UNSTATED + uuid4().hex[:12]}
+    if not isinstance(version, str | int | float):
+        return {"object": name_of(model), "version": UNSTATED + uuid4().hex[:12]}
+    found = {"object": name_of(model), "version": str(version)}
+    inner = getattr(model, "__wrapped__", None)
+    if getattr(inner, "version", None) == version:  # `functools.wraps` copied it, so the user stated none for this one
+        return found | {"wraps": identity_of(inner)}
+    return found

@@ -16,7 +16,7 @@ from tsreason.errors import InputError, RunError
 from tsreason.llm import remote_cutting
 from tsreason.llm.protocol import Reply, Request
 from tsreason.llm.remote_batch import ask_in_batches
-from tsreason.llm.remote_chat import CALLED_A_TOOL, Chat, with_usage_of
+from tsreason.llm.remote_chat import Chat, stopping_error, with_usage_of
 from tsreason.llm.remote_client import OPENAI_URL, Connection, endpoint
 from tsreason.llm.spending import BUDGET_SPENT, Budget, Price
 
@@ -118,16 +118,20 @@ class RemoteModel:
         for index, reply in self._ask_at_once(list(left.values())):
             yield positions[index], reply
 
-    def _send(self, request: Request) -> tuple[Reply, int]:
+    def _send(self, position: int, request: Request) -> tuple[Reply, int]:
         """The reply, with the cost of any tries that broke off, and the server's count of the prompt's tokens."""
         completions: list[Any] = []
         body, failure = self.chat.sent(request), None
+
+        def may_retry(broken: Any) -> bool:
+            return self._budget is None or self._budget.admit_retry(position, self.chat.reply(request, broken))
+
         try:
-            self.connection.post(body, completions)
+            self.connection.post(body, completions, may_retry)
         except openai.APIStatusError as error:
             if "max_tokens" in body and self.chat.asks_to_rename_limit(error.body):
                 self.chat.renames_limit = True
-                return self._send(request)
+                return self._send(position, request)
             if not (completions and error.body == completions[-1]):  # otherwise that completion says why
                 may_pass = "retry-after" in error.response.headers
                 failure = self.chat.failure(
@@ -144,15 +148,15 @@ class RemoteModel:
         count = tries[-1].tokens_in if (completions[-1].get("usage") or {}).get("prompt_tokens") else 0
         return with_usage_of(tries[-1], *tries[:-1]), count
 
-    def _call(self, request: Request) -> Reply:
+    def _call(self, position: int, request: Request) -> Reply:
         """A reply counts only if the server read the whole prompt. OpenAI refuses a long one, and never cuts it."""
-        reply, count = self._send(request)
+        reply, count = self._send(position, request)
         if reply.status == "failed" or self.chat.endpoint.shown == OPENAI_URL:
             return reply
         if self._counts.needs_check(count, request):
             with self._checking:
                 if self._counts.needs_check(count, request):  # another thread may have found out meanwhile
-                    check, new_count = self._send(remote_cutting.lengthened(request))
+                    check, new_count = self._send(position, remote_cutting.lengthened(request))
                     if check.status == "failed":
                         return with_usage_of(check, reply)
                     self._counts.learn(count, request, None if check.status == "too_long" else new_count)
@@ -169,7 +173,7 @@ class RemoteModel:
         def serve() -> None:
             while (position := todo.get()) is not None:
                 try:
-                    done.put((position, self._call(requests[position])))
+                    done.put((position, self._call(position, requests[position])))
                 except Exception as error:
                     done.put((position, error))
 
@@ -181,9 +185,10 @@ class RemoteModel:
             while True:
                 while in_flight < self._concurrency and fatal is None and failures < MOST_FAILURES_IN_A_ROW:
                     position = order.peek()
-                    if position is None or (
-                        budget and not budget.admit(position, requests[position], self.chat.max_tokens)
-                    ):
+                    # One call is enough to learn that a server gives no log-probabilities.
+                    if position is None or (in_flight and requests[position].labels and not self._has_answered):
+                        break
+                    if budget and not budget.admit(position, requests[position], self.chat.max_tokens):
                         break
                     todo.put(order.pop())
                     in_flight += 1
@@ -202,8 +207,7 @@ class RemoteModel:
                     break
                 if outcome.status == "failed":
                     failures, last_failure = failures + 1, outcome.text
-                    if outcome.text == CALLED_A_TOOL:
-                        fatal = fatal or RunError(CALLED_A_TOOL)
+                    fatal = fatal or stopping_error(outcome)
                 elif outcome.status != "too_long":
                     failures = 0
                 if budget:

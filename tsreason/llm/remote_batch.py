@@ -15,7 +15,7 @@ from tsreason.errors import InputError, RunError
 from tsreason.io.files import write_text
 from tsreason.llm import remote_cutting
 from tsreason.llm.protocol import Reply, Request
-from tsreason.llm.remote_chat import CALLED_A_TOOL, Chat
+from tsreason.llm.remote_chat import Chat, stopping_error
 from tsreason.llm.spending import BATCH_NOTES, BUDGET_SPENT, Budget
 
 MAX_REQUESTS, MAX_BYTES = 50_000, 190_000_000  # OpenAI's limits for one batch
@@ -54,7 +54,7 @@ class _Batches:
     ) -> None:
         self.chat, self.client, self.left, self.folder, self.budget = chat, client, left, folder, budget
         self.most_calls: int | None = None  # set once the queue has refused a batch: they then go one at a time
-        self.called_a_tool = False
+        self.fatal: Exception | None = None  # raised once the replies that were paid for are delivered
         self.positions: dict[str, list[int]] = {}  # by call, of the requests that have no reply yet
         for position, request in left.items():
             call = hashlib.sha256(json.dumps([chat.body(request), request.sample]).encode()).hexdigest()[:32]
@@ -131,7 +131,7 @@ class _Batches:
     def reply(self, call: str, completion: Any) -> Reply:
         request = self.left[self.positions[call][0]]
         reply = self.chat.reply(request, completion)
-        self.called_a_tool |= reply.text == CALLED_A_TOOL
+        self.fatal = self.fatal or stopping_error(reply)
         if reply.status != "failed" and remote_cutting.is_too_few(reply.tokens_in, request):
             return replace(reply, status="too_long", text=remote_cutting.explanation(reply.tokens_in), logprobs=None)
         return reply
@@ -206,7 +206,7 @@ def ask_in_batches(
                 batches.recover(batch)
         yield from batches.wait(noted)
         # There is another round when the queue refused a batch, or when short replies gave back budget.
-        while submit and left and not batches.called_a_tool:
+        while submit and left and not batches.fatal:
             if batches.most_calls == 0:
                 raise RunError(
                     f"The batch queue at {chat.endpoint.shown} has no room for even one call. "
@@ -216,8 +216,8 @@ def ask_in_batches(
             if not sent:
                 raise RunError(BUDGET_SPENT)
             yield from batches.wait(sent)
-        if batches.called_a_tool:
-            raise RunError(CALLED_A_TOOL)
+        if batches.fatal:
+            raise batches.fatal
     except openai.APIStatusError as error:
         if error.status_code in (404, 405):
             raise RunError(f"{chat.endpoint.shown} has no Batch API, or no longer has this run's batch.") from None

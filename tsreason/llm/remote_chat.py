@@ -17,6 +17,7 @@ TOP_LOGPROBS = 20  # the most that OpenAI gives
 CALLED_A_TOOL = (
     "The model called a tool, and tsreason has none to run. Turn tools off in the server, or leave them out of --param."
 )
+NO_LOGPROBS = "The server gave no log-probabilities. Use --method generate."
 _TOO_LONG = re.compile(
     r"context[_ ](length|window|size|limit)|max(imum)? (allowed |model |input |context |prompt |sequence )*length"
     r"|max_model_len|too many (input )?tokens|(prompt|input|string|message)s? (is |are |was )?too (long|large)"
@@ -40,6 +41,12 @@ def _billed_output(usage: Mapping[str, Any]) -> int:
         written = max(written, int(usage["total_tokens"]) - int(usage["prompt_tokens"]))
     reasoning = int((usage.get("completion_tokens_details") or {}).get("reasoning_tokens") or 0)
     return written + reasoning if reasoning > written else written
+
+
+def stopping_error(reply: Reply) -> Exception | None:
+    """The error that ends a run once this reply is stored, since every other call would fail alike."""
+    kind = {CALLED_A_TOOL: RunError, NO_LOGPROBS: InputError}.get(reply.text) if reply.status == "failed" else None
+    return kind(reply.text) if kind else None
 
 
 def with_usage_of(reply: Reply, *others: Reply) -> Reply:
@@ -109,14 +116,12 @@ class Chat:
     def reply(self, request: Request, completion: Any) -> Reply:
         try:
             choice, usage = completion["choices"][0], completion.get("usage") or {}
-            text = self.endpoint.redact(_text(choice["message"]))
+            text = self.endpoint.redact(_text(choice.get("message") or {}))
             # Some servers count nothing, and a budget must still run out.
             tokens_in = int(usage.get("prompt_tokens") or estimate_tokens(request))
             tokens_out = _billed_output(usage) or math.ceil(len(text) / 4)
             cached = int((usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0)
             outcome = self._outcome(request, choice, text)
-        except InputError:
-            raise
         except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
             return Reply("failed", self.endpoint.redact(f"The reply was not a chat completion: {completion!r}")[:500])
         cost = self.price.cost(tokens_in, tokens_out, cached)
@@ -124,7 +129,7 @@ class Chat:
 
     def _outcome(self, request: Request, choice: Mapping[str, Any], text: str) -> Reply:
         """A reply is an answer only if the service says that it ended properly."""
-        message, ended = choice["message"], finish_reason(choice)
+        message, ended = choice.get("message") or {}, finish_reason(choice)
         if message.get("tool_calls") or message.get("function_call") or ended in ("tool_calls", "function_call"):
             return Reply("failed", CALLED_A_TOOL)
         if ended not in ENDED_PROPERLY + ENDED_SHORT:
@@ -132,12 +137,12 @@ class Chat:
             detail = f" {choice['error']}" if choice.get("error") else ""
             return Reply("failed", _one_line(self.endpoint.redact(f"The service did not finish ({why}).{detail}")))
         cut = ended in ENDED_SHORT
+        if not (cut or isinstance(choice.get("message"), dict)):
+            return Reply("failed", "The reply held no message.")
         if request.labels and message.get("content"):
             tokens = (choice.get("logprobs") or {}).get("content") or []
             if not any(token.get("top_logprobs") for token in tokens):
-                raise InputError(
-                    f"{self.endpoint.shown} gave no log-probabilities for {self.model}. Use --method generate."
-                )
+                return Reply("failed", NO_LOGPROBS)
             if logprobs := label_logprobs(tokens, text, request.labels, cut):
                 return Reply("ok", text, logprobs)
         return Reply("cut" if cut else "ok", text)

@@ -6,7 +6,7 @@ import re
 import sys
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
@@ -105,9 +105,12 @@ class Connection:
             http_client=openai.DefaultHttpxClient(limits=limits, event_hooks=hooks),
         )
 
-    def post(self, body: Mapping[str, Any], completions: list[Any]) -> None:
-        """One call with its retries. Every completion that comes is billed, so each is added to `completions`."""
-        self._thread.completions = completions
+    def post(self, body: Mapping[str, Any], completions: list[Any], may_retry: Callable[[Any], bool]) -> None:
+        """One call with its retries. Every completion that comes is billed, so each is added to `completions`.
+
+        One that broke off is tried again only if `may_retry` says so of it.
+        """
+        self._thread.completions, self._thread.may_retry = completions, may_retry
         # The typed `chat.completions.create` spends longer on converting a body than on sending it.
         self.client.post("/chat/completions", body=body, cast_to=bytes)
 
@@ -140,12 +143,13 @@ class Connection:
             try:
                 completion = json.loads(response.read())
                 choice = completion["choices"][0]
-                whole = isinstance(choice["message"], dict)
-            except (ValueError, LookupError, TypeError, RecursionError):
-                whole = False
-            if whole:
-                self._thread.completions.append(completion)
-            if not whole or finish_reason(choice) not in ENDED_PROPERLY + ENDED_SHORT + _ENDED_FOR_GOOD:
+                ended = finish_reason(choice)
+            except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+                response.status_code = 502
+                return
+            self._thread.completions.append(completion)
+            has_text = isinstance(choice.get("message"), dict) and ended in ENDED_PROPERLY
+            if not (has_text or ended in ENDED_SHORT + _ENDED_FOR_GOOD) and self._thread.may_retry(completion):
                 response.status_code = 502
 
     def _before_wait(self, event: Any) -> None:

@@ -39,6 +39,16 @@ def _after_thinking(tokens: Sequence[Token], reply: str) -> Sequence[Token]:
     return []
 
 
+def _opens_with_its_answer(tokens: Sequence[Token], position: int, labels: Sequence[str]) -> bool:
+    """Whether the letter at `position` begins the reply as its answer, and not as a word or the first of a list."""
+    text, options = _text(tokens), [""] * len(labels)
+    through = len(_text(tokens[: position + 1]))
+    first_sentence = text[:through] + re.split(r"[.!?\n]", text[through:], maxsplit=1)[0]
+    is_list = any(label in labels for label in re.findall(r"\n\W*(\w+)[.):]", text[through:]))
+    says_it = read_choice(first_sentence, options) == labels.index(_spelling(tokens[position]))
+    return bool(_OPENING.fullmatch(_text(tokens[:position]))) and says_it and not is_list
+
+
 def _answer_position(tokens: Sequence[Token], labels: Sequence[str]) -> int | None:
     """The token that decides which option is read: with another letter there, the reply would read otherwise."""
     options = [""] * len(labels)
@@ -49,6 +59,8 @@ def _answer_position(tokens: Sequence[Token], labels: Sequence[str]) -> int | No
         return None if first is None or _spelling(tokens[first]) in labels else first
     letter, other = labels[choice], labels[choice - 1]
     mentions = [position for position, token in enumerate(tokens) if _spelling(token) == letter]
+    if mentions and _opens_with_its_answer(tokens, mentions[0], labels):
+        return mentions[0]  # any repeat of it is all but certain, and says nothing of the model's confidence
     for position in reversed(mentions[-MOST_MENTIONS:]):
         swapped = tokens[position]["token"].replace(letter, other)
         if read_choice(_text(tokens[:position]) + swapped + _text(tokens[position + 1 :]), options) != choice:

@@ -10,10 +10,10 @@ from tsreason.records import LETTERS
 # Where the letters together hold less probability than this, the model was not giving its answer at that token.
 LEAST_LABEL_MASS = 0.5
 
-_TAGS = "think|thinking|thought|reasoning|scratchpad"
+_TAGS = r"(?:\w{1,12}:)?(?:think|thinking|thought|reasoning|scratchpad)"
 _THINK_OPENS = re.compile(rf"[<\[◁](?:{_TAGS})[>\]▷]|<\|channel\|?>(?:analysis|thought)|<\|begin_of_thought\|>", re.I)
 _THINK_CLOSES = re.compile(
-    rf"[<\[◁]/(?:{_TAGS})[>\]▷]|<\|channel\|>final<\|message\|>|<channel\|>|<\|end_of_thought\|>", re.I
+    rf"[<\[◁]/(?:{_TAGS})[>\]▷]|<\|channel\|>final<\|message\|>|<channel\|>|<\|end_of_thought\|>|assistantfinal", re.I
 )
 
 _MARKUP = re.compile(
@@ -30,10 +30,12 @@ _EXPLICIT = re.compile(
     r"|(?:correct|right|best|closest|final|my|likely) (?:option|choice|letter|guess|pick|match|one|cause))"
     r"(?: to (?:the|this|your) question| here)?[\"']?"
     r"(?: ?[:=>→\n]| [-\u2013\u2014] | (?:is|was|would be|should be|must be|will be|seems to be|appears to be)\b"
-    r"| (?=[(\[]?(?-i:[A-Z])\b))"
+    r"| (?=[(\[]?(?-i:[A-Z])\b(?! (?:is|was|would)\b(?! (?:correct|right|the)\b))))"
     r"|\\boxed|^(?:choice|option|solution|conclusion|correction|result) ?:|[\"'](?:choice|option|letter)[\"'] ?:"
     r"|\bI(?:'ll|'d| will| would)? (?:choose|pick|select|go with|go for|mean|meant)\b|\bchange my answer to\b"
-    r"|\b(?:actually|wait|no),? it(?:'s| is)\b|(?:答案|respuesta|réponse|antwort) ?(?:[:是为]|es\b|est\b|ist\b))",
+    r"|\b(?:actually|wait|no),? it(?:'s| is)\b|\bit(?:'s| is) (?=actually\b)"
+    r"|\bit(?:'s| is| should be| must be) (?=(?-i:[A-Z])[.!]?\Z)"
+    r"|(?:答案|respuesta|réponse|antwort) ?(?:[:是为]|es\b|est\b|ist\b))",
     re.I | re.M,
 )
 _WEAK = re.compile(
@@ -70,15 +72,21 @@ _HYPOTHETICAL = re.compile(
     r"|.*\bwould (?:be|have been) .{1,20}\b(?:if|had|were)\b(?! (?:I|we|you)\b)",
     re.I,
 )
+_NEXT_QUESTION = re.compile(r"\nQuestion: .*\nA\. ")  # a base model goes on to invent one
 _LISTED = re.compile(r"^ ?(?:- )?(?:Option )?\(?([A-Z])[.):]", re.M)
 _DOUBT = re.compile(
     r"\b(?:not|no|never|neither|none|cannot|unable|unsure|unclear|impossible|wrong|incorrect|unlikely|either|whether|if"
     r"|rule[sd]? out|eliminat\w+|except)\b|n't\b",
     re.I,
 )
+# What, in the clause before an announcement, shows that the answer is not the writer's own.
 _SUPPOSED = re.compile(
-    r"\b(?:if|whether|unless|nor)\b|(?:n't|not) (?:think|believe|say|sure)|(?:wrong|incorrect|not the) $", re.I
+    r"\b(?:if|whether|unless|nor)\b|(?:n't|not) (?:think|believe|say|sure|confirm|tell|know|claim|conclude|prove)"
+    r"|\b(?:might|may|could|tempted to) (?:think|say|believe|assume|guess|argue)|\b(?:thought|assumed)\b"
+    r"|(?:wrong|incorrect|not the|tempting|naive|apparent|initial|previous|earlier|(?:mistake|error|trap) is to) $",
+    re.I,
 )
+_AN_EXAMPLE = re.compile(r"(?:for example|for instance|e\.g\.|such as|like)[,:]? [\"']$", re.I)
 _DENIED = re.compile(r" ?(?:is|was|seems|would be|can)(?:n't|'t|not| not| wrong| incorrect| unlikely)\b")
 _REFUSAL = re.compile(r"(?:none|neither|unknown|unclear|n/a|cannot|can't|impossible|I (?:don't|do not|can))", re.I)
 _RETRACTED = re.compile(r"not (?:option )?\(?([A-Z])\b")
@@ -108,6 +116,10 @@ def _own_words(option: str) -> str:
     return _plain(option).replace("\n", " ").lower().rstrip(".")
 
 
+def _without_joints(text: str) -> str:
+    return re.sub(r",|\band ", "", text)
+
+
 def _stands_alone(text: str, start: int, end: int) -> bool:
     """Whether a stretch is no part of a longer word or number: "4" is not in "-4", "4.5" or "14"."""
     before, after = text[max(start - 2, 0) : start], text[end : end + 2]
@@ -131,10 +143,17 @@ class _Reader:
         own = max(found, key=len)
         if own == "no" and re.match(r"no (?!because|since|as\b|it\b|the\b|or\b)\w", text):  # "no idea"
             return None
+        if re.match(r",? (?:and|then|but)\b", text[len(own) :]) and (longer := self.continuations(own)):
+            said = [one for one in longer if _without_joints(text).startswith(_without_joints(one))]
+            return self.texts.index(max(said, key=len)) if said else _AMBIGUOUS
         other = re.match(r",? (?:or|and) (.*)", text[len(own) :])
         if self.texts.count(own) > 1 or (other and self.own_text(other[1]) is not None):
             return _AMBIGUOUS
         return self.texts.index(own)
+
+    def continuations(self, own: str) -> list[str]:
+        """The options that begin as this one does and go on, as "It rises, then falls" does for "It rises"."""
+        return [one for one in self.texts if one.startswith((f"{own} ", f"{own},"))]
 
     def quantity(self, text: str) -> int | None:
         """The option that a line names by its number alone: "56" or "56°C" for "56.0 °C"."""
@@ -192,7 +211,7 @@ class _Reader:
         retracted = set()
         for start, end, is_praise in sorted(praised + marks, reverse=True):
             clause = re.split(r"[.!?:;,\n]|\bbut\b", text[max(start - 40, 0) : start])[-1]
-            if _SUPPOSED.search(clause):
+            if _SUPPOSED.search(clause) or _AN_EXAMPLE.search(text, max(start - 40, 0), start):
                 continue
             if is_praise and re.search(r"\b[A-Z]\)? (?:or|and) $", clause):
                 return _AMBIGUOUS
@@ -274,7 +293,12 @@ class _Reader:
 
     def read(self, text: str) -> int | None:
         found = self.announced(text)
-        return self.unannounced(text) if found is None else found
+        if found is None:
+            return self.unannounced(text)
+        *earlier, last = text.split("\n")
+        # A letter on a last line of its own is the final word, unless it ends a list of them.
+        is_final = earlier and len(last) == 1 and len(earlier[-1]) > 1 and last in self.letters
+        return self.letters.index(last) if is_final else found
 
 
 def _stated_and_supposed(text: str, reader: _Reader) -> tuple[str, list[str]]:
@@ -304,6 +328,9 @@ def read_choice(reply: str, options: Sequence[str]) -> int | None:
         return None
     reader = _Reader(options)
     text = _UNIT.sub(r"\1", text) if not any(map(_UNIT.search, options)) else text
+    answered, *invented = _NEXT_QUESTION.split(text, maxsplit=1)
+    if invented and (found := reader.read(answered)) not in (None, _AMBIGUOUS):
+        return found
     stated, supposed = _stated_and_supposed(text, reader)
     found = reader.read(stated) if stated else None
     if found is None:  # "If the peak is 47, the answer is B." will do, where no other case is put

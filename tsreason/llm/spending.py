@@ -2,6 +2,7 @@
 
 import math
 import re
+import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,6 +14,7 @@ BATCH_NOTES = "batch-*.json"  # in a run's folder: calls that are paid for and n
 BUDGET_SPENT = "The budget is spent, and a higher one lets the run go on."
 IMAGE_TOKENS = 800
 CHAT_TOKENS = 7  # the chat format's own
+_NOTHING = (math.inf, 0.0, 0.0)  # reserved
 # Roughly how hosted tokenizers cut text: a word takes its leading space, and a number goes three digits at a time.
 _PIECES = re.compile(r" ?[^\W\d_]{1,9}|\d{1,3}| ?[^\w\s]{1,2}|\s+|_")
 
@@ -66,6 +68,7 @@ class Budget:
         self._reserved: dict[int, tuple[float, float, float]] = {}  # by call: estimated input, tokens, money
         self._input_ratio = 1.0  # the most that real input tokens have exceeded their estimate
         self._most_in = self._most_out = 0  # in any one call so far
+        self._lock = threading.Lock()  # retries are admitted from the calls' own threads
         self._measured = 0  # calls whose real tokens are known
 
     def _charge(self, reply: Reply, part: float) -> None:
@@ -85,19 +88,28 @@ class Budget:
         estimate = estimate_tokens(request)
         # Some services do not hold hidden reasoning to the limit.
         tokens_in, tokens_out = max(estimate * self._input_ratio, self._most_in), max(max_tokens or 0, self._most_out)
-        tokens, money = tokens_in + tokens_out, self._price.cost(tokens_in, tokens_out)
-        if tokens > self._tokens_left or money > self._money_left:
-            return False
-        self._reserved[call] = estimate, tokens, money
-        self._tokens_left -= tokens
-        self._money_left -= money
-        return True
+        return self._reserve(call, estimate, tokens_in + tokens_out, self._price.cost(tokens_in, tokens_out))
+
+    def admit_retry(self, call: int, billed: Reply) -> bool:
+        """Another try at a call, whose last try was billed and gave no answer."""
+        return self._reserve(call, math.inf, billed.tokens_in + billed.tokens_out, billed.cost)
+
+    def _reserve(self, call: int, estimate: float, tokens: float, money: float) -> bool:
+        with self._lock:
+            if tokens > self._tokens_left or money > self._money_left:
+                return False
+            _, held_tokens, held_money = self._reserved.get(call, _NOTHING)
+            self._reserved[call] = estimate, held_tokens + tokens, held_money + money
+            self._tokens_left -= tokens
+            self._money_left -= money
+            return True
 
     def settle(self, call: int, reply: Reply) -> None:
         """A call that an earlier command submitted in a batch has nothing reserved."""
-        estimate, tokens, money = self._reserved.pop(call, (math.inf, 0.0, 0.0))
-        self._tokens_left += tokens
-        self._money_left += money
-        self._charge(reply, 1)
+        with self._lock:
+            estimate, tokens, money = self._reserved.pop(call, _NOTHING)
+            self._tokens_left += tokens
+            self._money_left += money
+            self._charge(reply, 1)
         self._input_ratio = max(self._input_ratio, reply.tokens_in / estimate)
         self._measured += reply.tokens_in > 0

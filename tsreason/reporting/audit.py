@@ -52,6 +52,8 @@ def _verdict(audit: Audit) -> str:
         return f"Leak: above chance without reasoning about the series, at the {LEVEL:.0%} level: {names}."
     if audit.verdict == CLEAN:
         return "No leak: no probe is clearly above chance."
+    if audit.partial or audit.unanswered:
+        return "No verdict: the probes found no leak, but the model's answers are too few to rule one out."
     return f"No leak found, but there are too few items to rule out one of {100 * MARGIN:.0f} points."
 
 

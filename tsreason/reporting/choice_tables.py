@@ -202,5 +202,5 @@ def usage(results: Results) -> list[Table]:
                 "Cost": plain(used.cost, "error") if used.cost else None,
             }
 
-    note = "A call that serves several items is counted once. Cost is at the prices given for the run."
+    note = "A call that serves several items is counted once. Cost is at the price given for each call."
     return table("usage", "Method, tokens and cost", note, rows())

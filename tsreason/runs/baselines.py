@@ -37,21 +37,21 @@ class BaselineEntrant:
     def prepare(self, jobs: Sequence[Job]) -> None:
         """There is nothing to train."""
 
-    def _solve(self, job: Job) -> str:
+    def _solve(self, job: Job) -> Reply:
+        from tsreason.tasks.kind import kinds
         from tsreason.tasks.solver import solve
 
         if not job.item.query:
-            return "This question has no structured form, so I cannot solve it."
+            return Reply("ok", "This question has no structured form, so I cannot solve it.")
+        if job.item.kind not in kinds():
+            return Reply("failed", f"The kind {job.item.kind!r} is not registered in this process.")
         choice = solve(job.item, self._prompter.shown(job.item, job.condition).values)
-        return (
-            f"What is shown does not settle it, so I guess.\nAnswer: {_guess(job)}"
-            if choice is None
-            else LETTERS[choice]
-        )
+        if choice is None:
+            return Reply("ok", f"What is shown does not settle it, so I guess.\nAnswer: {_guess(job)}")
+        return Reply("ok", LETTERS[choice])
 
     def work(self, jobs: Sequence[Job], store: Store) -> None:
-        answer = self._solve if self._solves else _guess
         with progress(f"{self.name}: questions", len(jobs)) as advance:
             for job in jobs:
-                store.add_reply(job.key, Reply("ok", answer(job)))
+                store.add_reply(job.key, self._solve(job) if self._solves else Reply("ok", _guess(job)))
                 advance(1)

@@ -22,9 +22,11 @@ def _reply_tokens(job: Job, request: Request) -> int:
 
 def estimate(model: Entrant, jobs: Sequence[Job], store: Store | None, price: Price | None) -> dict[str, Any]:
     """One row of a dry run. Retries and a reasoning model's hidden tokens come on top."""
-    asked = jobs if isinstance(model, LanguageEntrant) else ()
-    calls = {request_key(request): (job, request) for job in asked for request in job.requests}
-    left = [call for key, call in calls.items() if not (store and store.replies.answered(key))]
+    calls: dict[str, tuple[Job, Request]] = {}
+    left = []
+    if isinstance(model, LanguageEntrant):
+        calls = {request_key(one): (job, model.as_sent(job, one)) for job in jobs for one in job.requests}
+        left = [call for key, call in calls.items() if store is None or model.is_due(key, call[1], store)]
     tokens_in = sum(estimate_tokens(request) for _, request in left)
     tokens_out = sum(_reply_tokens(*call) for call in left)
     return {

@@ -5,7 +5,7 @@ import json
 import re
 import shutil
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -16,15 +16,17 @@ from tsreason.errors import InputError
 from tsreason.io import datasets
 from tsreason.io.files import read_manifest_file, write_text
 from tsreason.llm.identity import UNSTATED
+from tsreason.llm.spending import Price
 from tsreason.records import Dataset, Run
 from tsreason.runs import plans
 from tsreason.runs.journal import key_of
 from tsreason.runs.plans import Job
-from tsreason.runs.settings import Settings, differences, is_unstated, raises_limit, starts_anew, upgraded
+from tsreason.runs.settings import Settings, differences, is_unstated, starts_anew, upgraded, without_limit
 from tsreason.runs.store import Store
 
 FORMAT = 1
 MANIFEST = "run.json"
+_TYPES = {"data": str, "models": dict, "checks": dict, "prices": dict}
 _OURS = ("data", "models", "scores.csv", "report.html")
 
 
@@ -36,7 +38,7 @@ def _read_manifest(path: Path) -> dict[str, Any]:
     """With only the models whose folders are there: deleting one takes that model out of the run."""
     if not path.exists():
         raise InputError(f"{path} does not exist.")
-    manifest = read_manifest_file("run", path / MANIFEST, FORMAT, {"data": str, "models": dict, "checks": dict})
+    manifest = read_manifest_file("run", path / MANIFEST, FORMAT, _TYPES)
     if lacking := [name for name in ("data", "models") if name not in manifest]:
         raise InputError(f"{path / MANIFEST} is damaged: it has no {lacking[0]!r}.")
     present = {name: one for name, one in manifest["models"].items() if _model_folder(path, name).exists()}
@@ -88,8 +90,8 @@ def _data_identity(data: Dataset) -> str:
 class RunFolder:
     """A run that is being written."""
 
-    def __init__(self, path: Path, data: Dataset) -> None:
-        self.path, self.data = path, data
+    def __init__(self, path: Path, data: Dataset, price: Price | None = None) -> None:
+        self.path, self.data, self._price = path, data, price
         self._data_identity = _data_identity(data)
         if path.exists() and not path.is_dir():
             raise InputError(f"{path} is a file, and a run needs a folder.")
@@ -149,19 +151,23 @@ class RunFolder:
         with self.locked():
             stored = _read_manifest(self.path) if (self.path / MANIFEST).exists() else {"models": {}, "checks": {}}
             models, checks = stored["models"], stored["checks"]
-            if model in models and not store.has_answers:  # nothing to mix with: a first try that failed
-                del models[model], checks[model]
-            if models and stored["data"] != self._data_identity:
+            earlier, same_data = upgraded(models.get(model, settings)), stored.get("data") == self._data_identity
+            if model in models and not store.has_answers and not (earlier == settings and same_data):
+                del models[model], checks[model]  # a first try that failed: there is nothing to mix with
+                earlier = settings
+            if models and not same_data:
                 raise self._other_data(stored)
-            earlier = upgraded(models.get(model, settings))
             anew = starts_anew(earlier, settings)
-            if not (earlier == settings or anew or (store.has_cut_replies and raises_limit(earlier, settings))):
+            if not (earlier == settings or anew or self._moves_limit(earlier, settings, models)):
                 raise InputError(
                     f"{self.path} holds answers from {model} under other settings: "
                     f"{differences(earlier, settings)}. Choose another --out."
                 )
             facts = {"source": self.data.name, "items": len(self.data.items), "data": self._data_identity}
             manifest = {"format": FORMAT, **facts, "models": models, "checks": checks}
+            manifest["prices"] = {name: one for name, one in stored.get("prices", {}).items() if name in models}
+            if self._price and "endpoint" in settings:
+                manifest["prices"].setdefault(model, [self._price.input, self._price.output])
             if model not in models:
                 # The manifest names a model only while its data and prompts are whole, wherever a kill falls.
                 if not store.has_answers:
@@ -175,6 +181,10 @@ class RunFolder:
                 self._set_aside(model, store, earlier["version"], tell=is_unstated(settings))
             models[model], checks[model] = settings, seals | {"settings": _settings_seal(settings)}
             self._write(manifest)
+
+    def _moves_limit(self, old: Settings, new: Settings, models: Iterable[str]) -> bool:
+        """Once a limit has cut any model's replies, it may change for all. A finished reply is the same under any."""
+        return without_limit(old) == without_limit(new) and any(self.store(name).was_ever_cut for name in models)
 
     def _set_aside(self, model: str, store: Store, version: str, tell: bool) -> None:
         """Answers that cannot be reused may have been dear, so they are kept."""
@@ -192,7 +202,7 @@ class RunFolder:
     def withdraw(self, model: str) -> bool:
         """Forget a model if it never answered, so that a mistyped name leaves no row behind."""
         store = self.store(model)
-        if store.has_answers or any(store.folder.glob(f"{UNSTATED}*")):
+        if store.has_answers or store.was_billed or any(store.folder.glob(f"{UNSTATED}*")):
             return False
         with self.locked():
             manifest = _read_manifest(self.path)
@@ -200,6 +210,13 @@ class RunFolder:
             del manifest["models"][model], manifest["checks"][model]
             self._write(manifest)
         return True
+
+
+def _price(path: Path, manifest: Mapping[str, Any], model: str) -> Price:
+    try:
+        return Price.of(manifest.get("prices", {}).get(model, (0, 0)))
+    except InputError as error:
+        raise InputError(f"{path / MANIFEST} is damaged: the price of {model} is not two numbers.") from error
 
 
 def load_run(path: str | Path) -> Run:
@@ -217,6 +234,8 @@ def load_run(path: str | Path) -> Run:
     answers = tuple(
         answer
         for name in models
-        for answer in Store(_model_folder(path, name)).answers(name, items, manifest["checks"][name])
+        for answer in Store(_model_folder(path, name)).answers(
+            name, items, manifest["checks"][name], _price(path, manifest, name)
+        )
     )
     return Run(path.resolve().name, data, models, answers)

@@ -96,8 +96,8 @@ class Journal:
 
     @property
     def has_answers(self) -> bool:
-        """Counting lost ones that were paid for."""
-        return any(one["status"] in ANSWERS or one.get("tokens_in") for one in self.records.values())
+        """A reply that was cut off counts, since a higher limit goes on from it."""
+        return any(one["status"] in (*ANSWERS, "cut") for one in self.records.values())
 
     def add(self, key: str, **fields: Any) -> None:
         """Hand one record to the operating system, so that it outlives this process."""

@@ -27,6 +27,7 @@ from tsreason.runs.store import Store
 if TYPE_CHECKING:
     from tsreason.forecasters.language import Method
 
+REPLY_STATUSES = ("ok", "cut", "too_long", "failed")
 METHODS = ("logprob", "generate")
 # A local model's limits when the user sets none: for a direct answer, and for one with reasoning.
 DIRECT_TOKENS, REASONING_TOKENS = 256, 4096
@@ -144,6 +145,11 @@ class LanguageEntrant:
             return max(planned.max_tokens, chosen or 0)
         return chosen or planned.max_tokens + REASONING_TOKENS * self._may_think
 
+    def as_sent(self, job: Job, planned: Request) -> Request:
+        """A planned request with the token limit of this command, which its key does not depend on."""
+        limit = self._forecast_limit(planned) if job.item.context else self._question_limit(planned)
+        return replace(planned, max_tokens=limit)
+
     def _question(self, item: Item, condition: str) -> Request:
         prompt = self._prompter.prompt(item, condition)
         if self._scores:
@@ -170,26 +176,22 @@ class LanguageEntrant:
     def work(self, jobs: Sequence[Job], store: Store) -> None:
         if join_run := getattr(self._model, "join_run", None):
             join_run(store.folder, store.every_reply())
-        planned = {job.key: job.requests[0] for job in jobs if not job.item.context}
-        questions = {key: replace(one, max_tokens=self._question_limit(one)) for key, one in planned.items()}
+        questions = {job.key: self.as_sent(job, job.requests[0]) for job in jobs if not job.item.context}
         self._ask(questions, store, "questions")
         self._forecast([job for job in jobs if job.item.context], store)
 
-    @cached_property
-    def _hosted_limit(self) -> int | None:
-        return token_limit(self.settings())
-
-    def _would_be_cut_again(self, request: Request, earlier: Reply | None) -> bool:
-        """A server's own limit is unknown, and may have been raised since."""
+    def is_due(self, key: str, sent: Request, store: Store) -> bool:
+        """A reply that was cut off is not asked for again under the same limit, unless that is a server's own."""
+        earlier = store.reply(key)
         if earlier is None or earlier.status != "cut":
-            return False
-        limit = request.max_tokens if self._local else self._hosted_limit
-        return limit is not None and earlier.tokens_out >= limit
+            return not store.replies.answered(key)
+        chosen = {"max_tokens": self._asking.max_tokens, "parameters": self._asking.options.get("params")}
+        limit = sent.max_tokens if self._local else token_limit(chosen)
+        return limit is None or earlier.tokens_out < limit
 
     def _ask(self, requests: Mapping[str, Request], store: Store, what: str) -> None:
         """Store the reply to each request that has none, as it arrives."""
-        keys = [key for key in requests if not store.replies.answered(key)]
-        keys = [key for key in keys if not self._would_be_cut_again(requests[key], store.reply(key))]
+        keys = [key for key, request in requests.items() if self.is_due(key, request, store)]
         if not keys:
             return
         sharers = Counter(requests[key].prompt.prefix for key in keys)
@@ -201,6 +203,7 @@ class LanguageEntrant:
         with progress(f"{self.name}: {what}", sum(weights)) as advance:
             for position, reply in self._model.ask([requests[key] for key in keys]):
                 request = requests[keys[position]]
+                require_known(f"status of a reply from {self.name}:", reply.status, REPLY_STATUSES)
                 if reply.logprobs is not None and len(reply.logprobs) != len(request.labels):
                     raise InputError(f"{self.name} must return one log-probability for each label, or None.")
                 store.add_reply(keys[position], reply)
@@ -221,7 +224,7 @@ class LanguageEntrant:
                 again = (
                     self._method.requests(*self._view(job.item, job.condition), attempt) if attempt else job.requests
                 )
-                asked = {request_key(one): replace(one, max_tokens=self._forecast_limit(one)) for one in again}
+                asked = {request_key(one): self.as_sent(job, one) for one in again}
                 keys.extend(asked)
                 requests |= asked
             last = attempt == self._method.attempts - 1
@@ -231,6 +234,11 @@ class LanguageEntrant:
                 self._settle(calls, store, last)
                 raise
             calls = self._settle(calls, store, last)
+
+    def _lacks_samples(self, job: Job, replies: Sequence[Reply]) -> bool:
+        """Whether a limit left fewer finished replies than samples. Held to digits, a model has room enough."""
+        held_to_digits = self._local and job.requests[0].alphabet
+        return not held_to_digits and sum(reply.status == "ok" for reply in replies) < self._method.samples
 
     def _settle(self, calls: Mapping[Job, list[str]], store: Store, last: bool) -> dict[Job, list[str]]:
         """Store each forecast that its replies decide, and return the ones to try again."""
@@ -244,7 +252,8 @@ class LanguageEntrant:
                 store.add_forecast(job.key, "too_long" if "too_long" in statuses else "failed", None, keys)
                 continue
             history, horizon, show_values = self._view(job.item, job.condition)
-            deciles = self._method.read(history, horizon, replies, show_values)
+            short = "cut" in statuses and self._lacks_samples(job, replies)
+            deciles = None if short else self._method.read(history, horizon, replies, show_values)
             if deciles is not None:
                 store.add_forecast(job.key, "ok", deciles, keys)
             elif statuses == {"cut"} or (last and "cut" in statuses):  # the limit is at fault, not the model

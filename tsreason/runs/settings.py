@@ -31,12 +31,6 @@ def without_limit(settings: Settings) -> dict[str, Any]:
     return kept
 
 
-def raises_limit(old: Settings, new: Settings) -> bool:
-    """Whether the token limit is all that differs, and is not known to be lower."""
-    before, after = token_limit(old), token_limit(new)
-    return without_limit(old) == without_limit(new) and (before is None or after is None or after >= before)
-
-
 def upgraded(stored: Settings) -> dict[str, Any]:
     """0.1.0 knew a function by a hash of its code, which is no version that its user stated, and a folder by dates."""
     if not {"object", "code"} <= stored.keys():

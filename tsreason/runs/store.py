@@ -13,7 +13,7 @@ import numpy as np
 from tsreason.errors import InputError
 from tsreason.llm.protocol import Reply
 from tsreason.llm.replies import LEAST_LABEL_MASS, read_choice
-from tsreason.llm.spending import BATCH_NOTES
+from tsreason.llm.spending import BATCH_NOTES, Price
 from tsreason.records import DECILES, Answer, Floats, Item, Status
 from tsreason.runs import plans
 from tsreason.runs.journal import ANSWERS, Journal, Record
@@ -29,6 +29,15 @@ def _reply(record: Record) -> Reply:
     return Reply(record["status"], record.get("text", ""), logprobs, *(record.get(name, 0) for name in _USAGE))
 
 
+def _usage(records: Sequence[Record], price: Price) -> dict[str, Any]:
+    tokens_in, tokens_out, cost = 0, 0, 0.0
+    for record in records:
+        used = record.get("tokens_in", 0), record.get("tokens_out", 0)
+        tokens_in, tokens_out = tokens_in + used[0], tokens_out + used[1]
+        cost += record.get("cost") or price.cost(*used)
+    return {"tokens_in": tokens_in, "tokens_out": tokens_out, "cost": cost}
+
+
 class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -41,8 +50,12 @@ class Store:
         return self.replies.has_answers or self.forecasts.has_answers or any(self.folder.glob(BATCH_NOTES))
 
     @property
-    def has_cut_replies(self) -> bool:
-        return any(record["status"] == "cut" for record in self.replies.records.values())
+    def was_ever_cut(self) -> bool:
+        return any(reply.status == "cut" for reply in self.every_reply())
+
+    @property
+    def was_billed(self) -> bool:
+        return any(reply.tokens_in for reply in self.every_reply())
 
     def answered(self, job: Job) -> bool:
         return self._forecast_status(job.key) in ANSWERS if job.item.context else self.replies.answered(job.key)
@@ -54,7 +67,7 @@ class Store:
     def add_reply(self, key: str, reply: Reply) -> None:
         if reply.logprobs is not None and any(math.isnan(one) or one == math.inf for one in reply.logprobs):
             reply = replace(reply, status="failed", text="The log-probabilities were not numbers.", logprobs=None)
-        fields = {name: value for name, value in vars(reply).items() if value}
+        fields = {name: value for name, value in vars(reply).items() if name != "logprobs" and value}
         if reply.logprobs is not None:  # JSON has no infinity
             fields["logprobs"] = [None if one == -math.inf else float(one) for one in reply.logprobs]
         self.replies.add(key, **fields)
@@ -89,8 +102,13 @@ class Store:
             return [key]
         return [call for record in self.forecasts.tries.get(key, ()) for call in record.get("calls", ())]
 
-    def answers(self, model: str, items: Mapping[str, Item], seals: Mapping[str, Any]) -> Iterator[Answer]:
-        """Every planned answer. Replies are read anew each time, so a better reader rescores an old run."""
+    def answers(
+        self, model: str, items: Mapping[str, Item], seals: Mapping[str, Any], price: Price
+    ) -> Iterator[Answer]:
+        """Every planned answer. Replies are read anew each time, so a better reader rescores an old run.
+
+        `price` is for the calls that were made before any was given.
+        """
         counted: set[str] = set()
         planned: set[str] = set()
         for condition in CONDITIONS:
@@ -103,7 +121,7 @@ class Store:
                 counted.update(fresh)
                 planned.add(row.key)
                 tries = [record for call in fresh for record in self.replies.tries.get(call, ())]
-                usage: dict[str, Any] = {name: sum(record.get(name, 0) for record in tries) for name in _USAGE}
+                usage = _usage(tries, price)
                 found = self._forecast(item, row.key) if item.context else self._choice(item, row.key)
                 yield Answer(model, row.item, condition, prompt=row.prefix + row.question, **usage, **found)
         # Until a forecast is settled, its replies belong to no planned key.
@@ -123,6 +141,7 @@ class Store:
         if status in ("failed", "too_long"):
             replies = [reply for reply in replies if reply.status == status][:1]
         fields: dict[str, Any] = {"status": status, "reply": record.get("text") or "\n\n".join(r.text for r in replies)}
+        fields["cut_at"] = max((reply.tokens_out for reply in replies if reply.status == "cut"), default=0)
         if status in ANSWERS:
             assert item.context is not None
             try:
@@ -137,7 +156,7 @@ class Store:
         if reply is None:
             return {"status": "missing"}
         if reply.status not in ANSWERS:
-            return {"status": reply.status, "reply": reply.text}
+            return {"status": reply.status, "reply": reply.text, "cut_at": reply.tokens_out * (reply.status == "cut")}
         if reply.logprobs is not None and len(reply.logprobs) != len(item.options):
             raise self._unfit(item)
         choice, probabilities = None, None

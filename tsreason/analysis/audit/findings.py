@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -115,6 +115,7 @@ class Audit:
     shared_series: tuple[Mapping[str, Any], ...]  # each with its `splits`, and an item from each as `items`
     notes: tuple[str, ...]
     partial: bool = False  # some of the model's answers are missing
+    unanswered: bool = False  # a model whose blind answers count toward the verdict gave none that could be read
     run: str | None = None  # the folder with the model's answers
     filtered: "Audit | None" = None
     path: str | None = None  # of a filtered subset
@@ -126,6 +127,8 @@ class Audit:
     @property
     def verdict(self) -> str:
         found = {probe.verdict for probe in self.probes if probe.in_verdict}
+        if self.partial or self.unanswered:
+            found.add(UNSURE)
         return next(verdict for verdict in (LEAK, UNSURE, CLEAN) if verdict in found)
 
     @property
@@ -178,9 +181,12 @@ def examine(
     for probe in probes:
         findings.append(judge(sheet, probe, guess(sheet, probe.features(clues), folds), tests))
         advance(1 / len(probes))
+    unanswered = False
     for ablation in ablations:
         if not np.isnan((guesses := ablation.guesses(sheet)).hits).all():
             findings.append(judge(sheet, ablation, guesses, tests))
+        elif ablation.shown:
+            unanswered = True
 
     def having(rows: np.ndarray) -> tuple[str, ...]:
         return tuple(sheet.items[at].id for at in np.unique(sheet.owner[rows]))
@@ -190,4 +196,5 @@ def examine(
         notes.append(f"Forecast items have no options to probe, and are checked only for shared series: {forecasts:,}.")
     sizes = len(sheet.items), int(sheet.clusters.max()) + 1
     blank, repeated, shared = having(sheet.blank), having(sheet.repeated), _shared_series(sheet)
-    return Audit(data.name, data.fingerprint, *sizes, tuple(findings), blank, repeated, shared, tuple(notes))
+    found = Audit(data.name, data.fingerprint, *sizes, tuple(findings), blank, repeated, shared, tuple(notes))
+    return replace(found, unanswered=unanswered)
