@@ -23,6 +23,16 @@ _STEPS = {
     "QS": ("M", 3, "quarter"),
     "YS": ("Y", 1, "year"),
 }
+_OTHER_STEPS = {
+    "ms": "millisecond",
+    "bh": "business hour",
+    "B": "business day",
+    "W": "week",
+    **dict.fromkeys(("SMS", "SME"), "half month"),
+    **dict.fromkeys(("ME", "BMS", "BME"), "month"),
+    **dict.fromkeys(("QS", "QE", "BQS", "BQE"), "quarter"),
+    **dict.fromkeys(("YS", "YE", "BYS", "BYE"), "year"),
+}
 _ALIAS = re.compile(r"(\d*)(s|min|h|D|W|MS|QS|YS)")
 
 
@@ -72,3 +82,14 @@ def span(freq: str, steps: int = 1) -> str:
     """The time that some steps take: "1 day", "45 minutes". Other frequencies are counted in steps."""
     count, name = (steps * _step(freq)[0], _step(freq)[3]) if is_plain(freq) else (steps, "step")
     return f"{count} {name}{'' if count == 1 else 's'}"
+
+
+def step_name(freq: str) -> str:
+    """One step in words, for any frequency that has them: "1 day", "1 business day". Otherwise it is empty."""
+    if is_plain(freq):
+        return span(freq)
+    match = re.fullmatch(r"(\d*)(\w+)(-\w+)?", freq)
+    if match is None or match[2] not in _OTHER_STEPS:
+        return ""
+    count = int(match[1] or 1)
+    return f"{count} {_OTHER_STEPS[match[2]]}{'' if count == 1 else 's'}"

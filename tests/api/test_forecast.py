@@ -125,3 +125,10 @@ def test_the_command_reads_a_long_gap_once_it_is_told_to(tmp_path):
     (tmp_path / "t.csv").write_text("ds,y\n" + "".join(f"2024-01-1{day},1\n" for day in range(8)) + "2024-09-01,2\n")
     assert "row 10" in command(tmp_path / "t.csv", "--horizon", 1, "--model", "naive").stderr
     assert "2024-09-02,2," in command(tmp_path / "t.csv", "--horizon", 1, "--model", "naive", "--long-gaps").stdout
+
+
+def test_the_remark_on_an_early_end_gives_the_tables_last_date(caplog):
+    days = pd.date_range("2024-01-01", "2024-04-30")
+    frame = pd.DataFrame({"sku": ["sold"] * len(days) + ["dropped"] * 60, "ds": [*days, *days[:60]], "y": 4})
+    tsreason.forecast(frame, 1, "naive", freq="MS", combine="sum")
+    assert "before the table does on 2024-04-30" in caplog.text

@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+from tsreason import timeline
 from tsreason.errors import InputError
 from tsreason.io import items, rows, sources
 
@@ -98,3 +99,19 @@ def test_a_copied_item_keeps_the_meaning_of_its_answer(tmp_path, first, right):
     load(tmp_path, counting(1)[0] | first, *counting(2))
     items.copy_items(tmp_path / "items.jsonl", tmp_path / "kept.jsonl", {"item-2"})
     assert right_options(sources.load(tmp_path / "kept.jsonl")) == [right]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("freq", "first", "step"),
+    [("M", "2024-03", "1 month"), ("2H", "2024-03-25 00:00", "2 hours"), ("B", "2024-03-25", "1 business day")],
+)
+def test_a_series_begins_at_its_start_whatever_the_alias(tmp_path, freq, first, step):
+    (series,) = load(tmp_path, ITEM | {"freq": freq}).series.values()
+    assert (timeline.labels(series.start, series.freq, 2)[0], timeline.step_name(series.freq)) == (first, step)
+
+
+@pytest.mark.parametrize(("freq", "first"), [("ME", "2024-03-31"), ("W-FRI", "2024-03-29")])
+def test_a_start_that_is_off_its_frequency_is_refused(tmp_path, freq, first):
+    with pytest.raises(InputError, match=f"not a step.*such as {first}"):
+        load(tmp_path, ITEM | {"freq": freq})

@@ -124,3 +124,24 @@ def test_a_name_that_the_table_lacks_is_reported(read):
 def test_unclear_notes_get_their_cause(read, content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+@pytest.mark.parametrize("cell", ['"a, Smith and Sons"', "Smith and Sons; a"])
+def test_an_unknown_name_in_a_list_does_not_hide_the_note_from_the_others(read, cell):
+    notes = read(f"shop,date,note\n{cell},2024-01-13,Shut\n")
+    assert (shown(notes), shown(notes, series="b")) == (["Shut"], [])
+    assert notes.remarks == ["Some notes name series that the table does not have: 'Smith and Sons'."]
+
+
+def test_a_table_of_one_shop_gets_only_that_shops_notes():
+    table = read_table(DAYS.assign(shop="Quay"), target="y")
+    rows = pd.DataFrame({"store": ["quay", "Park"], "date": "2024-01-13", "note": ["Ours", "Theirs"]})
+    notes = read_notes(rows, table, TableOptions())
+    assert shown(notes, series="y") == ["Ours"] and "does not have: 'Park'." in notes.remarks[0]
+    with pytest.raises(InputError, match="has no 'Park'"):
+        read_notes(rows[1:].rename(columns={"store": "shop"}), table, TableOptions())
+
+
+def test_a_text_column_that_is_not_shown_is_named(read):
+    notes = read("shop,date,note,more\na,2024-01-13,Shut,For a week\n")
+    assert shown(notes) == ["Shut"] and notes.remarks[0].endswith("give --notes-text note,more.")

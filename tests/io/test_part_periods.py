@@ -79,3 +79,63 @@ def test_a_sum_that_lacks_many_of_its_rows_is_counted():
 def test_periods_that_cannot_be_formed_are_refused(freq, cause):
     with pytest.raises(InputError, match=cause):
         resampled(pd.date_range("2023-01-01", "2023-10-31"), freq)
+
+
+def occasional(last):
+    days = pd.date_range("2022-01-01", last)
+    sold = np.random.default_rng(4).random(len(days)) < 0.1
+    sold[[0, -1]] = True
+    return days[sold]
+
+
+@pytest.mark.parametrize("fill", [None, 0])
+@pytest.mark.parametrize(
+    ("last", "month", "words"),
+    [("2023-05-11", 4, "left out: '2023-05-01'"), ("2023-05-25", 5, "end on 2023-05-25"), ("2023-05-31", 5, None)],
+)
+def test_sparse_sales_that_stop_within_a_month_lose_it_or_get_a_remark(fill, last, month, words):
+    history, notes = resampled(occasional(last), "MS", fill=fill)
+    notes = [note for note in notes if "no reading" not in note]
+    assert history.index[-1].month == month and (words in notes[0] if words else not notes)
+
+
+def test_a_rare_sale_in_the_tables_part_period_is_left_out_with_it():
+    days = {"steady": pd.date_range("2023-01-01", "2023-04-09"), "new": pd.to_datetime(["2023-04-05"])}
+    frame = pd.concat(pd.DataFrame({"sku": name, "ds": times, "y": 1}) for name, times in days.items())
+    table = read_table(frame, freq="MS", combine="sum")
+    assert [one.id for one in table.histories] == ["steady"] and "no whole step were left out: 'new'" in table.notes[1]
+
+
+@pytest.mark.parametrize("source", ["D", "B"])
+def test_a_year_that_lacks_only_its_usual_holidays_is_whole(source):
+    days = pd.date_range("2018-01-01", "2020-12-31", freq=source)
+    days = days[~days.strftime("%m-%d").isin(["01-01", "12-31"])]
+    history, notes = resampled(days, "YS")
+    assert (history.values.tolist(), notes) == (days.year.value_counts(sort=False).tolist(), ())
+    assert resampled(days[:-1], "YS")[0].index.year.tolist() == [2018, 2019]
+
+
+def test_one_earlier_outage_does_not_make_a_month_whole():
+    days = pd.date_range("2022-01-01", "2023-06-10")
+    assert resampled(days[(days < "2022-06-11") | (days > "2022-06-30")], "MS")[0].index[-1].month == 5
+
+
+@pytest.mark.parametrize(
+    ("freq", "first", "last", "sums"),
+    [
+        ("2W", "2023-01-02", "2023-01-29", [14, 14]),
+        ("2W", "2023-01-09", "2023-02-05", [14, 14]),
+        ("3D", "2023-01-02", "2023-01-07", [3, 3]),
+        ("5MS", "2023-03-01", "2023-12-31", [153, 153]),
+        ("2YS", "2021-01-01", "2024-12-31", [730, 731]),
+    ],
+)
+def test_periods_that_the_calendar_lacks_begin_with_the_table(freq, first, last, sums):
+    history, notes = resampled(pd.date_range(first, last), freq, fill=0)
+    assert (history.values.tolist(), history.index[0], notes) == (sums, pd.Timestamp(first), ())
+
+
+def test_the_remark_says_which_series_lost_which_periods():
+    days = {"steady": pd.date_range("2023-01-01", "2023-04-30"), "brief": pd.date_range("2023-01-25", "2023-03-31")}
+    frame = pd.concat(pd.DataFrame({"sku": name, "ds": times, "y": 1}) for name, times in days.items())
+    assert read_table(frame, freq="MS", combine="sum").notes[0].endswith(": '2023-01-01' of 'brief'.")

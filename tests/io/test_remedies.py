@@ -35,6 +35,12 @@ CASES = {
         {"freq": "20min", "combine": "mean"},
     ),
     "uneven days": (sensor(2, 5, "D"), {}, {"freq": "D"}),
+    "once a day at any hour": (
+        pd.date_range("2022-05-01", periods=90)
+        + pd.to_timedelta(np.random.default_rng(0).integers(360, 1320, 90), "min"),
+        {},
+        {"freq": "D"},
+    ),
     "one reading off its hour": (twice(HOURS, "2022-03-03 10:20"), {}, {"freq": "h", "combine": "mean"}),
     "a repeated hour": (twice(HOURS, "2022-06-03 14:00"), {}, {"combine": "mean"}),
     "a repeated hour on an autumn night": (twice(HOURS, "2022-10-30 02:00"), {}, {"combine": "mean"}),
@@ -61,3 +67,11 @@ def test_the_column_that_tells_series_apart_is_named():
     assert [one.id for one in read_table(frame, id="till").histories] == ["4", "9"]
     with pytest.raises(InputError, match="add a column that names them"):
         read_table(frame.assign(till=""))
+
+
+@pytest.mark.parametrize("freq", ["MS", "ME", "QS"])
+def test_a_date_that_is_off_the_months_step_is_named_by_its_row(freq):
+    times = list(pd.date_range("2015-01-01", periods=20, freq=freq))
+    times[-1] = times[10].replace(day=9)
+    with pytest.raises(InputError, match=f"row 20: .*{times[-1]:%Y-%m-%d} is not on its usual day"):
+        read_table(pd.DataFrame({"ds": times, "y": 5.0}))

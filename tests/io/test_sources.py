@@ -1,6 +1,8 @@
 import json
 from collections import Counter
 
+import numpy as np
+import pandas as pd
 import pytest
 from own_items import score
 
@@ -77,6 +79,9 @@ def test_merrill_metadata_that_gives_no_timestamps_is_shown_as_written(tmp_path)
         ([0.000123456789, 0.000234567891], "0.0001235 0.0002346"),
         ([1234567.891, 2345678.912], "1234568 2345679"),
         ([100000.123456, 100000.345678], "100000.123 100000.346"),
+        ([0.002, 0.00341, 80000.4, 0.001], "0.002 0.0034 80000.4 0.001"),
+        ([20.011, 20.013, 20.012, 20.014, 90000], "20.011 20.013 20.012 20.014 90000"),
+        ([1.5, 1e-16, -1.5], "1.5 0 -1.5"),
     ],
 )
 def test_merrill_values_are_shown_to_a_few_digits(tmp_path, values, shown):
@@ -158,3 +163,24 @@ def test_mapped_answers_that_could_be_values_are_settled_as_the_message_says(tmp
     for form, right in (("value", 0), ("index", 1)):
         data = mapped(tmp_path, f"dataset: rows.jsonl\nanswers: {form}\n{COLUMNS}")
         assert {item.options[item.answer] for item in data.items} == {str(right + 1)}
+
+
+@pytest.mark.parametrize("suffix", ["csv", "parquet"])
+def test_an_empty_option_cell_changes_no_other_option_and_is_named(tmp_path, suffix):
+    options = {"A": 5, "B": [None, 6, 6], "C": 7, "D": [8, None, 8]}
+    frame = pd.DataFrame({"series": "[1, 2]", "question": "How many?", **options, "answer": ["C", "A", "D"]})
+    getattr(frame, f"to_{suffix}")(tmp_path / f"items.{suffix}")
+    (tmp_path / "map.yaml").write_text(f"dataset: items.{suffix}\ncolumns:\n  options: [A, B, C, D]\n")
+    data = sources.load(tmp_path / "map.yaml")
+    assert [item.options for item in data.items] == [("5", "", "7", "8"), ("5", "6", "7"), ("5", "6", "7", "8")]
+    assert data.notes[0].endswith("kept as released: 1 (row 1).")
+
+
+def test_single_precision_numbers_are_shown_as_they_were_written(tmp_path):
+    short = np.array([0.7, 1.1], dtype=np.float32)
+    pd.DataFrame({"series": [short], "question": "Top?", "options": [short], "answer": short[1:]}).to_parquet(
+        tmp_path / "items.parquet"
+    )
+    (tmp_path / "map.yaml").write_text("dataset: items.parquet\nanswers: value\n")
+    data = sources.load(tmp_path / "map.yaml")
+    assert "\n0.7 1.1\n" in prompt(data) and (data.items[0].options, data.items[0].answer) == (("0.7", "1.1"), 1)

@@ -62,3 +62,27 @@ def test_a_lone_sale_is_no_stray_on_a_date_that_other_products_reach():
     days = pd.date_range("2022-01-01", periods=200)
     _, rare = read_table(pd.concat([frame(days), frame([*days[:30], days[180]], "b")]), fill=0).histories
     assert (len(rare.values), rare.values[180]) == (200, 31)
+
+
+@pytest.mark.parametrize(("first", "days"), [("2021-07-01", 12), ("2021-01-18", 4), ("2021-12-01", 31)])
+@pytest.mark.parametrize("newest_first", [False, True])
+def test_a_new_year_that_was_typed_as_the_old_one_is_named_by_its_row(first, days, newest_first):
+    times = [*pd.date_range(first, "2021-12-31"), *pd.date_range("2021-01-01", periods=days)]
+    rows = frame(times[::-1] if newest_first else times)
+    with pytest.raises(
+        InputError, match=r"row \d+: 2021-.*--long-gaps" if newest_first else f"row {len(times) - days + 1}: 2021-01-01"
+    ):
+        read_table(rows)
+    assert len(read_table(rows, long_gaps=True).histories[0].values) == 365
+
+
+def test_a_real_gap_is_read_from_rows_in_another_order():
+    days = [*pd.date_range("2022-03-01", periods=30), *pd.date_range("2022-10-01", periods=60)]
+    for rows in (frame(days).sample(frac=1, random_state=0), frame(days[::-1]), frame([*days, *days])):
+        assert len(read_table(rows, combine="sum").histories[0].values) == 274
+
+
+def test_days_listed_newest_first_with_their_hours_in_order_are_read():
+    days = pd.date_range("2022-03-01", periods=9)[::-1]
+    times = [time for day in days for time in pd.date_range(day + pd.Timedelta(hours=9), periods=480, freq="min")]
+    assert np.isfinite(read_table(frame(times)).histories[0].values).sum() == len(times)

@@ -366,3 +366,21 @@ def test_a_monash_file_gives_names_timestamps_and_gaps(read):
     assert second.covariates.static == {"state": "NSW"}
     with pytest.raises(InputError, match="line 8"):
         read(header + data.replace("4.5", "many"), "t.tsf")
+
+
+@pytest.mark.parametrize(("freq", "sales"), [("B", 40), ("W-TUE", 8)])
+def test_fill_gives_a_product_that_sells_on_some_weekdays_the_tables_days(freq, sales):
+    days = {name: pd.date_range("2023-05-02", "2023-06-26", freq=freq) for name in ("a", "b")}
+    days["daily"] = pd.date_range("2023-05-02", "2023-06-26")
+    table = read_table(pd.concat(pd.DataFrame({"sku": name, "ds": ds, "y": 1}) for name, ds in days.items()), fill=0)
+    assert [(len(one.values), one.values.sum()) for one in table.histories] == [(56, sales), (56, sales), (56, 56)]
+    assert "longer one: 'a', 'b'" in table.notes[0]
+
+
+def test_fill_names_a_monthly_series_that_keeps_its_step_among_days():
+    days = {
+        "rent": pd.date_range("2023-01-01", periods=8, freq="MS"),
+        "sales": pd.date_range("2023-01-01", periods=220),
+    }
+    table = read_table(pd.concat(pd.DataFrame({"sku": name, "ds": ds, "y": 1}) for name, ds in days.items()), fill=0)
+    assert len(table.histories[0].values) == 8 and "'rent'. To fill all alike, give --freq D." in table.notes[0]

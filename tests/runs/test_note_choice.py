@@ -79,7 +79,11 @@ def test_of_years_of_weekly_reports_only_the_latest_are_shown():
 def test_what_is_left_out_is_counted():
     notes = [("2021-08-20", "Closed on 5 September."), *notices(5), ("2023-09-03", "Closed today.")]
     caption, remarks = window(notes)
-    assert "Closed" not in caption and "were over: 1." in remarks and "after its origin: 1." in remarks
+    assert (
+        "Closed" not in caption
+        and "were over: 1." in remarks
+        and "too late for the windows of their series: 1." in remarks
+    )
     caption, remarks = window(notes, max_notes=2)
     assert caption.count("Note of") == 2 and "by --max-notes 2: 4." in remarks
 
@@ -95,3 +99,39 @@ def test_last_years_closure_is_not_forecast_again(tmp_path):
     tsreason.backtest(sales, 14, "patch-text", out=tmp_path, windows=1, notes=notes, references=False)
     (told,) = (answer for answer in load_run(tmp_path).answers if answer.condition == "caption")
     assert (np.flatnonzero(told.quantiles[:, 4] < 50) + 1).tolist() == [11, 12]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The Sun lounge is ready.",
+        "Our Friday menu is popular.",
+        "The board chose on 1 February to dig up the yard next autumn.",
+        "Closed on Monday in week 36.",
+        "Free delivery all year, as promised on 1 February.",
+        "A rival opened on 1 February.",
+        "We doubled the seating on 1 February.",
+        "We move to the high street on 10 February.",
+    ],
+)
+def test_a_note_that_may_still_hold_is_shown(text):
+    caption, remarks = window([("2023-02-03", text), ("2023-02-03", "Closed on Monday.")])
+    assert caption == f"Note of 2023-02-03: {text}" and "were over: 1." in remarks
+
+
+@pytest.mark.parametrize(
+    ("freq", "last_day", "last_seen"),
+    [
+        ("W", "2023-09-10", "2023-09-03"),
+        ("2W", "2023-09-10", "2023-08-27"),
+        ("ME", "2023-08-31", "2023-07-31"),
+        ("BMS", "2023-07-31", "2023-06-30"),
+    ],
+)
+@pytest.mark.parametrize("zone", [None, "Europe/Berlin"])
+def test_resampled_steps_see_every_note_up_to_their_first_day_and_none_after(freq, last_day, last_seen, zone):
+    days = pd.date_range("2023-01-02", last_day)
+    table = read_table(pd.DataFrame({"ds": days, "y": 1.0}), freq=freq, combine="sum", timezone=zone)
+    notes = read_notes(pd.DataFrame({"date": days, "note": "Calm."}), table, TableOptions())
+    (item,) = rolling_dataset(table, 1, 1, 1, notes, max_notes=1).items
+    assert item.context.captions["numbers"] == f"Note of {last_seen}: Calm."

@@ -65,8 +65,9 @@ def _ended_early(table: Table) -> list[str]:
     latest = max(index[-1] for index in one_of_each.values())
     passed = {end for end, index in one_of_each.items() if future_index(index, 1)[0] <= latest}
     early = [id for id, end in ends.items() if end in passed]
+    table_end, last = spell(table.last_reading or latest), "whole step" if table.period else "reading"
     remark = (
-        f"These series end before the table does on {spell(latest)}, and are forecast from their own last reading: "
+        f"These series end before the table does on {table_end}, and are forecast from their own last {last}: "
         f"{listing(early)}. If an absent row means zero, give --fill 0."
     )
     return [remark] if early else []

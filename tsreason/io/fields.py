@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import warnings
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -21,6 +22,12 @@ _ISO = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d(:\d\d(:\d\d(\.\d+)?)?)?)?)?)?")
 _ALIASES = {"second": "s", "minute": "min", "hour": "h", "day": "D", "dai": "D", "week": "W", "month": "MS"}
 _ALIASES |= {"quarter": "QS", "year": "YS", "annual": "YS"}
 _IN_WORDS = re.compile(rf"(?:every |per )?([1-9]\d{{0,5}})? ?({'|'.join(_ALIASES)})(?:s|ly)?")
+_PERIODS = {
+    "M": "MS",
+    "Q": "QS",
+    "Y": "YS",
+    "A": "YS",
+}  # the letters say how long a step is, and not which day dates it
 
 
 def text(value: Any, field: str) -> str:
@@ -135,11 +142,26 @@ def iso_time(given: str) -> str:
     return found.tz_localize(None).isoformat()
 
 
+def _alias(freq: str) -> str:
+    """The present pandas alias for words or an older alias. Anything else is returned as it is."""
+    if words := _IN_WORDS.fullmatch(freq.lower()):
+        return ("" if words[1] in (None, "1") else words[1]) + _ALIASES[words[2]]
+    if period := re.fullmatch(r"(\d*)([MQYA])", freq):
+        return period[1] + _PERIODS[period[2]]
+    if not freq or timeline.is_plain(freq):
+        return freq
+    from pandas.tseries.frequencies import to_offset
+
+    with suppress(ValueError, OverflowError), warnings.catch_warnings():
+        warnings.simplefilter("ignore", FutureWarning)
+        return str(to_offset(freq).freqstr)
+    return freq
+
+
 @lru_cache(maxsize=4096)
 def timing(start: str, freq: str) -> tuple[str, str]:
     """A start in ISO 8601 and a pandas alias. A start with no frequency dates nothing, and is shown as written."""
-    if words := _IN_WORDS.fullmatch(freq.lower()):
-        freq = ("" if words[1] in (None, "1") else words[1]) + _ALIASES[words[2]]
+    written, freq = freq, _alias(freq)
     if start and freq:
         start = iso_time(start)
         try:
@@ -147,5 +169,10 @@ def timing(start: str, freq: str) -> tuple[str, str]:
         except (ValueError, OverflowError):
             first = second = ""
         if first >= second:
-            raise InputError(f'"freq" is {freq!r:.40}. Write it like D, h, 15min, W, MS or daily')
+            raise InputError(f'"freq" is {written!r:.40}. Write it like D, h, 15min, W, MS or daily')
+        if not timeline.is_plain(freq) and np.datetime64(first) != np.datetime64(start):
+            raise InputError(
+                f'"start" is {start}, which is not a step of "freq" {written!r:.40}. '
+                f"Start on one, such as {first}, or give a frequency such as daily, weekly or monthly"
+            )
     return start, freq

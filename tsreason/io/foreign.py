@@ -41,11 +41,15 @@ def _shuffled(item: Item, seed: int) -> Item:
     return replace(item, options=tuple(item.options[at] for at in order), answer=order.index(item.answer))
 
 
+def _named(places: Sequence[str]) -> str:
+    more = f" and {len(places) - MAX_PLACES:,} more" if len(places) > MAX_PLACES else ""
+    return ", ".join(places[:MAX_PLACES]) + more
+
+
 def _unusable(faults: Mapping[str, Sequence[str]], total: int) -> list[str]:
     notes = [f"{sum(map(len, faults.values())):,} of {total:,} rows could not be used, and are left out."]
     for reason, places in sorted(faults.items(), key=lambda fault: -len(fault[1]))[:MAX_REASONS]:
-        more = f" and {len(places) - MAX_PLACES:,} more" if len(places) > MAX_PLACES else ""
-        notes.append(f"Unusable, since {reason}: {', '.join(places[:MAX_PLACES])}{more}.")
+        notes.append(f"Unusable, since {reason}: {_named(places)}.")
     if rest := sum(sorted(map(len, faults.values()), reverse=True)[MAX_REASONS:]):
         notes.append(f"{rest:,} more rows are unusable for other reasons.")
     return notes
@@ -55,6 +59,7 @@ def gather(name: str, rows: Iterable[Row], reader: Reader, seed: int) -> Dataset
     series: dict[str, Series] = {}
     found: dict[str, Item] = {}
     faults: dict[str, list[str]] = defaultdict(list)
+    faulty = []
     number = 0
     for number, row in enumerate(rows, start=1):
         try:
@@ -70,6 +75,8 @@ def gather(name: str, rows: Iterable[Row], reader: Reader, seed: int) -> Dataset
             faults[str(error).partition(". ")[0].rstrip(".")].append(row.place)
         else:
             series.update((one.id, one) for one in shown if one.id not in series)
+            if not all(item.options) or len(set(item.options)) < len(item.options):
+                faulty.append(row.place)
     if reader.key:
         reader.key.require_clear(name)
     if not found:
@@ -77,8 +84,10 @@ def gather(name: str, rows: Iterable[Row], reader: Reader, seed: int) -> Dataset
 
     notes = _unusable(faults, number) if faults else []
     items = list(found.values())
-    if faulty := sum(not all(item.options) or len(set(item.options)) < len(item.options) for item in items):
-        notes.append(f"Items with a blank or duplicate wrong option, kept as released: {faulty:,}.")
+    if faulty:
+        notes.append(
+            f"Items with a blank or duplicate wrong option, kept as released: {len(faulty):,} ({_named(faulty)})."
+        )
     first = {item.task for item in items if item.options} - {item.task for item in items if item.answer}
     if first and not reader.keeps_order:
         items = [_shuffled(item, seed) if item.task in first else item for item in items]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -41,9 +41,10 @@ _OLD_ALIASES = {"H": "h", "T": "min", "S": "s", "M": "ME", "Q": "QE", "Y": "YE",
 class Uneven(InputError):
     """A series whose timestamps give no step."""
 
-    def __init__(self, fault: str) -> None:
+    def __init__(self, fault: str, at: int | None = None) -> None:
         super().__init__(f"{fault} Correct that, or give --freq.")
         self.fault = fault
+        self.at = at  # the position of the timestamp that is to blame, if one is
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class Step:
 
     unit: str
     count: int = 1
+    phase: int = 0  # shifts where periods of several units begin, by so many of the `unit`
 
     @property
     def length(self) -> int:
@@ -79,6 +81,7 @@ class Placed:
     step: Step
     moved: int  # rows whose timestamp is not exactly that of their step
     reach: int  # the steps up to and including the moment that the index was asked to run through
+    shortened: bool = False  # whether it took the table's step, though it keeps to a longer one of its own
 
 
 def step_of(offset: Any) -> Step | None:
@@ -203,20 +206,49 @@ def find_step(clock: Ints) -> Step | None:
     return Step("B") if weekdays else Step("us", size)
 
 
-def period_of(moment: int, step: Step) -> tuple[int, int]:
-    """The beginning and the end of the calendar's hour, week or quarter, say, that holds a clock reading."""
+def counted_from(moment: int, step: Step) -> Step:
+    """The calendar has no fortnights or five-month periods, so these begin with a reading's week or month."""
     if step.unit == "us":
-        zero = 0 if step.count % WEEK else 4 * DAY  # weeks begin on Monday
-        begin = moment - (moment - zero) % step.count
-        return begin, begin + step.count
+        if DAY % step.count == 0:
+            return step
+        begin, _ = period_of(moment, Step("us", DAY if step.count % WEEK else WEEK))
+        return replace(step, phase=begin - period_of(begin, step)[0])
+    if step.unit != "B" and (12 if step.unit in _MONTHLY else 24) % step.count == 0:
+        return step
     number = int(_periods(step.unit, _days(np.array([moment])))[0])
-    edges = number - number % step.count + np.array([0, step.count])
+    unit = next(months for months in (12, 3, 1) if step.count % months == 0) if step.unit in _MONTHLY else 1
+    return replace(step, phase=(number - number % unit) % step.count)
+
+
+def period_edges(moment: int, step: Step, count: int) -> Ints:
+    """Where the period that holds a clock reading begins, and where it and those after it end, `count` in all."""
+    if step.unit == "us":
+        zero = step.phase + (0 if step.count % WEEK else 4 * DAY)  # weeks begin on Monday
+        begin = moment - (moment - zero) % step.count
+        return begin + step.count * np.arange(count + 1)
+    number = int(_periods(step.unit, _days(np.array([moment])))[0])
+    edges = number - (number - step.phase) % step.count + step.count * np.arange(count + 1)
     if step.unit == "SME":
         days = _anchors("SME", edges - 1, 0) + 1
     else:
         days = _anchors("MS" if step.unit in _MONTHLY else step.unit, edges, 0)
-    begin, end = days.astype(np.int64) * DAY
+    return days.astype(np.int64) * DAY
+
+
+def period_of(moment: int, step: Step) -> tuple[int, int]:
+    """The beginning and the end of the calendar's hour, week or quarter, say, that holds a clock reading."""
+    begin, end = period_edges(moment, step, 1)
     return int(begin), int(end)
+
+
+def steps_between(edges: Ints, start: int, step: Step) -> Ints:
+    """How many steps lie between each edge and the next, of those that run both ways from the clock reading `start`."""
+    if step.unit == "us":
+        return np.diff((edges - 1 - start) // step.count)
+    first_day = _days(np.array([start]))
+    periods = _periods(step.unit, _days(edges))
+    latest_before = periods - (_anchors(step.unit, periods, _usual_day(first_day)) >= _days(edges))
+    return np.diff((latest_before - _periods(step.unit, first_day)[0]) // step.count)
 
 
 def neighbours(clock: Ints, step: Step) -> tuple[int, int]:
@@ -245,7 +277,7 @@ def _locate(clock: Ints, step: Step, resampling: bool = False) -> tuple[int, Int
     first = periods[0]
     on_the_calendar = resampling or ((periods - first) % step.count).any()
     if on_the_calendar:
-        first -= first % step.count
+        first -= (first - step.phase) % step.count
     positions = (periods - first) // step.count
     if on_the_calendar and step.unit in ("ME", "BME"):
         first += step.count - 1
@@ -261,7 +293,7 @@ def _steps_through(start: int, step: Step, moment: int, resampling: bool) -> int
         return (moment + early - start) // step.count + 1
     first, last = _periods(step.unit, _days(np.array([start, moment])))
     if resampling:
-        first -= first % step.count
+        first -= (first - step.phase) % step.count
     return int(last - first) // step.count + 1
 
 
@@ -278,6 +310,12 @@ def _offset(first: pd.Timestamp, step: Step) -> Any:
             month = _MONTH_NAMES[(first.month - 1) % months + (12 - months) * step.unit.endswith("E")]
             return to_offset(f"{step.count // months}{step.unit.replace('M', letter)}-{month}")
     return to_offset(f"{step.count}{step.unit}")
+
+
+def alias(step: Step) -> str:
+    """A step as --freq takes it."""
+    unit = "MS" if step.unit == "M" else step.unit
+    return str(_offset(pd.Timestamp("2001-01-01"), Step(unit, step.count)).freqstr).partition("-")[0]
 
 
 def _range(first: pd.Timestamp, offset: Any, length: int) -> pd.DatetimeIndex:
@@ -329,7 +367,23 @@ def spell(stamp: Any) -> str:
     return str(pd.Timestamp(stamp)).removesuffix(" 00:00:00")
 
 
-def _uneven(times: pd.DatetimeIndex, name: str) -> Uneven:
+def _off_the_calendar(clock: Ints) -> int | None:
+    """The position of the first reading that is not on the day of the month that most readings keep to."""
+    if np.median(np.diff(np.unique(clock))) < 12 * DAY:
+        return None
+    days = _days(clock)
+    fits = (_anchors(unit, _periods(unit, days), _usual_day(days)) == days for unit in _MONTHLY)
+    best = max(fits, key=np.sum)
+    if best.mean() < 0.75:
+        best = max((_anchors(unit, _periods(unit, days), 0) == days for unit in ("SMS", "SME")), key=np.sum)
+    return int(best.argmin()) if 0.75 <= best.mean() < 1 else None
+
+
+def _uneven(times: pd.DatetimeIndex, name: str, first: int) -> Uneven:
+    """`first` is the position of the series' first timestamp in its table."""
+    if times[0] < times[-1] and (odd := _off_the_calendar(times.tz_localize(None).asi8)) is not None:
+        fault = f"Series {name} is not evenly spaced: {spell(times[odd])} is not on its usual day of the month."
+        return Uneven(fault, first + odd)
     times = times.unique()
     if len(times) == 1:
         return Uneven(f"Series {name} has only one timestamp, so its frequency is unknown.")
@@ -355,6 +409,14 @@ def clock_of(times: pd.DatetimeIndex, step: Step) -> Ints:
     return (times if _counts_real_time(step) else times.tz_localize(None)).as_unit("us").asi8
 
 
+def _could_be_gaps(own: Step, common: Step) -> bool:
+    """Whether a series' `own` step could be the `common` one with absent rows, as for sales on Mondays only.
+
+    Months among days, and days among hours, are more likely another kind of series.
+    """
+    return own.unit in ("us", "B") and (common.length >= DAY or own.length < DAY)
+
+
 def place(
     times: pd.DatetimeIndex,
     bounds: Ints,
@@ -368,7 +430,8 @@ def place(
     """Lay each series on a regular index. Series `i` is `times[bounds[i]:bounds[i + 1]]`, which is sorted.
 
     Each series finds its own step. One that is too short or sparse to be sure takes the step that most others have.
-    An index runs to its series' last timestamp, or `through` a later moment.
+    An index runs to its series' last timestamp, or `through` a later moment. Absent rows are then expected, and a
+    series takes the others' step wherever it can.
     """
     times = times.as_unit("us")
     instants, local = times.asi8, times.tz_localize(None).asi8
@@ -395,17 +458,25 @@ def place(
     for i in twins:
         votes[steps[i]] += int(bounds[i + 1] - bounds[i]) if steps[i] else 0
     common = votes.most_common(1)[0][0]
+    if (
+        through is not None
+        and common == Step("B")
+        and Step("us", DAY) in votes
+        and not np.is_busday(_days(local)).all()
+    ):
+        common = Step("us", DAY)
 
     wanted, located = [], []
     for i, span in spans.items():
-        chosen = steps[i]
+        chosen, shortened = steps[i], False
         if common and chosen != common:
             count = span.stop - span.start
             sure = chosen and count >= 6 and _locate(clock(i, chosen), chosen)[1][-1] < 1.25 * count
-            if not sure and not _locate(clock(i, common), common)[2]:
-                chosen = common
+            gappy = through is not None and chosen is not None and _could_be_gaps(chosen, common)
+            if (gappy or not sure) and not _locate(clock(i, common), common)[2]:
+                chosen, shortened = common, bool(sure)
         if chosen is None:
-            raise _uneven(times[span], names[i])
+            raise _uneven(times[span], names[i], span.start)
         start, positions, moved = _locate(clock(i, chosen), chosen, resampling)
         reach = 0 if through is None else _steps_through(start, chosen, last_moment(chosen), resampling)
         length = max(int(positions[-1]) + 1, reach)
@@ -418,7 +489,7 @@ def place(
                 "empty. Correct the date or, if the gap is real, give --long-gaps."
             )
         wanted.append((start, chosen, length))
-        located.append((positions, chosen, moved, reach))
+        located.append((positions, chosen, moved, reach, shortened))
     indexes = make_indexes(wanted, times.tz)
     placed = {i: Placed(index, *rest) for i, index, rest in zip(spans, indexes, located, strict=True)}
     return [placed[i] for i in twins]

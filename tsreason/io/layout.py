@@ -12,8 +12,20 @@ import pandas as pd
 
 from tsreason.errors import InputError
 from tsreason.io.cells import MAX_CELLS, Cells
-from tsreason.io.columns import TableOptions
-from tsreason.io.frequency import MAX_LENGTH, Ints, Step, parse_step, place, require_calendar_periods, spell
+from tsreason.io.columns import TableOptions, listing
+from tsreason.io.frequency import (
+    MAX_LENGTH,
+    Ints,
+    Placed,
+    Step,
+    alias,
+    clock_of,
+    counted_from,
+    parse_step,
+    place,
+    require_calendar_periods,
+    spell,
+)
 from tsreason.io.strays import find_stray
 from tsreason.records import Floats
 
@@ -167,11 +179,32 @@ def _numbered(rows: Rows, options: TableOptions, season: int | None) -> Layout:
     return replace(layout, numbering=[(first, size) for first in firsts.tolist()])
 
 
+def _step_remarks(names: Sequence[str], placed: Sequence[Placed]) -> list[str]:
+    """What --fill made of series whose rows keep to different steps."""
+    remarks = []
+    if shortened := [at for at, one in enumerate(placed) if one.shortened]:
+        remarks.append(
+            f"These series are filled at the table's step, {alias(placed[shortened[0]].step)}, though their rows "
+            f"keep to a longer one: {listing([names[at] for at in shortened])}. "
+            "To keep that, put them in a table of their own."
+        )
+    steps = {one.step for one in placed}
+    if len(steps) > 1:
+        shortest = min(steps, key=lambda step: (step.length, step.unit == "B", step.unit))
+        others = [name for name, one in zip(names, placed, strict=True) if one.step != shortest]
+        remarks.append(
+            f"These series are filled at a step of their own, and not at {alias(shortest)}: {listing(others)}. "
+            f"To fill all alike, give --freq {alias(shortest)}."
+        )
+    return remarks
+
+
 def _dated(rows: Rows, options: TableOptions, step: Step | None) -> Layout:
     # Rows that are further apart than half a step may be the steps themselves, a little off their time.
     resampling = bool(step and options.combine and (rows.gaps < 0.55 * step.length).any())
-    if resampling:
+    if step and resampling:
         require_calendar_periods(options.freq or "")
+        step = counted_from(int(clock_of(rows.times[rows.read] if rows.read.any() else rows.times, step).min()), step)
     filling = options.fill is not None and rows.read.any()
     placed = place(
         rows.times,
@@ -185,12 +218,13 @@ def _dated(rows: Rows, options: TableOptions, step: Step | None) -> Layout:
     positions = np.concatenate([one.positions for one in placed])
     _refuse_repeats(rows, positions, options)
     moved = 0 if resampling else sum(one.moved for one in placed)
+    notes = [f"{moved:,} timestamps were moved to the step that they belong to."] if moved else []
     return replace(
         _end_to_end(rows, positions, np.array([one.reach for one in placed]), None),
         indexes=[one.index for one in placed],
         seasons=[one.step.season for one in placed],
         period=step if resampling and rows.read.any() else None,
-        notes=[f"{moved:,} timestamps were moved to the step that they belong to."] if moved else [],
+        notes=notes + _step_remarks(rows.names, placed) if filling else notes,
     )
 
 

@@ -1,10 +1,13 @@
 """A Hugging Face dataset, on the Hub or on disk, read through a YAML file that names its columns."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from tsreason.errors import InputError, require_known
 from tsreason.io import fields as item_fields
@@ -81,6 +84,29 @@ def _splits(mapped: Mapped, local: Path) -> Mapping[str, Any]:
     return datasets.load_dataset(name, mapped.config, revision=mapped.revision, streaming=True)
 
 
+def _short_floats(features: Any) -> dict[str, Any]:
+    """The columns that hold numbers, or lists of them, in under 64 bits, each with its NumPy type."""
+    import pyarrow as pa
+
+    found = {}
+    for column in features.arrow_schema if features else ():
+        kind = column.type
+        while hasattr(kind, "value_type") or hasattr(kind, "storage_type"):
+            kind = kind.storage_type if hasattr(kind, "storage_type") else kind.value_type
+        if kind in (pa.float16(), pa.float32()):
+            found[column.name] = kind.to_pandas_dtype()
+    return found
+
+
+def _as_written(value: Any, kind: Any) -> Any:
+    """The shortest decimals that give these short floats: 0.1, where widening gives 0.10000000149011612."""
+    if value is None:
+        return None
+    if isinstance(value, list) and any(one is None or isinstance(one, list) for one in value):
+        return [_as_written(one, kind) for one in value]
+    return np.asarray(value, dtype=kind).astype(str).astype(np.float64).tolist()
+
+
 def _streamed(mapped: Mapped, local: Path) -> Iterator[Row]:
     splits = _splits(mapped, local)
     if mapped.split:
@@ -88,7 +114,10 @@ def _streamed(mapped: Mapped, local: Path) -> Iterator[Row]:
     for name in [mapped.split] if mapped.split else splits:
         # A class label is stored as a number, which need not be the index of an option.
         labels = {column: kind for column, kind in (splits[name].features or {}).items() if hasattr(kind, "int2str")}
+        short_floats = _short_floats(splits[name].features)
         for number, row in enumerate(splits[name], start=1):
+            for column, kind in short_floats.items():
+                row[column] = _as_written(row[column], kind)
             for column, kind in labels.items():
                 row[column] = None if row[column] is None or row[column] < 0 else kind.int2str(row[column])
             yield Row(f"{name} row {number}".lstrip(), row | {_SPLIT: str(name)})
@@ -110,6 +139,26 @@ def mapped_rows(mapped: Mapped, folder: Path) -> Iterator[Row]:
             raise InputError(f"{mapped.dataset} could not be read: {str(error) or repr(error):.300}") from error
 
 
+def _cells(row: Mapping[str, Any], columns: list[Any]) -> list[Any]:
+    """Items differ in how many series or options they have, and leave the last columns empty."""
+    cells = [row.get(str(column)) for column in columns]
+    cells = [None if isinstance(cell, float) and np.isnan(cell) else cell for cell in cells]
+    while cells and cells[-1] in (None, "", []):
+        cells.pop()
+    return cells
+
+
+def _spelled_alike(options: list[Any]) -> list[Any]:
+    """One empty cell turns a column's 4 into 4.0, which would stand out beside the 1 and 2 of other columns."""
+    texts = [str(option).strip() for option in options]
+    if not any(re.fullmatch(r"-?\d+", text) for text in texts):
+        return options
+    return [
+        text[:-2] if re.fullmatch(r"-?\d+\.0", text) and text[:-2] not in texts else option
+        for text, option in zip(texts, options, strict=True)
+    ]
+
+
 def mapped_reader(mapped: Mapped, first: Mapping[str, Any]) -> Reader:
     """`first` is a row, which shows the columns. A field that is not mapped is looked for under its own name."""
     needed = [name for name in REQUIRED if name != "answer" or mapped.answers != "first"]
@@ -123,10 +172,9 @@ def mapped_reader(mapped: Mapped, first: Mapping[str, Any]) -> Reader:
         split = item_fields.SPLIT_NAMES.get(row.get(_SPLIT, ""), row.get(_SPLIT))
         own: dict[str, Any] = {"split": split if split in SPLITS else None}
         for name, given in columns.items():
-            own[name] = [row.get(str(one)) for one in given] if isinstance(given, list) else row.get(str(given))
-            # Items differ in how many series or options they have, and leave the last columns empty.
-            while isinstance(given, list) and own[name] and own[name][-1] in (None, "", []):
-                own[name].pop()
+            own[name] = _cells(row, given) if isinstance(given, list) else row.get(str(given))
+        if isinstance(columns["options"], list):
+            own["options"] = _spelled_alike(own["options"])
         own |= {"answer": 0} if mapped.answers == "first" else {}
         return read_item(own, number, partial(key.read, f"row {number}"))
 

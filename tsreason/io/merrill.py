@@ -22,6 +22,7 @@ from tsreason.records import SPLITS, Context, Floats, Item, Series
 
 HISTORY_SHARE = 0.8
 DIGITS = 4  # significant ones, of the values that a question shows
+NOISE = 1e-12  # the share of the largest value below which a number is only an error of arithmetic
 _METADATA = ("start", "end", "frequency", "units")
 _WHOLE_CAPTIONS = (
     "These captions describe the whole series, the part to be forecast included, "
@@ -70,7 +71,18 @@ def _decimals(values: Floats) -> int:
     if not len(sizes):
         return 0
     typical = max(np.median(sizes), sizes.max() / 1000)
-    return max(0, _places(typical, DIGITS), _places(np.nanmax(values) - np.nanmin(values), DIGITS - 1))
+    spread = np.nanmax(values) - np.nanmin(values)
+    low, high = np.nanpercentile(values, [25, 75])  # a spike must not flatten the rest
+    usual_spread = high - low if high - low > NOISE * sizes.max() else 0
+    return max(0, _places(typical, DIGITS), _places(spread, DIGITS - 1), _places(usual_spread, DIGITS - 2))
+
+
+def _rounded(values: Floats, decimals: int) -> Floats:
+    """To so many decimals, or to more where a small value would keep under two significant digits."""
+    sizes, rounded = np.abs(values), values.round(decimals)
+    for at in np.flatnonzero((sizes < 10.0 ** (1 - decimals)) & (sizes > NOISE * np.nanmax(sizes))):
+        rounded[at] = round(float(values[at]), _places(sizes[at], 2))
+    return rounded
 
 
 def _series(row: Mapping[str, Any], values: Floats, subject: str = "", **about: Any) -> Series:
@@ -101,7 +113,7 @@ def _entry(split: str, row: Mapping[str, Any], number: int) -> Entry:
     is_forecast = "options" not in row and "question" not in row
     # The subject would give away an etiology item's description, and is a caption to a forecast.
     subject = " ".join(about["title"].split()).rstrip(".") if "question" in row else ""
-    series = _series(row, values if is_forecast else values.round(decimals), subject, **about, split=split)
+    series = _series(row, values if is_forecast else _rounded(values, decimals), subject, **about, split=split)
     id, group = f"row-{number}", _said(row, "uuid") or fields.content_id(values)
     domain = _said(row, "scenario_category")
     item = Item(id, "qa", "one-series", id, (series.id,), group=group, domain=domain, split=split)
@@ -122,7 +134,7 @@ def _entry(split: str, row: Mapping[str, Any], number: int) -> Entry:
         return [series], item
     changed = fields.values(row["new_series"], "new_series")
     # Rounded alike where that keeps its digits, so that the values which did not change look the same.
-    changed = changed.round(decimals if _decimals(changed) <= decimals + 1 else _decimals(changed))
+    changed = _rounded(changed, decimals if _decimals(changed) <= decimals + 1 else _decimals(changed))
     twin = _series(row, changed, subject, role="twin", caption=_said(row, "counterfactual"), split=split)
     return [series, twin], replace(item, task="whatif", kind="two-series", series_ids=(series.id, twin.id))
 

@@ -17,7 +17,9 @@ _SERIES_WORDS = (
     *("station", "site", "location", "region", "city", "country", "sensor", "device", "meter", "series", "ticker"),
 )
 _ID_ENDING = re.compile(r"(?<=...)(ids?|no|nr|nbr|num|number|names?|code|key|#)\.?$")
-_ROW_COUNTERS = ("column1", "unnamed:0", "index", "no", "noteid")
+_PUNCTUATION = re.compile(r"\s*[,;|]\s*")
+_AND = re.compile(r"\s*(?:[&+]|\band\b)\s*")
+ROW_COUNTERS = ("column1", "unnamed:0", "index", "no", "noteid")
 
 
 class Naming:
@@ -35,11 +37,18 @@ class Naming:
             return [cell]
         if cell.lower() in MISSING or _EVERY_SERIES.fullmatch(cell):
             return []
-        listed = re.split(r"\s*(?:[,;|&+]|\band\b)\s*", cell)
-        return [name for name in listed if name] if all(name in self.names for name in listed if name) else [cell]
+        listed = [name for part in _PUNCTUATION.split(cell) if part for name in self._joined(part)]
+        return listed if any(name in self.names for name in listed) else [cell]
 
-    def hits(self, cells: Iterable[str]) -> int:
-        return sum(name in self.names for cell in cells for name in self.split(cell))
+    def _joined(self, part: str) -> list[str]:
+        """Two names in "Mill and Park", and one in "Marks and Spencer"."""
+        names = [name for name in _AND.split(part) if name]
+        return names if part not in self.names and any(name in self.names for name in names) else [part]
+
+    def hits(self, cells: Iterable[str], expected: bool = False) -> int:
+        """A list with an unknown name counts only where names are `expected`. Elsewhere it may be a sentence."""
+        known = ([name in self.names for name in self.split(cell)] for cell in cells)
+        return sum(sum(listed) for listed in known if expected or all(listed))
 
 
 def _namings(table: Table) -> list[Naming]:
@@ -62,10 +71,10 @@ def _sounds_like_series(column: str, table: Table) -> bool:
     return usual or _stem(column) in map(_stem, (*_SERIES_WORDS, *table.id_columns))
 
 
-def _naming_of(cells: Cells, column: str, table: Table, namings: Sequence[Naming]) -> Naming | None:
+def _naming_of(cells: Cells, column: str, table: Table, namings: Sequence[Naming], expected: bool) -> Naming | None:
     """The naming whose names a column holds. Where several fit, the column's own name decides."""
     values = cells.texts(column).unique().to_pylist()
-    hits = [naming.hits(values) for naming in namings]
+    hits = [naming.hits(values, expected) for naming in namings]
     for at, id in enumerate(table.id_columns):
         if hits[at] and _stem(id) in key(column):
             return namings[at]
@@ -74,6 +83,16 @@ def _naming_of(cells: Cells, column: str, table: Table, namings: Sequence[Naming
             f"{cells.name}: column {column!r} could hold any of {listing(table.id_columns)}. Name it as the table does."
         )
     return namings[hits.index(max(hits))] if max(hits) else None
+
+
+def _constant_naming(cells: Cells, column: str, table: Table) -> Naming | None:
+    """A table of one shop has no id for it, but may name it in every row. Notes on other shops are then not its own."""
+    values = cells.texts(column).unique().to_pylist()
+    for name, value in table.constants.items():
+        naming = Naming((value, series) for series in table.id_parts)
+        if _stem(name) == _stem(column) or (_sounds_like_series(name, table) and naming.hits(values, expected=True)):
+            return naming
+    return None
 
 
 def _unmatched(cells: Cells, column: str, table: Table, named: Sequence[str]) -> InputError:
@@ -104,11 +123,12 @@ def _without_chance_matches(cells: Cells, table: Table, found: dict[str, Naming]
 def series_columns(cells: Cells, table: Table, free: Sequence[str], given: Sequence[str] | None) -> dict[str, Naming]:
     """The columns that name a note's series: those `given`, or else those of `free` that hold the table's ids."""
     namings, found = _namings(table), {}
-    candidates = [name for name in free if key(name) not in _ROW_COUNTERS] if given is None else map(cells.find, given)
+    candidates = [name for name in free if key(name) not in ROW_COUNTERS] if given is None else map(cells.find, given)
     unmatched = []
     for column in candidates:
         expected = given is not None or _sounds_like_series(column, table)
-        if naming := _naming_of(cells, column, table, namings):
+        naming = _naming_of(cells, column, table, namings, expected)
+        if naming := naming or (_constant_naming(cells, column, table) if expected else None):
             found[column] = naming
         elif expected:
             named = [cell for cell in cells.texts(column).unique().to_pylist() if namings[0].split(cell)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from tsreason.io import columns, dates
 from tsreason.io.cells import Cells, read_cells
 from tsreason.io.columns import TableOptions, listing
 from tsreason.io.frequency import Ints
-from tsreason.io.note_series import series_columns, series_of_notes
+from tsreason.io.note_series import ROW_COUNTERS, series_columns, series_of_notes
 from tsreason.io.numerals import read_numbers
 from tsreason.io.spellings import MISSING, date_parts, key
 from tsreason.io.tables import Table
@@ -140,11 +141,20 @@ def read_notes(
     unused = [name for name in free if name not in chosen and not name.startswith("column ")]
     if unused and not namings and id is None and len(table.histories) > 1:
         remarks.append(f"Every note is about every series, since no id of the table is in {listing(unused)}.")
+    unshown = [name for name in wordy if name not in (*chosen, *namings) and key(name) not in ROW_COUNTERS]
+    if unshown and not text:
+        remarks.append(
+            f"Text columns of the notes that are not shown: {listing(unshown)}. "
+            f"To show them too, give --notes-text {shlex.quote(','.join([*chosen, *unshown]))}."
+        )
 
     ends, labels = _ends(cells, end, rows, options)
     order = [at for at in np.argsort(ends, kind="stable").tolist() if about[at] != set()]
     if not order:
-        raise InputError(f"No note in {cells.name} is about a series of the table. Check {listing(list(namings))}.")
+        lacking = f", which has no {listing(strangers)}" if strangers else ""
+        raise InputError(
+            f"No note in {cells.name} is about a series of the table{lacking}. Check {listing(list(namings))}."
+        )
     own = defaultdict(list)
     for position, at in enumerate(order):
         for series in about[at] or ():

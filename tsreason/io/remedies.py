@@ -56,13 +56,12 @@ def _zone(rows: Rows, options: TableOptions) -> str | None:
 
 
 def _frequencies(rows: Rows, options: TableOptions) -> Iterator[str]:
-    """From the shortest that leaves few steps empty. Dates with no time of day stay days unless they are far apart."""
+    """From the shortest that leaves few steps empty. Rows go to days, and not to weeks, unless they are far apart."""
     gaps = rows.gaps
     far_apart = WEEK if options.fill is None else 4 * WEEK
-    if not len(gaps) or (rows.times.is_normalized and np.median(gaps) < far_apart):
-        usual = float(DAY)
-    else:
-        usual = float(np.quantile(gaps, 0.8, method="lower"))
+    usual = float(np.quantile(gaps, 0.8, method="lower")) if len(gaps) else DAY
+    if len(gaps) and np.median(gaps) < far_apart:
+        usual = DAY if rows.times.is_normalized else min(usual, DAY)
     yield from (freq for freq in _FREQUENCIES[:-1] if 1.05 * parse_step(freq).length >= usual)
     yield _FREQUENCIES[-1]
 
@@ -85,7 +84,10 @@ def with_remedy(
     fault: Repeated | Uneven, rows: Rows, options: TableOptions, ids: Sequence[str], unused: Sequence[str]
 ) -> InputError:
     """The fault, followed by options that work on this table. `unused` are the columns that have no role yet."""
-    cause = f"{rows.cells.name}: {fault.fault}" if isinstance(fault, Uneven) else str(fault)
+    cause = str(fault)
+    if isinstance(fault, Uneven):
+        row = "" if fault.at is None else f", row {rows.number(fault.at)}"
+        cause = f"{rows.cells.name}{row}: {fault.fault}"
     many_repeats = len(rows.gaps) + len(rows.names) < 0.9 * len(rows.order)
     if many_repeats and (column := _telling_column(rows, unused)):
         named = shlex.quote(",".join([*ids, column]))

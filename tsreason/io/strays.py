@@ -7,6 +7,7 @@ from tsreason.io.frequency import DAY, Ints
 
 FEWEST_MOMENTS = 4  # to tell the rest from a stray
 FEW = 3  # readings that can be strays without lying further away than their series is long
+ROUTINE = 6  # gaps of about one length that make it a part of the schedule
 MONTH = 28 * DAY
 
 
@@ -31,16 +32,47 @@ def _at_an_end(moments: np.ndarray, month: float) -> tuple[int, int] | None:
     return None
 
 
-def _out_of_order(when: np.ndarray, rows: Ints) -> tuple[int, int] | None:
-    """A first or last reading that stands apart, and comes from the middle of rows that are otherwise in order."""
-    gaps = np.diff(when)
-    for stray, neighbour, rest in ((len(when) - 1, len(when) - 2, slice(-1)), (0, 1, slice(1, None))):
-        moves = np.diff(rows[rest])
-        in_order = (moves > 0).all() or (moves < 0).all()
-        in_the_middle = rows[rest].min() < rows[stray] < rows[rest].max()
-        if in_order and in_the_middle and abs(when[stray] - when[neighbour]) > 3 * np.median(gaps) > 0:
-            return stray, neighbour
+def _long_gaps(gaps: np.ndarray) -> Ints:
+    """The gaps that stand out. Nights and weekends come too often for that, unless they cut off one reading."""
+    steps = np.sort(gaps[gaps > 0])
+    routine = steps[-ROUTINE] if len(steps) >= ROUTINE else 0
+    unusual = gaps > 1.5 * routine
+    unusual[[0, -1]] = True
+    return np.flatnonzero(unusual & (gaps > 3 * np.median(steps)))
+
+
+def _direction(when: np.ndarray, rows: Ints, fewest_moves: int) -> int:
+    """1 if the file lists these readings oldest first, -1 if newest first, and 0 if neither. A rare slip is allowed."""
+    moves = np.diff(when[np.argsort(rows)])
+    forward, backward = int((moves > 0).sum()), int((moves < 0).sum())
+    count = forward + backward
+    if count < fewest_moves or min(forward, backward) > (count + 80) // 100:
+        return 0
+    return 1 if forward > backward else -1
+
+
+def _out_of_order(when: np.ndarray, rows: Ints, fewest_moves: int) -> tuple[int, int] | None:
+    """Readings beyond a long gap whose place in an otherwise sorted file says that they belong elsewhere."""
+    moves = np.diff(rows)
+    if (moves > 0).all() or (moves < 0).all():
+        return None
+    for at in _long_gaps(np.diff(when)).tolist():
+        earlier, later = np.arange(at + 1), np.arange(at + 1, len(when))
+        # The strays are the smaller side or, of two equal ones, that which comes later in the file.
+        too_early = (len(earlier), -rows[earlier].max()) < (len(later), -rows[later].max())
+        strays, rest = (earlier, later) if too_early else (later, earlier)
+        direction = _direction(when[rest], rows[rest], fewest_moves)
+        places = rows * (direction if too_early else -direction)  # the strays' should be the lowest
+        if direction and places[strays].min() > places[rest].min():
+            return int(strays[rows[strays].argmin()]), at + 1 if too_early else at
     return None
+
+
+def _mostly_sorted(when: np.ndarray, rows: Ints, bounds: Ints) -> bool:
+    moving_on = np.diff(when) > 0
+    moving_on[bounds[1:-1] - 1] = False
+    forward = int((np.diff(rows)[moving_on] > 0).sum())
+    return 3 * min(forward, int(moving_on.sum()) - forward) <= moving_on.sum()
 
 
 def _uneven_series(when: np.ndarray, bounds: Ints) -> Ints:
@@ -59,12 +91,15 @@ def find_stray(when: np.ndarray, rows: Ints, bounds: Ints, dated: bool, filling:
     """
     month = MONTH if dated else np.inf
     lows, highs = np.sort(when[bounds[:-1]]), np.sort(when[bounds[1:] - 1])
-    for series in _uneven_series(when, bounds):
+    uneven = _uneven_series(when, bounds)
+    # In a shuffled table, a few rows of a series may be in order by chance.
+    fewest_moves = 2 if len(uneven) and _mostly_sorted(when, rows, bounds) else 20
+    for series in uneven:
         first, stop = bounds[series], bounds[series + 1]
         own = when[first:stop]
         if len(own) < FEWEST_MOMENTS:
             continue
-        if found := _out_of_order(own, rows[first:stop]):
+        if found := _out_of_order(own, rows[first:stop], fewest_moves):
             return first + found[0], first + found[1]
         moments, places = np.unique(own, return_index=True)
         if found := _at_an_end(moments, month):

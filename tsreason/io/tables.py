@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -14,17 +15,20 @@ from tsreason.errors import InputError
 from tsreason.io import columns, dates
 from tsreason.io.cells import Cells, read_cells
 from tsreason.io.columns import TableOptions, listing
-from tsreason.io.frequency import MAX_LENGTH, Ints, Uneven, spell
+from tsreason.io.filled_means import filled_means, rows_due
+from tsreason.io.frequency import MAX_LENGTH, WEEK, Ints, Step, Uneven, spell
 from tsreason.io.ids import unify_spellings
 from tsreason.io.layout import Layout, Repeated, lay_out, refuse_stray, sorted_rows
 from tsreason.io.numerals import read_numbers
-from tsreason.io.part_periods import part_steps, thin_sums
+from tsreason.io.part_periods import doubtful_ends, part_steps, thin_sums
 from tsreason.io.remedies import with_remedy
 from tsreason.io.row_series import long_form
 from tsreason.io.spellings import key
 from tsreason.io.tsf import read_tsf
 from tsreason.progress import progress
 from tsreason.records import Covariates, Floats, History
+
+MAX_TOLD = 8  # groups of series in one remark
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +46,9 @@ class Table:
     id_columns: Sequence[str] = ()
     # By series id: its value in each id column and then, where there are several or no id columns, its target.
     id_parts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    constants: Mapping[str, str] = field(default_factory=dict)  # unused columns with one value, such as the only shop
+    last_reading: pd.Timestamp | None = None  # as the file dates it
+    period: Step | None = None  # what days or finer rows were resampled to, so that each step's edges are known
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +59,7 @@ class _Untrimmed:
     parts: tuple[str, ...]
     numbering: tuple[float, float] = (1.0, 1.0)
     reach: int = 0  # the steps that --fill runs through, if that is past the last reading
+    lost_part: bool = False  # whether a part period of it was left out
 
 
 def _covariate(cells: Cells, name: str, options: TableOptions) -> Any:
@@ -78,7 +86,7 @@ def _frames(cells: Cells, options: TableOptions, layout: Layout) -> list[pd.Data
     return [known, observed]
 
 
-def _statics(cells: Cells, options: TableOptions, layout: Layout, names: list[str]) -> list[dict[str, Any]]:
+def _statics(cells: Cells, options: TableOptions, layout: Layout, names: Sequence[str]) -> list[dict[str, Any]]:
     if not options.static:
         return [{} for _ in names]
     frame = pd.DataFrame(
@@ -120,10 +128,12 @@ def _trimmed(history: History, reach: int, options: TableOptions) -> tuple[Histo
 
 
 def _finish(name: str, whole: Sequence[_Untrimmed], notes: list[str], options: TableOptions) -> Table:
-    histories, numbers, parts, empty = [], {}, {}, []
+    histories, numbers, parts = [], {}, {}
+    empty: list[str] = []
+    brief: list[str] = []
     for one in whole:
         if (cut := _trimmed(one.history, one.reach, options)) is None:
-            empty.append(one.history.id)
+            (brief if one.lost_part else empty).append(one.history.id)
             continue
         (history, skipped), (first, size) = cut, one.numbering
         histories.append(history)
@@ -134,6 +144,8 @@ def _finish(name: str, whole: Sequence[_Untrimmed], notes: list[str], options: T
         raise InputError(f"{name}: two series get the same name when their --id columns are joined with '/'.")
     if empty:
         notes.append(f"Series with no readings were left out: {listing(empty)}.")
+    if brief:
+        notes.append(f"Series with no whole step were left out: {listing(brief)}.")
     if gaps := sum(int(np.isnan(history.values).sum()) for history in histories):
         notes.append(f"Steps with no reading: {gaps:,}. They count as missing; if they mean zero, give --fill 0.")
     return Table(name, tuple(histories), tuple(notes), numbers, id_parts=parts)
@@ -170,24 +182,83 @@ def _roles(cells: Cells, options: TableOptions) -> tuple[list[str], Any, list[st
     return time, times, ids, columns.target_columns(cells, options, [name for name in free if name not in taken])
 
 
-def _step_values(layout: Layout, values: Floats, options: TableOptions, notes: list[str]) -> tuple[Floats, Ints]:
-    """A target's value at each step, and how far each series is filled. Part periods are left out of both."""
-    steps, parts = layout.spread(values, options.combine), part_steps(layout, values, options)
-    if len(parts):
-        steps[parts] = np.nan
-        series = np.searchsorted(layout.starts, parts, side="right") - 1
-        indexes: Any = layout.indexes
-        begins = {indexes[at][part - layout.starts[at]] for at, part in zip(series, parts, strict=True)}
-        dated = listing([spell(begin) for begin in sorted(begins)])
-        if np.isnan(steps).all():
-            raise InputError(
-                f"{layout.rows.cells.name} covers no whole step of --freq {options.freq}, only a part of {dated}. "
-                "Give a shorter --freq."
-            )
-        notes.append(f"Steps that the rows cover only in part were left out: {dated}.")
-    if options.combine == "sum" and options.fill is None and (thin := thin_sums(layout, values, parts)):
-        notes.append(f"Sums that lack a quarter of their rows or more: {thin:,}. They count an absent row as zero.")
-    return steps, layout.reaches - np.isin(layout.starts[:-1] + layout.reaches - 1, parts)
+def _step_values(
+    layout: Layout, readings: Mapping[str, Floats], options: TableOptions
+) -> tuple[dict[str, Floats], list[str]]:
+    """Each target's value at each step, and remarks on them."""
+    if layout.period is None or options.combine != "mean" or options.fill is None:
+        return {name: layout.spread(values, options.combine) for name, values in readings.items()}, []
+    due, steps, remarks = rows_due(layout, layout.period), {}, []
+    for name, values in readings.items():
+        steps[name], said = filled_means(layout, values, due, options.fill)
+        remarks += said
+    return steps, remarks
+
+
+def _part_remark(lost: Mapping[str, Sequence[pd.Timestamp]], count: int) -> str:
+    """Which of `count` series lost which part periods."""
+    losers = defaultdict(list)
+    for label, steps in lost.items():
+        losers[listing([spell(step) for step in steps])].append(label)
+    told = [steps if len(labels) == count else f"{steps} of {listing(labels)}" for steps, labels in losers.items()]
+    more = sum(map(len, list(losers.values())[MAX_TOLD:]))
+    rest = f"; and steps of {more:,} more series" if more else ""
+    return f"Steps that the rows cover only in part were left out: {'; '.join(told[:MAX_TOLD])}{rest}."
+
+
+def _require_whole_step(
+    cells: Cells, steps: Mapping[str, Floats], lost: Mapping[str, Sequence[pd.Timestamp]], options: TableOptions
+) -> None:
+    if all(np.isnan(values).all() for values in steps.values()):
+        dated = listing([spell(step) for step in sorted({step for own in lost.values() for step in own})])
+        raise InputError(
+            f"{cells.name} covers no whole step of --freq {options.freq}, only a part of {dated}. "
+            "Give a shorter --freq."
+        )
+
+
+def _constants(cells: Cells, unused: Sequence[str]) -> dict[str, str]:
+    alike = [name for name in unused[:40] if len(cells.columns[name].unique()) == 1]
+    return {name: text for name in alike if (text := cells.texts(name)[0].as_py())}
+
+
+def _whole_series(
+    layout: Layout,
+    numbers: Mapping[str, tuple[Floats, str]],
+    id_parts: Sequence[tuple[str, ...]],
+    has_ids: bool,
+    options: TableOptions,
+) -> tuple[list[_Untrimmed], list[str]]:
+    """Every series without its part periods, and remarks on them. `numbers` holds each target's values and unit."""
+    cells, names, targets = layout.rows.cells, layout.rows.names, list(numbers)
+    readings = {name: values for name, (values, _) in numbers.items()}
+    steps, notes = _step_values(layout, readings, options)
+    parts = {name: part_steps(layout, values, options) for name, values in readings.items()}
+    for name, values in readings.items():
+        steps[name][parts[name]] = np.nan
+        if options.combine == "sum" and options.fill is None and (thin := thin_sums(layout, values, parts[name])):
+            notes.append(f"Sums that lack a quarter of their rows or more: {thin:,}. They count an absent row as zero.")
+
+    frames, statics, starts = _frames(cells, options, layout), _statics(cells, options, layout, names), layout.starts
+    settings = {name: "" if key(name) in columns.TARGET_NAMES else name for name in targets}
+    part_bounds = {name: np.searchsorted(slots, starts).tolist() for name, slots in parts.items()}
+    whole, lost_steps = [], {}
+    for at, name in enumerate(names):
+        span, reach = slice(starts[at], starts[at + 1]), int(layout.reaches[at])
+        known, observed = (None if frame is None else frame.iloc[span].reset_index(drop=True) for frame in frames)
+        for target, values in steps.items():
+            label = target if not has_ids else name if len(targets) == 1 else f"{name}/{target}"
+            own_parts = id_parts[at] if has_ids and len(targets) == 1 else (*id_parts[at], target)
+            facts = layout.indexes[at], layout.seasons[at], settings[target], numbers[target][1]
+            history = History(values[span], label, *facts, covariates=Covariates(known, observed, statics[at]))
+            cut = (parts[target][part_bounds[target][at] : part_bounds[target][at + 1]] - starts[at]).tolist()
+            if cut and history.index is not None:
+                lost_steps[label] = [history.index[step] for step in cut]
+            whole.append(_Untrimmed(history, own_parts, layout.numbering[at], reach - (reach - 1 in cut), bool(cut)))
+    if lost_steps:
+        _require_whole_step(cells, steps, lost_steps, options)
+        notes.insert(0, _part_remark(lost_steps, len(whole)))
+    return whole, notes
 
 
 def _from_cells(cells: Cells, options: TableOptions) -> Table:
@@ -206,27 +277,21 @@ def _from_cells(cells: Cells, options: TableOptions) -> Table:
 
     rows = sorted_rows(cells, kept, series, names, times, time[0] if time else "", read)
     refuse_stray(rows, options)
+    unused = [name for name in cells.columns if name not in {*time, *ids} and name not in numbers]
     try:
         layout = lay_out(rows, options)
     except (Repeated, Uneven) as fault:
-        unused = [name for name in cells.columns if name not in (*time, *ids, *targets)]
         raise with_remedy(fault, rows, options, ids, unused) from fault
 
-    notes = list(layout.notes)
-    frames, statics, starts = _frames(cells, options, layout), _statics(cells, options, layout, names), layout.starts
-    spread = {name: _step_values(layout, values, options, notes) for name, (values, _) in numbers.items()}
-    settings = {name: "" if key(name) in columns.TARGET_NAMES else name for name in targets}
-    whole = []
-    for at, name in enumerate(names):
-        span = slice(starts[at], starts[at + 1])
-        known, observed = (None if frame is None else frame.iloc[span].reset_index(drop=True) for frame in frames)
-        for target, (values, reaches) in spread.items():
-            label = target if not ids else name if len(targets) == 1 else f"{name}/{target}"
-            parts = id_parts[at] if ids and len(targets) == 1 else (*id_parts[at], target)
-            facts = layout.indexes[at], layout.seasons[at], settings[target], numbers[target][1]
-            history = History(values[span], label, *facts, covariates=Covariates(known, observed, statics[at]))
-            whole.append(_Untrimmed(history, parts, layout.numbering[at], int(reaches[at])))
-    return replace(_finish(cells.name, whole, [*cells.notes, *dict.fromkeys(notes)], options), id_columns=ids)
+    whole, notes = _whole_series(layout, numbers, id_parts, bool(ids), options)
+    notes = [*cells.notes, *layout.notes, *dict.fromkeys(notes), *doubtful_ends(layout, options)]
+    return replace(
+        _finish(cells.name, whole, notes, options),
+        id_columns=ids,
+        constants=_constants(cells, unused),
+        last_reading=rows.times[rows.read].max() if rows.dated else None,
+        period=layout.period if layout.period and rows.gaps.min() < WEEK else None,
+    )
 
 
 def _from_tsf(path: Path, options: TableOptions) -> Table:

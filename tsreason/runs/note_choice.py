@@ -12,7 +12,7 @@ import pandas as pd
 from tsreason.forecasters.calendar import Calendar
 from tsreason.forecasters.patch_text_mentions import Mention, mentions, tidy
 from tsreason.forecasters.patch_text_times import Length, Moment
-from tsreason.io.frequency import DAY, Ints
+from tsreason.io.frequency import DAY, Ints, spell
 from tsreason.io.notes import Notes
 from tsreason.records import History
 
@@ -20,10 +20,35 @@ from tsreason.records import History
 ROOM = {"ahead": 40_000, "lasting": 3_000, "undated": 3_000, "over": 2_000}
 RECENT_DAYS, RECENT_HORIZONS = 90, 4  # for so long, an event that is over still explains the history
 JUST_PAST = timedelta(days=31)  # "5 March" in a note of 6 March is not next year's
+LONGEST_NOTICE = 400  # characters
 
 _FOR_GOOD = re.compile(r"\b(further notice|permanent|indefinite|for good|no longer|now on|onwards?)", re.IGNORECASE)
 _LASTS = re.compile(r"\b(for|last(s|ing)?|takes?)( about| around| at least| up to| some)? $", re.IGNORECASE)
 _BEGINS = re.compile(r"\b(from|since|as of|after|effective|(start|begin)\w*)( on| in| the)? $", re.IGNORECASE)
+_POINTS_TO_A_DAY = re.compile(
+    r"\b(on|this|next|last|coming|from|to|until|till|through|by|since|and|or)\b", re.IGNORECASE
+)
+# Times that `mentions` does not place on the calendar.
+_UNPLACED = re.compile(
+    r"\b(spring|(mid)?summer|autumn|(the|this|next) fall|winter|season|easter|whitsun|pentecost|good friday|ramadan|eid"
+    r"|diwali|thanksgiving|halloween|black friday|holidays|next term|semester|H[12]|(week|wk|CW|KW) ?\d\d?"
+    r"|(all|whole|entire|every|each|of the|in the|through(out)? the)[ -](year|quarter|month)"
+    r"|year[ -](round|end|long))\b",
+    re.IGNORECASE,
+)
+# With one of these words, a date may be the start of something: "We move to a larger shop on 2 May".
+_CHANGES = re.compile(
+    r"\b((re)?open(s|ed|ing)?|mov(e|es|ed|ing)|launch\w*|start\w*|beg[iau]n\w*|introduc\w+|chang\w+|switch\w*"
+    r"|(go|goes|going|went|gone|put) (up|down)|ris(e|es|en|ing)|rose|rais\w+|increas\w+|reduc\w+|lower(s|ed)|drop\w*"
+    r"|extend\w*|hire[sd]?|join\w*|leaves?|los(e|es|t)|sign(s|ed)?|stop\w*|discontinu\w+|(clos\w+|shut) down"
+    r"|agree\w*|decid\w+|approv\w+|plan\w*|rival|competitor|now)\b",
+    re.IGNORECASE,
+)
+_PASSES = re.compile(
+    r"\b(closed|closure|shut|fair|festival|concert|match|parade|party|strike|outage|power cut|storm|snow|flood"
+    r"|holiday|offer|promotion|until|till)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +58,7 @@ class Timing:
     last_named: datetime = datetime.min  # the end of the last day, week or month that it names
     lasts_until: datetime = datetime.min  # of "for the next 6 months". A state with no end has `datetime.max`.
     recurs: datetime = datetime.max  # when a date that has no year, and was past at the time of writing, comes again
+    may_go_on: bool = False  # whether it tells of a change, which may outlast the times that it names
 
 
 @lru_cache(maxsize=4096)
@@ -44,6 +70,15 @@ def _calendar(day: datetime) -> Calendar:
 @lru_cache(maxsize=65_536)
 def _mentions(text: str) -> list[Mention]:
     return mentions(tidy(text))
+
+
+def _is_only_a_name(text: str, mention: Mention) -> bool:
+    """Whether a weekday stands alone, as in "Sun terrace" and "Sunday opening", and so may mean no one day."""
+    moment = mention.moment
+    if moment is None or moment.weekday is None or moment.day or moment.month:
+        return False
+    word_before = text[: mention.start].split()[-1:]
+    return not _POINTS_TO_A_DAY.search(" ".join([*word_before, text[mention.start : mention.stop]]))
 
 
 def _moments(found: list[Mention], written: datetime) -> list[Moment]:
@@ -98,12 +133,28 @@ def _has_no_end(text: str, found: list[Mention]) -> bool:
     return bool(times and _BEGINS.search(tidy(text)[: times[-1].start]))
 
 
+def _is_report(text: str, moments: list[Moment]) -> bool:
+    """A long text that compares with "last week" or "a year ago" mentions changes and seasons only in passing."""
+    return len(text) > LONGEST_NOTICE and any(one.relative and one.length.count < 0 for one in moments)
+
+
+def _tells_of_a_change(text: str, already_happened: bool) -> bool:
+    """What is worth a note after it has happened may well last, unless it is a fair or a storm, say."""
+    if len(text) > LONGEST_NOTICE:  # a long text has a word of change somewhere, so only its dated sentences count
+        text = " ".join(
+            sentence for sentence in re.split(r"\.[ ;]", text) if any(one.kind == "time" for one in mentions(sentence))
+        )
+    return bool(_CHANGES.search(text)) or (already_happened and not _PASSES.search(text))
+
+
 def timing_of(text: str, written: datetime) -> Timing:
     """When in doubt it errs late, since showing a note that is over costs less than hiding one that is not."""
-    found = _mentions(text)
+    tidied = tidy(text)
+    found = [mention for mention in _mentions(text) if not _is_only_a_name(tidied, mention)]
     moments, calendar = _moments(found, written), _calendar(written)
     named: list[datetime] = []
     lasting, recurs = [datetime.min], [datetime.max]
+    may_go_on = False
     with suppress(OverflowError, ValueError):  # a time beyond the year 9999
         for moment in moments:
             end, again = _placed(moment, written)
@@ -112,10 +163,15 @@ def timing_of(text: str, written: datetime) -> Timing:
         if named:  # "for three weeks from 1 July"
             start = max(named)
             named += [length.after(start, calendar) for length in _durations(text, found)]
+        says_how_long = max(lasting) > written
+        if named and not says_how_long and not _is_report(text, moments):
+            may_go_on = _tells_of_a_change(tidied, max(named) <= written + timedelta(days=1))
+            if _UNPLACED.search(tidied):  # "next summer" is over by the end of next year
+                lasting.append(datetime(max(named).year + 2, 1, 1))
     states_a_size = not moments and any(mention.value is not None for mention in found)
     if states_a_size or _has_no_end(text, found):
         lasting.append(datetime.max)
-    return Timing(max(named, default=datetime.min), max(lasting), min(recurs))
+    return Timing(max(named, default=datetime.min), max(lasting), min(recurs), may_go_on)
 
 
 def _clock(moments: list[datetime]) -> Ints:
@@ -131,6 +187,7 @@ class Chooser:
     shown: set[int] = field(default_factory=set)
     expired: set[int] = field(default_factory=set)
     crowded_out: set[int] = field(default_factory=set)
+    known_until: int = int(np.iinfo(np.int64).min)  # the local clock reading by which the last window's notes ended
 
     def __post_init__(self) -> None:
         days = [datetime.fromisoformat(label[:10]) for label in self.notes.labels]
@@ -139,6 +196,7 @@ class Chooser:
         self._last_named = _clock([one.last_named for one in timings])
         self._lasts_until = _clock([one.lasts_until for one in timings])
         self._recurs = _clock([one.recurs for one in timings])
+        self._may_go_on = np.array([one.may_go_on for one in timings])
         self._sizes = np.array([len(text) + len("Note of 2024-01-31: ") for text in self.notes.texts])
 
     def _by_kind(self, known: Ints, begin: int, end: int) -> dict[str, Ints]:
@@ -152,7 +210,7 @@ class Chooser:
         # An old outlook for "the next 18 months" that has just run out is no recent event.
         happened = np.maximum(last_named, self._written[latest_first])
         recent = happened > begin - max(RECENT_DAYS * DAY, RECENT_HORIZONS * (end - begin))
-        over = safe & ~undated & (over_at <= begin) & recent
+        over = safe & ~undated & (over_at <= begin) & (recent | self._may_go_on[latest_first])
         return {
             "ahead": latest_first[ahead][np.argsort(last_named[ahead], kind="stable")],
             "lasting": latest_first[safe & (lasts_until > begin)],
@@ -173,10 +231,17 @@ class Chooser:
                 fits = (used_before + self._sizes[ranked] <= ROOM[kind]) | (used_before == 0)
                 chosen += ranked[fits].tolist()
                 bearing += ranked.tolist()
-                (self.expired if kind == "over" else self.crowded_out).update(ranked[~fits].tolist())
+                left_out = ranked[~fits]
+                ended = ~self._may_go_on[left_out] & (kind == "over")
+                self.expired.update(left_out[ended].tolist())
+                self.crowded_out.update(left_out[~ended].tolist())
             self.expired.update(set(known.tolist()).difference(bearing))
         self.shown.update(chosen)
         return sorted(chosen)
+
+    @property
+    def cutoff(self) -> str:
+        return spell(np.datetime64(self.known_until, "us"))
 
     def remarks(self) -> list[str]:
         """What was left out. A note counts once, however many windows it was left out of."""
@@ -185,6 +250,6 @@ class Chooser:
         counts = {
             f"Notes left out of one window or more {room}": len(self.crowded_out),
             "Notes left out of later windows, since the times that they name were over": len(self.expired),
-            "Notes that no window saw, since they are dated after its origin": late,
+            "Notes that no window saw, since they end too late for the windows of their series": late,
         }
         return [f"{reason}: {count:,}." for reason, count in counts.items() if count]

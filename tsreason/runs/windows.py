@@ -13,7 +13,7 @@ import pandas as pd
 from tsreason.errors import InputError
 from tsreason.io.columns import listing
 from tsreason.io.datasets import make_dataset
-from tsreason.io.frequency import DAY, future_index, step_of
+from tsreason.io.frequency import DAY, Step, clock_of, future_index, period_edges, step_of
 from tsreason.io.notes import Notes
 from tsreason.io.tables import Table
 from tsreason.records import Context, Dataset, History, Item, Series
@@ -48,12 +48,17 @@ def _calendar(index: pd.DatetimeIndex | None) -> tuple[str, str]:
     return first.isoformat(), name if name.endswith("W") or (anchor == "JAN" and name.endswith("S")) else index.freqstr
 
 
-def _cutoffs(index: pd.DatetimeIndex, starts: Sequence[int]) -> pd.DatetimeIndex:
+def _cutoffs(index: pd.DatetimeIndex, starts: Sequence[int], period: Step | None) -> pd.DatetimeIndex:
     """The moment by which a note must have ended, for each window.
 
     That is its first timestamp, unless a step may be dated by its end, as weeks and month ends are. A note from
     within such a step could tell its value, so the cutoff is the end of the day of the step before.
+    If the steps are periods that the rows were resampled to, it is known where each begins.
     """
+    if period and period.length > DAY:
+        edges = period_edges(int(clock_of(index[:1], period)[0]), period, len(index))[list(starts)]
+        begins = pd.DatetimeIndex(edges.astype("datetime64[us]"))
+        return begins.tz_localize(index.tz, ambiguous=np.ones(len(edges), bool), nonexistent="shift_forward")
     step = step_of(index.freq)
     if step and (step.unit in ("ME", "BME", "SME", "M") or (step.unit == "us" and step.count > DAY)):
         return index[np.array(starts) - 1].normalize() + pd.DateOffset(days=1)
@@ -73,14 +78,15 @@ def _placebo(words: int) -> str:
 
 
 def _captions(
-    history: History, starts: Sequence[int], horizon: int, chooser: Chooser, delay: pd.Timedelta
+    history: History, starts: Sequence[int], horizon: int, period: Step | None, chooser: Chooser, delay: pd.Timedelta
 ) -> list[str]:
     if history.index is None:
         raise InputError("Notes are matched to forecasts by date, and the series have no timestamps. Check --time.")
     notes, line = chooser.notes, macros("notes.j2").shown
-    cutoffs = _cutoffs(history.index, starts)
+    cutoffs = _cutoffs(history.index, starts, period)
     edges = history.index.append(future_index(history.index, 1)).tz_localize(None).as_unit("us").asi8
     begins = cutoffs.tz_localize(None).as_unit("us").asi8
+    chooser.known_until = max(chooser.known_until, int(begins[-1]) - delay // pd.Timedelta(microseconds=1))
     captions = []
     for start, begin, known in zip(starts, begins, notes.before(history.id, cutoffs - delay), strict=True):
         chosen = chooser.choose(known, int(begin), int(edges[start + horizon]))
@@ -122,7 +128,7 @@ def rolling_dataset(
         starts = [at for at in planned[history.id] if not np.isnan(history.values[at : at + horizon]).all()]
         captions: Sequence[str | None] = [None] * len(starts)
         if chooser and starts:
-            captions = _captions(history, starts, horizon, chooser, pd.Timedelta(days=notes_delay))
+            captions = _captions(history, starts, horizon, table.period, chooser, pd.Timedelta(days=notes_delay))
         block = block_size(len(starts), horizon, stride)
         for count, (origin, caption) in enumerate(zip(starts, captions, strict=True)):
             group = history.id if len(used) > 1 else f"block {1 + count // block}"
@@ -160,6 +166,9 @@ def _note_remarks(chooser: Chooser, items: Sequence[Item]) -> list[str]:
             "Give more --windows, or --max-notes 3 to show the latest notes anyway."
         )
     if not noted:
-        earliest = f"No window has a note that ends before its origin. The earliest note ends on {notes.labels[0]}."
+        earliest = (
+            f"No window has a note that ends in time. The last window sees those that end before {chooser.cutoff}, "
+            f"and the earliest note ends on {notes.labels[0]}."
+        )
         raise InputError(" ".join([earliest, *notes.remarks]))
     return [f"{noted:,} of the {len(items):,} windows are shown a note.", *notes.remarks, *chooser.remarks()]
