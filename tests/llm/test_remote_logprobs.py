@@ -72,3 +72,8 @@ def test_a_server_that_ignores_logprobs_is_caught_by_its_reply():
     with ChatServer() as server, pytest.raises(InputError, match="no log-probabilities"):
         ask(server, [LABELLED] * 50)
     assert len(server.calls) == 1
+
+
+def test_an_unsure_answer_keeps_its_probabilities_and_a_piece_of_a_word_is_no_letter():
+    reply = reply_to(written("A", "ns", "wer", ":", {" A": 0.15, " B": 0.1, " The": 0.1}))
+    assert [math.exp(one) for one in reply.logprobs] == pytest.approx([0.15, 0.1, 0])

@@ -3,9 +3,10 @@ from io import BytesIO
 
 import numpy as np
 import pytest
-from own_items import shown_numbers
+from own_items import shown_numbers, write_items
 from PIL import Image
 
+import tsreason
 from tsreason.errors import InputError
 from tsreason.io.datasets import make_dataset
 from tsreason.records import Item, Series
@@ -134,3 +135,9 @@ def test_examples_come_from_the_train_split_vary_their_answer_and_follow_the_con
     assert "Series" not in blind and "So." not in blind
     with pytest.raises(InputError, match="needs 5 qa items from the train split"):
         prompt(shots=5, **asked)
+
+
+def test_the_setting_names_a_step_of_business_days(tmp_path):
+    items = write_items(tmp_path / "items.jsonl", start="2024-01-01", freq="B")
+    tsreason.prompts(items, out=tmp_path / "prompts.jsonl")
+    assert "every business day from 2024-01-01" in (tmp_path / "prompts.jsonl").read_text()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tsreason.io.frequency import DAY, Ints
+from tsreason.io.steps import DAY, Ints
 
 _DATES = 12 * 31
 

@@ -13,9 +13,9 @@ import pyarrow.compute as pc
 from tsreason.errors import InputError, require_known
 from tsreason.io import dates
 from tsreason.io.cells import Cells
-from tsreason.io.frequency import HOUR, MINUTE, Ints
 from tsreason.io.numerals import read_numbers
 from tsreason.io.spellings import MONTHS, key, plain
+from tsreason.io.steps import HOUR, MINUTE, Ints
 from tsreason.records import Floats
 
 COMBINES = ("sum", "mean", "last")

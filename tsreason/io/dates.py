@@ -13,8 +13,9 @@ import pyarrow.compute as pc
 
 from tsreason.errors import InputError
 from tsreason.io.cells import Cells
-from tsreason.io.frequency import DAY, HOUR, MINUTE, SECOND, Ints, find_step, place, spell
+from tsreason.io.frequency import place, spell
 from tsreason.io.spellings import DATE_AND_TIME, MISSING, MONTHS, TIME, date_parts, plain
+from tsreason.io.steps import DAY, HOUR, MINUTE, SECOND, Ints, find_step
 from tsreason.records import Floats
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from tsreason.errors import InputError
-from tsreason.io.frequency import DAY, Ints, Placed, Step, alias, clock_of, period_edges, place, steps_between
+from tsreason.io.frequency import Placed, clock_of, place
 from tsreason.io.layout import Layout, Rows
+from tsreason.io.steps import DAY, Ints, Step, alias, period_edges, steps_between
 from tsreason.records import Floats
 
 

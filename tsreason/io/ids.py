@@ -11,7 +11,7 @@ from tsreason.errors import InputError
 from tsreason.io import columns
 from tsreason.io.cells import Cells
 from tsreason.io.columns import listing
-from tsreason.io.frequency import Ints
+from tsreason.io.steps import Ints
 
 _WHOLE_NUMBER = re.compile(r"0*(\d+)(?:\.0+)?")
 

@@ -13,19 +13,8 @@ import pandas as pd
 from tsreason.errors import InputError
 from tsreason.io.cells import MAX_CELLS, Cells
 from tsreason.io.columns import TableOptions, listing
-from tsreason.io.frequency import (
-    MAX_LENGTH,
-    Ints,
-    Placed,
-    Step,
-    alias,
-    clock_of,
-    counted_from,
-    parse_step,
-    place,
-    require_calendar_periods,
-    spell,
-)
+from tsreason.io.frequency import MAX_LENGTH, Placed, clock_of, place, spell
+from tsreason.io.steps import Ints, Step, alias, counted_from, parse_step, require_calendar_periods
 from tsreason.io.strays import find_stray
 from tsreason.records import Floats
 

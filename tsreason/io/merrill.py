@@ -97,7 +97,7 @@ def _forecast(series: Series, item: Item) -> Entry:
     origin = int(HISTORY_SHARE * len(series.values))
     if origin < 2 or any(np.isnan(part).all() for part in np.split(series.values, [origin])):
         raise InputError("its series has too few readings to forecast the last fifth from the rest")
-    from tsreason.io.frequency import parse_step
+    from tsreason.io.steps import parse_step
 
     season = parse_step(series.freq).season if series.freq else 1
     texts = {"metadata": series.title, "short": series.short_caption, "long": series.caption, "numbers": series.caption}

@@ -15,10 +15,10 @@ from tsreason.errors import InputError
 from tsreason.io import columns, dates
 from tsreason.io.cells import Cells, read_cells
 from tsreason.io.columns import TableOptions, listing
-from tsreason.io.frequency import Ints
 from tsreason.io.note_series import ROW_COUNTERS, series_columns, series_of_notes
 from tsreason.io.numerals import read_numbers
 from tsreason.io.spellings import MISSING, date_parts, key
+from tsreason.io.steps import Ints
 from tsreason.io.tables import Table
 
 MAX_NOTE_CHARACTERS = 20_000

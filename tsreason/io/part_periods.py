@@ -7,8 +7,9 @@ import pandas as pd
 
 from tsreason.io.closed_days import closed_time
 from tsreason.io.columns import TableOptions
-from tsreason.io.frequency import DAY, WEEK, Ints, Step, clock_of, find_step, neighbours, period_of, spell
+from tsreason.io.frequency import clock_of, spell
 from tsreason.io.layout import Layout
+from tsreason.io.steps import DAY, WEEK, Ints, Step, find_step, neighbours, period_of
 from tsreason.records import Floats
 
 COMPARED = 8  # stretches that show how many readings a schedule has

@@ -10,8 +10,9 @@ import pandas as pd
 from tsreason.errors import InputError
 from tsreason.io import columns, dates
 from tsreason.io.columns import TableOptions
-from tsreason.io.frequency import DAY, WEEK, Uneven, parse_step
+from tsreason.io.frequency import Uneven
 from tsreason.io.layout import Repeated, Rows, lay_out
+from tsreason.io.steps import DAY, WEEK, parse_step
 
 _FREQUENCIES = (
     *("ms", "10ms", "100ms", "s", "2s", "5s", "10s", "15s", "30s"),

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from tsreason.io.frequency import DAY, Ints
+from tsreason.io.steps import DAY, Ints
 
 FEWEST_MOMENTS = 4  # to tell the rest from a stray
 FEW = 3  # readings that can be strays without lying further away than their series is long

@@ -16,7 +16,7 @@ from tsreason.io import columns, dates
 from tsreason.io.cells import Cells, read_cells
 from tsreason.io.columns import TableOptions, listing
 from tsreason.io.filled_means import filled_means, rows_due
-from tsreason.io.frequency import MAX_LENGTH, WEEK, Ints, Step, Uneven, spell
+from tsreason.io.frequency import MAX_LENGTH, Uneven, spell
 from tsreason.io.ids import unify_spellings
 from tsreason.io.layout import Layout, Repeated, lay_out, refuse_stray, sorted_rows
 from tsreason.io.numerals import read_numbers
@@ -24,6 +24,7 @@ from tsreason.io.part_periods import doubtful_ends, part_steps, thin_sums
 from tsreason.io.remedies import with_remedy
 from tsreason.io.row_series import long_form
 from tsreason.io.spellings import key
+from tsreason.io.steps import WEEK, Ints, Step
 from tsreason.io.tsf import read_tsf
 from tsreason.progress import progress
 from tsreason.records import Covariates, Floats, History

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from tsreason.errors import InputError
-from tsreason.io.frequency import Step, make_indexes, parse_step
+from tsreason.io.frequency import make_indexes
+from tsreason.io.steps import Step, parse_step
 from tsreason.io.text import read_text
 from tsreason.records import Covariates, History
 

@@ -12,6 +12,7 @@ Token = Mapping[str, Any]  # its "token", and the "top_logprobs" of its position
 _AROUND_LABEL = " \n\t*_`$([{\"'.,):]}"
 # What may stand before the answer in a reply that was cut off. After anything more, it might yet have changed.
 _OPENING = re.compile(r"\W*(?:(?:the )?(?:correct |final )?answer(?: is)?\W*)?", re.I)
+LEAST_UNWRITTEN_MASS = 0.5  # that the letters must hold at a token where the model wrote something else
 MOST_MENTIONS = 20  # of the chosen letter, tried from the end of a reply
 
 
@@ -39,6 +40,13 @@ def _after_thinking(tokens: Sequence[Token], reply: str) -> Sequence[Token]:
     return []
 
 
+def _is_alone(tokens: Sequence[Token], position: int, letter: str) -> bool:
+    """Whether a token is this letter, and not the "A" of "A", "ns", "wer"."""
+    if _spelling(tokens[position]) != letter:
+        return False
+    return not (tokens[position]["token"].endswith(letter) and _text(tokens[position + 1 : position + 2])[:1].isalnum())
+
+
 def _opens_with_its_answer(tokens: Sequence[Token], position: int, labels: Sequence[str]) -> bool:
     """Whether the letter at `position` begins the reply as its answer, and not as a word or the first of a list."""
     text, options = _text(tokens), [""] * len(labels)
@@ -58,7 +66,7 @@ def _answer_position(tokens: Sequence[Token], labels: Sequence[str]) -> int | No
         # A letter that opens the reply and is not its answer is a word, as in "A peak is visible".
         return None if first is None or _spelling(tokens[first]) in labels else first
     letter, other = labels[choice], labels[choice - 1]
-    mentions = [position for position, token in enumerate(tokens) if _spelling(token) == letter]
+    mentions = [position for position in range(len(tokens)) if _is_alone(tokens, position, letter)]
     if mentions and _opens_with_its_answer(tokens, mentions[0], labels):
         return mentions[0]  # any repeat of it is all but certain, and says nothing of the model's confidence
     for position in reversed(mentions[-MOST_MENTIONS:]):
@@ -78,6 +86,7 @@ def label_logprobs(tokens: Sequence[Token], reply: str, labels: Sequence[str], c
     for candidate in tokens[position].get("top_logprobs") or ():
         if _spelling(candidate) in masses:
             masses[_spelling(candidate)] += math.exp(candidate["logprob"])
-    if sum(masses.values()) < LEAST_LABEL_MASS:
+    least = LEAST_LABEL_MASS if _spelling(tokens[position]) in labels else LEAST_UNWRITTEN_MASS
+    if sum(masses.values()) < least:
         return None
     return tuple(math.log(mass) if mass else -math.inf for mass in masses.values())

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from tsreason.records import LETTERS
 
-# Where the letters together hold less probability than this, the model was not giving its answer at that token.
-LEAST_LABEL_MASS = 0.5
+# Where the letters together hold less probability than this, their shares of it say nothing of the model's choice.
+LEAST_LABEL_MASS = 0.1
 
 _TAGS = r"(?:\w{1,12}:)?(?:think|thinking|thought|reasoning|scratchpad)"
 _THINK_OPENS = re.compile(rf"[<\[◁](?:{_TAGS})[>\]▷]|<\|channel\|?>(?:analysis|thought)|<\|begin_of_thought\|>", re.I)
@@ -72,6 +72,7 @@ _HYPOTHETICAL = re.compile(
     r"|.*\bwould (?:be|have been) .{1,20}\b(?:if|had|were)\b(?! (?:I|we|you)\b)",
     re.I,
 )
+_MAY_NOT_STATE = re.compile(r"\b(?:please|kindly|you|if|had|were|unless|suppos|otherwise)", re.I)  # a quick first look
 _NEXT_QUESTION = re.compile(r"\nQuestion: .*\nA\. ")  # a base model goes on to invent one
 _LISTED = re.compile(r"^ ?(?:- )?(?:Option )?\(?([A-Z])[.):]", re.M)
 _DOUBT = re.compile(
@@ -303,6 +304,8 @@ class _Reader:
 
 def _stated_and_supposed(text: str, reader: _Reader) -> tuple[str, list[str]]:
     """A reply without its requests and supposed cases, and those cases. An option's own words always stay."""
+    if not _MAY_NOT_STATE.search(text):
+        return text, []
     lines, supposed = [], []
     for line in text.split("\n"):
         kept = []
@@ -327,7 +330,8 @@ def read_choice(reply: str, options: Sequence[str]) -> int | None:
     if not text:
         return None
     reader = _Reader(options)
-    text = _UNIT.sub(r"\1", text) if not any(map(_UNIT.search, options)) else text
+    if "(" in text and not any(map(_UNIT.search, options)):
+        text = _UNIT.sub(r"\1", text)
     answered, *invented = _NEXT_QUESTION.split(text, maxsplit=1)
     if invented and (found := reader.read(answered)) not in (None, _AMBIGUOUS):
         return found

@@ -56,7 +56,7 @@ def _time(series: Series, step: int) -> str:
 
 
 def _setting(series: Series) -> str:
-    step = timeline.span(series.freq) if timeline.is_plain(series.freq) else ""
+    step = timeline.step_name(series.freq)
     facts = series.setting, series.unit, step, _time(series, 0) or series.start
     return str(macros("parts.j2").setting(*facts)) if any(facts) else ""
 

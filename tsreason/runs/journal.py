@@ -22,6 +22,7 @@ Record = Mapping[str, Any]
 SYNC_EVERY_SECONDS = 1.0
 ANSWERS = ("ok", "unparsed")
 LOSSES = ("failed", "too_long", "cut")  # tried again on resume: the server may have recovered, or a limit been raised
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 _TYPES: dict[str, Any] = {
     **dict.fromkeys(("key", "status", "text", "deciles"), str),
     **dict.fromkeys(("logprobs", "calls"), list),
@@ -34,7 +35,7 @@ def key_of(*parts: object) -> str:
 
 
 def _line(content: object) -> bytes:
-    return json.dumps(content, ensure_ascii=False).encode(errors="replace")
+    return _ENCODER.encode(content).encode(errors="replace")
 
 
 def _checksum(record: Record) -> str:
@@ -83,7 +84,7 @@ class Journal:
         self._synced = time.monotonic()
         for path in self.paths:
             for record in _records(path):
-                if record not in self.tries.get(record["key"], ()) or record["status"] in LOSSES:  # not a copy
+                if record not in self.tries.get(record["key"], ()) or record["status"] in LOSSES:  # not a copied line
                     self._keep(record)
 
     def _keep(self, record: Record) -> None:

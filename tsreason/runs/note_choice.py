@@ -12,8 +12,9 @@ import pandas as pd
 from tsreason.forecasters.calendar import Calendar
 from tsreason.forecasters.patch_text_mentions import Mention, mentions, tidy
 from tsreason.forecasters.patch_text_times import Length, Moment
-from tsreason.io.frequency import DAY, Ints, spell
+from tsreason.io.frequency import spell
 from tsreason.io.notes import Notes
+from tsreason.io.steps import DAY, Ints
 from tsreason.records import History
 
 # Characters for each kind of note, so that no number of notes of one kind can push out a note of another.

@@ -13,8 +13,9 @@ import pandas as pd
 from tsreason.errors import InputError
 from tsreason.io.columns import listing
 from tsreason.io.datasets import make_dataset
-from tsreason.io.frequency import DAY, Step, clock_of, future_index, period_edges, step_of
+from tsreason.io.frequency import clock_of, future_index
 from tsreason.io.notes import Notes
+from tsreason.io.steps import DAY, Step, period_edges, step_of
 from tsreason.io.tables import Table
 from tsreason.records import Context, Dataset, History, Item, Series
 from tsreason.render.templates import macros
