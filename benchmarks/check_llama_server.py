@@ -132,9 +132,10 @@ def checks(program: str, scratch: Path) -> Iterator[tuple[bool, str]]:
     readable = raised.choice.notna()
     same = (found.choice == raised.choice)[readable]
     yield same.all(), f"Its choices are the written ones in {same.sum()} of {len(same)} readable replies"
-    letters = led.reply.str[-1].map("ABCD".index)
-    at_letter = led.probabilities.notna() & (led.choice == letters)
-    yield at_letter.mean() > 0.9, f'Made to write "Answer: X", it is scored at X in {at_letter.sum()} of {len(led)}'
+    # Where the model would rather write a digit, the letters hold almost nothing, and the reply's text is read.
+    as_written, scored_there = led.choice == led.reply.str[-1].map("ABCD".index), led.probabilities.notna()
+    counts = f"read as X in {as_written.sum()} of {len(led)}, with probabilities in {scored_there.sum()}"
+    yield as_written.all() and (led.choice[scored_there] > 0).any(), f'Made to write "Answer: X": {counts}'
 
 
 def main() -> None:
