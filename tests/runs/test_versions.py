@@ -46,6 +46,13 @@ def test_a_function_whose_dict_was_edited_is_asked_anew_and_its_old_answers_are_
     assert kept.read_text().count("No idea.") == 16
 
 
+def test_a_function_that_is_asked_anew_does_not_stand_in_the_way_of_a_higher_limit(items, tmp_path):
+    calls = []
+    for limit in (90, 500):
+        tsreason.evaluate(counting(calls), items, tmp_path / "run", max_tokens=limit)
+    assert len(calls) == 32
+
+
 def test_a_stated_version_resumes_and_another_is_refused(items, tmp_path):
     calls = []
     for _ in range(2):

@@ -47,7 +47,7 @@ def is_unstated(settings: Settings) -> bool:
 def starts_anew(old: Settings, new: Settings) -> bool:
     """Whether the stored answers are from a model with no stated version, which may have changed since."""
     identities = ("object", "version")
-    shared = [name for name in old if name not in identities]
+    shared = [name for name in without_limit(old) if name not in identities]
     return is_unstated(old) and old["version"] != new.get("version") and all(old[n] == new.get(n) for n in shared)
 
 
