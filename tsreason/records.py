@@ -86,6 +86,11 @@ class Context:
     effect: Effect | None = None  # the truth behind the caption, for `oracle`; generated data only
     scoring: Mapping[str, Any] = field(default_factory=dict)  # JSON that another benchmark's own metric needs
 
+    @property
+    def has_rcrps(self) -> bool:
+        """Whether it is scored as in Context is Key."""
+        return self.scoring.get("metric") == "rcrps"
+
 
 @dataclass(frozen=True, eq=False)
 class Item:

@@ -7,7 +7,7 @@ import numpy as np
 
 from tsreason.analysis import metrics, rcrps
 from tsreason.analysis.scaling import Scaling, parts
-from tsreason.records import Answer, Context, Dataset, Floats, Forecast, Item
+from tsreason.records import Answer, Dataset, Floats, Forecast, Item
 
 AFFECTED = "affected_"  # leads the name of a metric taken over the affected stretch alone
 BATCH = 512
@@ -56,16 +56,12 @@ def _errors(
             yield "capped", (np.fmax(mase, crps) > most).astype(float)
 
 
-def _has_rcrps(context: Context) -> bool:
-    return context.scoring.get("metric") == "rcrps"
-
-
 def mark_rcrps(data: Dataset, answers: Mapping[int, Answer]) -> Floats:
     """Its authors give a malformed or failed forecast the worst score, where our own metrics do not."""
     marks = np.full(len(data.items), np.nan)
     for position, answer in answers.items():
         item = data.items[position]
-        if item.context and _has_rcrps(item.context):
+        if item.context and item.context.has_rcrps:
             context, _, truth = parts(data, item)
             marks[position] = rcrps.rcrps(answer.quantiles if answer.status == "ok" else None, truth, context.scoring)
     return marks
@@ -74,4 +70,4 @@ def mark_rcrps(data: Dataset, answers: Mapping[int, Answer]) -> Floats:
 def rcrps_weights(data: Dataset) -> Floats:
     """How much each item counts in the mean RCRPS, and NaN if it has none."""
     contexts = (item.context for item in data.items)
-    return np.array([one.scoring["weight"] if one and _has_rcrps(one) else np.nan for one in contexts])
+    return np.array([one.scoring["weight"] if one and one.has_rcrps else np.nan for one in contexts])

@@ -1,7 +1,6 @@
 """When a score tells of our limit, our reading of replies, a server or a fallback, and so earns no verdict or rank."""
 
-import numpy as np
-
+from tsreason.analysis.benefit import main_metric
 from tsreason.analysis.boards import Board, Entry, Positions
 from tsreason.analysis.losses import causes
 from tsreason.analysis.scores import accuracy, estimate
@@ -41,7 +40,7 @@ def fallback_share(board: Board, entry: Entry, condition: str) -> float:
     """The share of its forecasts that a fallback made, if that is too large for the errors to be the model's."""
     share = estimate(board, entry, condition, "unparsed", board.forecasts).value
     # RCRPS gives a malformed forecast its worst score, so there a fallback cannot flatter.
-    return share if share > (TOLERATED if np.isnan(board.weights("rcrps")[board.forecasts]).any() else MOST) else 0.0
+    return share if share > (MOST if main_metric(board) == "rcrps" else TOLERATED) else 0.0
 
 
 def borrows_history(entry: Entry) -> bool:

@@ -45,7 +45,8 @@ def _ablations(model: Any, data: Dataset, out: Path, options: dict[str, Any]) ->
     report = evaluate(model, data, out, tasks=tasks, conditions=list(_ABLATIONS), **options)
     answers = report.answers.dropna(subset="accuracy")
     found, remarks = [], []
-    entries = [entry for entry in report.results[0].board.entries if entry.name in named(model)]  # not earlier audits'
+    asked = named(model)  # the folder may hold other models, from earlier audits
+    entries = [entry for entry in report.results[0].board.entries if entry.name in asked]
     for entry in entries:
         remarks += [causes(entry)] if entry.partial else []
         for condition, sees in _ABLATIONS.items():

@@ -17,7 +17,7 @@ from tsreason.runs.folder import RunFolder
 from tsreason.runs.language import Asking
 from tsreason.runs.plans import Job
 from tsreason.runs.processes import Processes
-from tsreason.runs.settings import is_unstated
+from tsreason.runs.settings import is_unstated, may_have_changed
 from tsreason.runs.store import Store
 
 
@@ -98,7 +98,8 @@ def evaluate(
 
 def _starts_anew(folder: RunFolder, model: runner.Entrant) -> bool:
     earlier = folder.stored.get(model.name, {})
-    return is_unstated(earlier) and earlier["version"] != model.settings().get("version")
+    # `settings` loads the model, and a dry run must work with no key.
+    return is_unstated(earlier) and may_have_changed(earlier, model.settings())
 
 
 def _reusable(folder: RunFolder | None, model: runner.Entrant) -> Store | None:

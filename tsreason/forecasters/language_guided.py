@@ -20,9 +20,8 @@ from tsreason.llm.protocol import Reply, Request
 from tsreason.records import Floats, History
 
 MAX_SIZE = 1e30
-_SUPPOSED = re.compile(
-    r"^\W*(?:otherwise|if|had)\b.*\bwould\b.*\"adjustments\".*$", re.I | re.M
-)  # not the model's answer
+# A line such as 'Otherwise it would be {"adjustments": []}' is not the model's answer.
+_SUPPOSED = re.compile(r"^\W*(?:otherwise|if|had)\b.*\bwould\b.*\"adjustments\".*$", re.I | re.M)
 
 
 class _Stated(BaseModel):

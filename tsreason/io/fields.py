@@ -22,12 +22,8 @@ _ISO = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d(:\d\d(:\d\d(\.\d+)?)?)?)?)?)?")
 _ALIASES = {"second": "s", "minute": "min", "hour": "h", "day": "D", "dai": "D", "week": "W", "month": "MS"}
 _ALIASES |= {"quarter": "QS", "year": "YS", "annual": "YS"}
 _IN_WORDS = re.compile(rf"(?:every |per )?([1-9]\d{{0,5}})? ?({'|'.join(_ALIASES)})(?:s|ly)?")
-_PERIODS = {
-    "M": "MS",
-    "Q": "QS",
-    "Y": "YS",
-    "A": "YS",
-}  # the letters say how long a step is, and not which day dates it
+# These letters say how long a step is, and not which day dates it.
+_PERIODS = {"M": "MS", "Q": "QS", "Y": "YS", "A": "YS"}
 
 
 def text(value: Any, field: str) -> str:

@@ -5,7 +5,6 @@ import math
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
@@ -162,7 +161,7 @@ class RemoteModel:
                     self._counts.learn(count, request, None if check.status == "too_long" else new_count)
                     reply = with_usage_of(reply, check)
         if count in self._counts.stuck:
-            return replace(reply, status="too_long", text=remote_cutting.explanation(count), logprobs=None)
+            return remote_cutting.as_too_long(reply, count)
         return reply
 
     def _ask_at_once(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:

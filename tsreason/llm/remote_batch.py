@@ -5,7 +5,7 @@ import json
 import sys
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -133,7 +133,7 @@ class _Batches:
         reply = self.chat.reply(request, completion)
         self.fatal = self.fatal or stopping_error(reply)
         if reply.status != "failed" and remote_cutting.is_too_few(reply.tokens_in, request):
-            return replace(reply, status="too_long", text=remote_cutting.explanation(reply.tokens_in), logprobs=None)
+            return remote_cutting.as_too_long(reply, reply.tokens_in)
         return reply
 
     def collect(self, batch: _Batch, state: Any, renamed: bool) -> Iterator[tuple[int, Reply]]:

@@ -7,7 +7,7 @@ prompt is sent once more with some words added. A count that does not grow with 
 import re
 from dataclasses import replace
 
-from tsreason.llm.protocol import Request
+from tsreason.llm.protocol import Reply, Request
 from tsreason.llm.spending import IMAGE_TOKENS
 
 ADDED_WORDS = 64
@@ -41,11 +41,13 @@ def lengthened(request: Request) -> Request:
     return replace(request, prompt=replace(request.prompt, question=request.prompt.question + " and" * ADDED_WORDS))
 
 
-def explanation(count: int) -> str:
-    return (
+def as_too_long(reply: Reply, count: int) -> Reply:
+    """A reply to a prompt that was cut to `count` tokens. It is no answer, and keeps its cost."""
+    reason = (
         f"The server read only {count:,} tokens of a longer prompt. Raise its context length "
         "(for Ollama, OLLAMA_CONTEXT_LENGTH or the model's num_ctx)."
     )
+    return replace(reply, status="too_long", text=reason, logprobs=None)
 
 
 class Counts:

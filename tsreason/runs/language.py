@@ -58,10 +58,6 @@ class Asking:
             raise InputError(f"--temperature must be 0 or more, not {self.temperature}.")
 
 
-def _is_scored_by_rcrps(item: Item) -> bool:
-    return item.context is not None and item.context.scoring.get("metric") == "rcrps"
-
-
 class LanguageEntrant:
     """Does every task. A named model is loaded only once it is needed, so planning alone costs nothing."""
 
@@ -99,7 +95,11 @@ class LanguageEntrant:
         # LLMTime needs a model that continues raw text, which a chat service does not.
         name = self._asking.forecast_method or ("llmtime" if self._local else "direct")
         samples = self._asking.samples
-        if samples is None and name != "guided" and any(_is_scored_by_rcrps(item) for item in self._data.items):
+        if (
+            samples is None
+            and name != "guided"
+            and any(one.context and one.context.has_rcrps for one in self._data.items)
+        ):
             samples = CIK_SAMPLES
         return method(name, samples=samples, local=self._local)
 
@@ -123,18 +123,17 @@ class LanguageEntrant:
         return self._local and getattr(self._model, "may_think", False)
 
     @cached_property
-    def _reply_limits(self) -> dict[str, Any]:
-        if self._prompter.style.reasoning or self._may_think:
-            return {"max_tokens": self._first_limit or REASONING_TOKENS}
-        # A base model has no end of turn: after its answer it would go on to invent the next question.
-        base = self._local and self._model.identity().get("chat_template") is False
-        return {"max_tokens": self._first_limit or DIRECT_TOKENS, "stop_after": ("\n", 1) if base else None}
+    def _thinks(self) -> bool:
+        return self._prompter.style.reasoning or self._may_think
 
-    def _question_limit(self, planned: Request) -> int | None:
-        if planned.labels:
-            return None
-        thinks = self._prompter.style.reasoning or self._may_think
-        return self._asking.max_tokens or (REASONING_TOKENS if thinks else DIRECT_TOKENS)
+    def _question_limit(self, chosen: int | None) -> int:
+        return chosen or (REASONING_TOKENS if self._thinks else DIRECT_TOKENS)
+
+    @cached_property
+    def _reply_limits(self) -> dict[str, Any]:
+        # A base model has no end of turn: after its answer it would go on to invent the next question.
+        base = not self._thinks and self._local and self._model.identity().get("chat_template") is False
+        return {"max_tokens": self._question_limit(self._first_limit), "stop_after": ("\n", 1) if base else None}
 
     def _forecast_limit(self, planned: Request) -> int | None:
         """A method plans room for the forecast alone."""
@@ -147,7 +146,9 @@ class LanguageEntrant:
 
     def as_sent(self, job: Job, planned: Request) -> Request:
         """A planned request with the token limit of this command, which its key does not depend on."""
-        limit = self._forecast_limit(planned) if job.item.context else self._question_limit(planned)
+        if planned.labels:
+            return planned
+        limit = self._forecast_limit(planned) if job.item.context else self._question_limit(self._asking.max_tokens)
         return replace(planned, max_tokens=limit)
 
     def _question(self, item: Item, condition: str) -> Request:

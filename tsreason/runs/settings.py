@@ -44,11 +44,16 @@ def is_unstated(settings: Settings) -> bool:
     return str(settings.get("version")).startswith(UNSTATED)
 
 
+def may_have_changed(old: Settings, new: Settings) -> bool:
+    """Whether the stored answers are from a model with no stated version, and this one does not claim them."""
+    return is_unstated(old) and old["version"] != new.get("version")
+
+
 def starts_anew(old: Settings, new: Settings) -> bool:
-    """Whether the stored answers are from a model with no stated version, which may have changed since."""
+    """Whether a model that may have changed is asked in the same way as before."""
     identities = ("object", "version")
     shared = [name for name in without_limit(old) if name not in identities]
-    return is_unstated(old) and old["version"] != new.get("version") and all(old[n] == new.get(n) for n in shared)
+    return may_have_changed(old, new) and all(old[n] == new.get(n) for n in shared)
 
 
 def differences(old: Settings, new: Settings) -> str:
