@@ -17,10 +17,10 @@ import yaml
 
 import tsreason
 from tsreason import timeline
-from tsreason.analysis.metrics import crps, seasonal_scale
+from tsreason.analysis.forecasts.metrics import crps, seasonal_scale
 from tsreason.forecasters.effects import apply, no_effect
 from tsreason.records import Effect, Floats, History
-from tsreason.tasks.forecast import draw
+from tsreason.tasks.context.items import draw
 
 DAY_STYLES = ("%Y-%m-%d", "{day} %B", "%B {day}", "{day} %B %Y", "%b {day}, %Y", "%A {day} %B")
 HOUR_STYLES = ("%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S", "%H:%M on {day} %B", "%B {day} at %I %p")

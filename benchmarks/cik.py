@@ -7,8 +7,8 @@ import argparse
 from pathlib import Path
 
 import tsreason
-from tsreason.io import sources
-from tsreason.io.datasets import make_dataset
+from tsreason.io.importers import sources
+from tsreason.io.store.datasets import make_dataset
 
 
 def main() -> None:

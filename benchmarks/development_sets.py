@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tsreason.analysis import metrics
+from tsreason.analysis.forecasts import metrics
 from tsreason.records import Floats
 
 CONTEXT = 1024

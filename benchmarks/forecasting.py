@@ -81,7 +81,7 @@ def readings(path: Path, target: str | None) -> np.ndarray:
 
 
 def check_public(folder: Path, model: str) -> None:
-    from tsreason.io.tables import read_table
+    from tsreason.io.tables.reading import read_table
 
     logging.disable()
     forecaster = tsreason.load_forecaster(model)

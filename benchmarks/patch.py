@@ -16,7 +16,7 @@ from development_sets import Predict
 
 from tsreason import load_forecaster
 from tsreason.progress import progress
-from tsreason.synth import prior
+from tsreason.synth.prior import mix as prior
 
 TIMESFM, BOLT = "TimesFM 2.5", "Chronos-Bolt tiny"
 SPEED_CONTEXT, SPEED_HORIZON = 512, 64

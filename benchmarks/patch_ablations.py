@@ -11,7 +11,7 @@ from pathlib import Path
 import development_sets
 
 import tsreason
-from tsreason.synth.prior import PARTS
+from tsreason.synth.prior.mix import PARTS
 
 VARIANTS = {
     "Whole prior, output patch 256": {},

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Browser, sync_playwright
 
 import tsreason
-from tsreason.io.datasets import read_dataset
+from tsreason.io.store.datasets import read_dataset
 from tsreason.records import CHOICE_CONDITIONS
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]

@@ -22,7 +22,7 @@ from neuralforecast.losses.pytorch import MQLoss
 from torch.optim.optimizer import register_optimizer_step_post_hook
 
 from tsreason.forecasters.tft import TFT
-from tsreason.forecasters.timesnet import TimesNet
+from tsreason.forecasters.timesnet.forecaster import TimesNet
 from tsreason.records import DECILES, Covariates, History
 
 ROWS, SERIES, WARM_UP = 8000, 256, 2

@@ -17,9 +17,9 @@ import numpy as np
 import pandas as pd
 
 from tsreason import load_forecaster
-from tsreason.analysis import metrics
+from tsreason.analysis.forecasts import metrics
 from tsreason.forecasters.tft import TFT
-from tsreason.io.tables import read_table
+from tsreason.io.tables.reading import read_table
 from tsreason.records import DECILES, Covariates, Floats, History
 
 MODELS = ("tft", "tft-without-covariates", "neuralforecast", "patch", "seasonal-naive", "naive")

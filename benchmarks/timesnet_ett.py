@@ -14,8 +14,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tsreason.analysis import metrics
-from tsreason.forecasters.timesnet import TimesNet
+from tsreason.analysis.forecasts import metrics
+from tsreason.forecasters.timesnet.forecaster import TimesNet
 from tsreason.records import Covariates, History
 
 CONTEXT = 96

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.stats import norm
 
-from tsreason.io.datasets import make_dataset
+from tsreason.io.store.datasets import make_dataset
 from tsreason.records import DECILES, Answer, Context, Item, Run, Series
 
 OPTIONS = ("in January", "in February", "in March", "in April")

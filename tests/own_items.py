@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 
-from tsreason.io.datasets import make_dataset
+from tsreason.io.store.datasets import make_dataset
 from tsreason.records import Context, Item, Series
 from tsreason.runs.folder import load_run
 

@@ -12,7 +12,7 @@ from own_items import answers, forecast_data
 import tsreason
 from tsreason.analysis import intervals
 from tsreason.analysis.boards import Board
-from tsreason.io.datasets import make_dataset
+from tsreason.io.store.datasets import make_dataset
 from tsreason.records import Context, Item
 
 DAYS = 196

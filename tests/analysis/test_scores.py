@@ -5,9 +5,9 @@ import pytest
 from made_runs import always_a, chooser, forecaster, forecasts, knows, questions, row, run
 
 from tsreason import report
-from tsreason.analysis import metrics
-from tsreason.analysis.rcrps import rcrps
-from tsreason.io.datasets import make_dataset
+from tsreason.analysis.forecasts import metrics
+from tsreason.analysis.forecasts.rcrps import rcrps
+from tsreason.io.store.datasets import make_dataset
 
 DATA = questions()
 

@@ -4,7 +4,7 @@ import pytest
 from made_runs import always_a, chooser, forecaster, forecasts, knows, questions, row, run
 
 from tsreason import report
-from tsreason.io.datasets import make_dataset
+from tsreason.io.store.datasets import make_dataset
 
 MATCHED, UNMATCHED = questions(), questions(matched=False, checked=False)
 

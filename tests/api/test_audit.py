@@ -10,8 +10,8 @@ from planted_leaks import LEAKS, clean_rows, dataset, leaky_rows
 import tsreason
 from tsreason.api.suites import load_suite
 from tsreason.errors import InputError
-from tsreason.io import sources
-from tsreason.io.datasets import make_dataset
+from tsreason.io.importers import sources
+from tsreason.io.store.datasets import make_dataset
 
 
 def write(path, rows):

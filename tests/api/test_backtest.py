@@ -9,11 +9,11 @@ import pytest
 
 import tsreason
 from tsreason import InputError, timeline
-from tsreason.forecasters import classical
-from tsreason.forecasters.naive import Naive
-from tsreason.io.tables import read_table
+from tsreason.forecasters.baselines import classical
+from tsreason.forecasters.baselines.naive import Naive
+from tsreason.io.tables.reading import read_table
+from tsreason.runs.backtests.windows import rolling_dataset
 from tsreason.runs.folder import load_run
-from tsreason.runs.windows import rolling_dataset
 
 backtest = partial(tsreason.backtest, references=False)
 EXAMPLES = files("tsreason_data") / "examples"

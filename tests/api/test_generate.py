@@ -11,8 +11,8 @@ import yaml
 
 import tsreason
 from tsreason.api.suites import load_suite, suite_files
-from tsreason.io import shards
-from tsreason.io.datasets import fingerprint, read_dataset
+from tsreason.io.store import shards
+from tsreason.io.store.datasets import fingerprint, read_dataset
 from tsreason.tasks.building import Design
 
 STORED = Path(__file__).parents[1] / "stored"

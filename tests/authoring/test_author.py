@@ -10,8 +10,8 @@ from chat_server import ChatServer, completion, prompt_of
 
 import tsreason
 from tsreason.authoring.drafts import read_draft
-from tsreason.io.datasets import read_dataset
-from tsreason.synth.sandbox import Rejected, run_isolated
+from tsreason.io.store.datasets import read_dataset
+from tsreason.sandbox.process import Rejected, run_isolated
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
 

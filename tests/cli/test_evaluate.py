@@ -11,7 +11,7 @@ from own_items import answers, forecast_data, reader, score, write_items
 
 import tsreason
 from tsreason.cli import main
-from tsreason.io.datasets import write_dataset
+from tsreason.io.store.datasets import write_dataset
 
 
 @pytest.fixture

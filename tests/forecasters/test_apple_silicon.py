@@ -8,7 +8,7 @@ from mps_kernels import Unsupported
 from torch.utils._pytree import tree_leaves
 
 import tsreason
-from tsreason.forecasters import training
+from tsreason.training.trainer import Trainer
 
 SALES = pd.DataFrame(
     {"day": pd.date_range("2020", periods=120), "y": np.sin(np.arange(120.0)), "price": 1.5, "offer": ["a", "b"] * 60}
@@ -30,14 +30,14 @@ def test_the_watch_sees_a_missing_kernel_and_float64():
 
 @pytest.mark.parametrize("kind", OPTIONS)
 def test_a_training_step_needs_nothing_that_apple_silicon_lacks(kind, tmp_path, monkeypatch):
-    watch, step = Unsupported(), training._Trainer.step
+    watch, step = Unsupported(), Trainer.step
 
     def watched_step(trainer, batch):
         assert torch.float64 not in {tensor.dtype for tensor in tree_leaves(batch)}
         with watch:
             step(trainer, batch)
 
-    monkeypatch.setattr(training._Trainer, "step", watched_step)
+    monkeypatch.setattr(Trainer, "step", watched_step)
     data = [SALES] if "target" in OPTIONS[kind] else []
     tsreason.train(kind, *data, steps=1, out=tmp_path, **OPTIONS[kind])
     assert watch.count > 100

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from tsreason import InputError, load_forecaster
-from tsreason.forecasters import checkpoints
 from tsreason.forecasters.registry import is_forecaster
+from tsreason.training import checkpoints
 
 
 def test_the_baselines_import_no_heavy_library():
@@ -15,7 +15,9 @@ def test_the_baselines_import_no_heavy_library():
 
 
 def test_another_package_can_register_a_forecaster(tmp_path, monkeypatch):
-    (tmp_path / "plug.py").write_text("from tsreason.forecasters.naive import Naive\nclass Mine(Naive): pass\n")
+    (tmp_path / "plug.py").write_text(
+        "from tsreason.forecasters.baselines.naive import Naive\nclass Mine(Naive): pass\n"
+    )
     (tmp_path / "plug-1.dist-info").mkdir()
     (tmp_path / "plug-1.dist-info/METADATA").write_text("Name: plug\nVersion: 1\n")
     (tmp_path / "plug-1.dist-info/entry_points.txt").write_text("[tsreason.forecasters]\nmine = plug:Mine\n")

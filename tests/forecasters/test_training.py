@@ -11,9 +11,11 @@ import torch
 from torch import nn
 
 from tsreason import InputError, RunError
-from tsreason.forecasters import checkpoints, training
-from tsreason.forecasters.training import Schedule, fit
-from tsreason.forecasters.training_state import STATE, TrainingFolder
+from tsreason.forecasters import training
+from tsreason.forecasters.training import fit
+from tsreason.training import checkpoints
+from tsreason.training.state import STATE, TrainingFolder
+from tsreason.training.trainer import Schedule, is_main_process
 
 SCHEDULE = Schedule(steps=40, learning_rate=0.03, warmup=4, muon=("0",), average=0.9, validate_every=10)
 
@@ -138,4 +140,4 @@ def test_two_processes_draw_different_batches_and_end_with_the_same_weights(tmp_
 if __name__ == "__main__":
     shared = network()
     fit(shared, draw, loss, SCHEDULE, validate=error, out=Path(sys.argv[1]) / "run")
-    checkpoints.save(Path(sys.argv[1]) / str(training.is_main_process()), "patch", {}, shared.state_dict())
+    checkpoints.save(Path(sys.argv[1]) / str(is_main_process()), "patch", {}, shared.state_dict())

@@ -8,7 +8,7 @@ from PIL import Image
 
 import tsreason
 from tsreason.errors import InputError
-from tsreason.io.datasets import make_dataset
+from tsreason.io.store.datasets import make_dataset
 from tsreason.records import Item, Series
 from tsreason.render.choices import Prompter, Style
 from tsreason.render.plot import plot

@@ -6,7 +6,7 @@ import pytest
 from made_runs import NASTY, always_a, chooser, forecaster, forecasts, mixed_run, nasty_run, questions, row, run
 
 from tsreason import report
-from tsreason.io.datasets import make_dataset
+from tsreason.io.store.datasets import make_dataset
 from tsreason.records import Context, Item, Series
 
 

@@ -12,7 +12,7 @@ from made_runs import NASTY, always_a, chooser, forecasts, nasty_run, questions,
 
 from tsreason import InputError, quiz, report
 from tsreason.analysis.human import choose, key
-from tsreason.io.datasets import make_dataset
+from tsreason.io.store.datasets import make_dataset
 from tsreason.records import Item, Series
 
 DATA = questions()

@@ -9,7 +9,7 @@ import pytest
 from own_items import score, shown_numbers
 
 import tsreason
-from tsreason.io.datasets import make_dataset, read_dataset
+from tsreason.io.store.datasets import make_dataset, read_dataset
 from tsreason.records import LETTERS
 from tsreason.render.choices import Prompter, Style
 from tsreason.tasks.selection import select

@@ -16,8 +16,8 @@ from own_items import cli, forecast_data, write_items
 import tsreason
 from tsreason.analysis.human import key
 from tsreason.errors import InputError
-from tsreason.io import sources
-from tsreason.io.datasets import fingerprint, make_dataset, read_dataset
+from tsreason.io.importers import sources
+from tsreason.io.store.datasets import fingerprint, make_dataset, read_dataset
 from tsreason.runs.folder import load_run
 
 STORED = Path(__file__).parents[1] / "stored"

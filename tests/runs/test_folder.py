@@ -239,7 +239,7 @@ def test_a_batch_outlives_an_interrupted_command(items, out, monkeypatch):
     with ChatServer() as server:
         server.batch_status = "in_progress"
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-            patch.setattr("tsreason.llm.remote_batch.time.sleep", interrupt)
+            patch.setattr("tsreason.llm.hosted.batch.time.sleep", interrupt)
             tsreason.evaluate("openai:m", items, out, base_url=server.url, batch=True)
         server.batch_status = "completed"
         assert not tsreason.evaluate("openai:m", items, out, base_url=server.url).partial

@@ -3,9 +3,9 @@ import pytest
 from scipy.signal import lfilter
 
 from tsreason import InputError
-from tsreason.synth import prior
 from tsreason.synth.catalogue import bundled_catalogue
-from tsreason.synth.prior_draws import Draws, autoregress
+from tsreason.synth.prior import mix as prior
+from tsreason.synth.prior.draws import Draws, autoregress
 
 
 def only(part):

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 
 import tsreason
 from tsreason.api.generate import build_in_memory, design_of
-from tsreason.io.datasets import make_dataset
+from tsreason.io.store.datasets import make_dataset
 from tsreason.synth.catalogue import bundled_catalogue
 from tsreason.synth.families import caption_family, random_plans
 from tsreason.synth.siblings import draw_siblings
 from tsreason.synth.wording import Voice, _slots
-from tsreason.tasks.forecast import CONTEXTS
+from tsreason.tasks.context.items import CONTEXTS
 from tsreason.tasks.kind import checked_set, kinds
 from tsreason.tasks.selection import select
 from tsreason.tasks.solver import solve

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tsreason.analysis.forecasts.scaling import Scaling, scaling
 from tsreason.analysis.intervals import Groups
 from tsreason.analysis.marking import mark, mark_rcrps, rcrps_weights
-from tsreason.analysis.scaling import Scaling, scaling
 from tsreason.analysis.units import groupings
 from tsreason.records import CHOICE_CONDITIONS, FORECAST_CONDITIONS, TASKS, Answer, Dataset, Floats, Run
 

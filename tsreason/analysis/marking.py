@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from tsreason.analysis import metrics, rcrps
-from tsreason.analysis.scaling import Scaling, parts
+from tsreason.analysis.forecasts import metrics, rcrps
+from tsreason.analysis.forecasts.scaling import Scaling, parts
 from tsreason.records import Answer, Dataset, Floats, Forecast, Item
 
 AFFECTED = "affected_"  # leads the name of a metric taken over the affected stretch alone

@@ -1,7 +1,7 @@
 """When a score tells of our limit, our reading of replies, a server or a fallback, and so earns no verdict or rank."""
 
-from tsreason.analysis.benefit import main_metric
 from tsreason.analysis.boards import Board, Entry, Positions
+from tsreason.analysis.forecasts.benefit import main_metric
 from tsreason.analysis.losses import causes
 from tsreason.analysis.scores import accuracy, estimate
 from tsreason.analysis.wording import counted, number

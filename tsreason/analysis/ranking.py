@@ -6,8 +6,9 @@ from itertools import combinations
 
 import numpy as np
 
-from tsreason.analysis import benefit, intervals
+from tsreason.analysis import intervals
 from tsreason.analysis.boards import Board, Entry, Positions
+from tsreason.analysis.forecasts import benefit
 from tsreason.analysis.obstacles import borrows_history, obstacle
 from tsreason.analysis.scores import Score, accuracy, estimate
 

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from tsreason.analysis import benefit, breakdowns, ranking, scores, verdicts
+from tsreason.analysis import breakdowns, ranking, scores, verdicts
 from tsreason.analysis.boards import Board, Entry
 from tsreason.analysis.breakdowns import Calibration, Usage
+from tsreason.analysis.forecasts import benefit
 from tsreason.analysis.obstacles import fallback_share
 from tsreason.analysis.scores import Score
 from tsreason.analysis.verdicts import Verdict

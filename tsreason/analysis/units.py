@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
 from tsreason.records import Dataset
-from tsreason.runs.blocks import BACKTEST_KINDS, block_size
+from tsreason.runs.backtests.blocks import BACKTEST_KINDS, block_size
 
 FEW_SERIES = 10
 ENOUGH_BLOCKS = 5

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tsreason.analysis import benefit, intervals
+from tsreason.analysis import intervals
 from tsreason.analysis.boards import Board, Entry, Positions
+from tsreason.analysis.forecasts import benefit
+from tsreason.analysis.forecasts.scaling import WILD, parts
 from tsreason.analysis.intervals import Estimate
 from tsreason.analysis.losses import causes
 from tsreason.analysis.obstacles import borrows_history, obstacle
 from tsreason.analysis.ranking import lead
-from tsreason.analysis.scaling import WILD, parts
 from tsreason.analysis.scores import Score, accuracy, estimate
 from tsreason.analysis.wording import bounds, counted, number
-from tsreason.forecasters.classical import LEAST_READINGS
+from tsreason.forecasters.baselines.classical import LEAST_READINGS
 
 # "No better" is said only where the interval rules out a lead of this size.
 ACCURACY_MARGIN = 0.10

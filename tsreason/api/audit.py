@@ -12,10 +12,10 @@ from tsreason.analysis.audit.findings import Ablation, Audit, examine
 from tsreason.analysis.losses import causes
 from tsreason.api.data import Source, listed, load_data
 from tsreason.errors import InputError
-from tsreason.io import sources
-from tsreason.io.datasets import write_dataset
 from tsreason.io.folders import new_folder, require_new
-from tsreason.io.items import copy_items
+from tsreason.io.importers import sources
+from tsreason.io.importers.items import copy_items
+from tsreason.io.store.datasets import write_dataset
 from tsreason.progress import progress
 from tsreason.records import Dataset
 from tsreason.tasks.selection import select

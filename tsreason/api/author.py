@@ -10,15 +10,15 @@ from tsreason.api.generate import whole_number
 from tsreason.authoring import items
 from tsreason.authoring.writing import Workshop
 from tsreason.errors import RunError, require_known
-from tsreason.io import shards
 from tsreason.io.files import write_text
+from tsreason.io.store import shards
 from tsreason.llm.protocol import Request
 from tsreason.llm.registry import load_model
 from tsreason.progress import progress
 from tsreason.records import SPLITS, Prompt
+from tsreason.sandbox.process import require_isolation
 from tsreason.synth.catalogue import MAX_LENGTH, MIN_LENGTH
 from tsreason.synth.families import GENERATOR_VERSION
-from tsreason.synth.sandbox import require_isolation
 
 MAX_ATTEMPTS = 10_000
 # For a local model. A hosted one gets only what the user set.

@@ -16,13 +16,13 @@ from tsreason.api.forecast import refuse_oracle, tell
 from tsreason.errors import InputError
 from tsreason.forecasters.protocol import Forecaster, reads_captions, require_horizon
 from tsreason.forecasters.registry import is_forecaster, load_forecaster
-from tsreason.io.columns import TableOptions
-from tsreason.io.notes import read_notes
-from tsreason.io.tables import read_table
+from tsreason.io.tables.columns import TableOptions
+from tsreason.io.tables.notes import read_notes
+from tsreason.io.tables.reading import read_table
 from tsreason.progress import progress
 from tsreason.records import Dataset
+from tsreason.runs.backtests.windows import rolling_dataset
 from tsreason.runs.runner import named
-from tsreason.runs.windows import rolling_dataset
 
 if TYPE_CHECKING:
     from tsreason.reporting.result import Report

@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from tsreason.analysis import metrics
-from tsreason.analysis.scaling import ODD
+from tsreason.analysis.forecasts import metrics
+from tsreason.analysis.forecasts.scaling import ODD
 from tsreason.errors import InputError
 from tsreason.forecasters.protocol import BaseForecaster, forecaster_identity, predict_records, reads_captions
-from tsreason.forecasters.training_series import steps_seen
-from tsreason.io.frequency import spell
+from tsreason.io.tables.timing.frequency import spell
 from tsreason.progress import progress
 from tsreason.records import Dataset, Floats, History
-from tsreason.runs.forecasting import context_of, history_of
+from tsreason.runs.entrants.forecasting import context_of, history_of
+from tsreason.training.seen_series import steps_seen
 
 CONTEXTS = (32, 64, 128, 256, 512, 1024, 2048)
 VALIDATION_WINDOWS = 4

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tsreason.errors import InputError
-from tsreason.io import sources
-from tsreason.io.datasets import make_dataset
+from tsreason.io.importers import sources
+from tsreason.io.store.datasets import make_dataset
 from tsreason.records import Dataset
 from tsreason.render.choices import Prompter, Style
 

@@ -12,9 +12,9 @@ from tsreason.records import Item
 from tsreason.render.choices import Prompter, Style
 from tsreason.runs import conditions as run_conditions
 from tsreason.runs import runner
+from tsreason.runs.entrants.language import Asking
 from tsreason.runs.estimate import estimate
 from tsreason.runs.folder import RunFolder
-from tsreason.runs.language import Asking
 from tsreason.runs.plans import Job
 from tsreason.runs.processes import Processes
 from tsreason.runs.settings import is_unstated, may_have_changed

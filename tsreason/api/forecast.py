@@ -12,14 +12,14 @@ import numpy as np
 import pandas as pd
 
 from tsreason.errors import InputError, RunError, require_known
-from tsreason.forecasters.classical import Classical
-from tsreason.forecasters.naive import SeasonalNaive
+from tsreason.forecasters.baselines.classical import Classical
+from tsreason.forecasters.baselines.naive import SeasonalNaive
 from tsreason.forecasters.protocol import Forecaster, predict_records, reads_captions, require_horizon
 from tsreason.forecasters.registry import load_forecaster
-from tsreason.io.columns import listing
-from tsreason.io.frequency import future_index, spell
-from tsreason.io.ids import Names
-from tsreason.io.tables import Table, read_table
+from tsreason.io.tables.columns import listing
+from tsreason.io.tables.ids import Names
+from tsreason.io.tables.reading import Table, read_table
+from tsreason.io.tables.timing.frequency import future_index, spell
 from tsreason.progress import progress
 from tsreason.records import Floats, History
 from tsreason.reporting.forecast_file import forecast_frame, write_forecast

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from tsreason.errors import InputError, require_known
-from tsreason.io import shards
-from tsreason.io.datasets import read_manifest
+from tsreason.io.store import shards
+from tsreason.io.store.datasets import read_manifest
 from tsreason.progress import progress
 from tsreason.records import SPLITS, TASKS, Floats
 from tsreason.synth.catalogue import MAX_LENGTH, MIN_LENGTH, Scenario, bundled_catalogue, read_catalogue

@@ -13,7 +13,7 @@ from tsreason.progress import progress
 from tsreason.records import LETTERS
 from tsreason.render.choices import Style
 from tsreason.runs import conditions as run_conditions
-from tsreason.runs.language import Asking, LanguageEntrant
+from tsreason.runs.entrants.language import Asking, LanguageEntrant
 from tsreason.runs.plans import Job
 
 _A_CHAT_MODEL = "openai:any"  # planning never loads it

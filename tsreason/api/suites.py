@@ -9,7 +9,7 @@ from typing import Any
 
 from tsreason.api.generate import build_in_memory, design_of
 from tsreason.errors import InputError, require_known
-from tsreason.io.datasets import make_dataset
+from tsreason.io.store.datasets import make_dataset
 from tsreason.io.text import read_yaml
 from tsreason.records import Dataset
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from tsreason.llm.replies import visible
-from tsreason.synth.sandbox import Rejected
+from tsreason.sandbox.process import Rejected
 
 MAX_REPLY = 50_000  # characters
 _FENCE = re.compile(r"^[ \t]*```[\w ]*\n(.*?)^[ \t]*```", re.DOTALL | re.MULTILINE)

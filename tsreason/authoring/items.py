@@ -14,7 +14,7 @@ from tsreason.synth.families import Family
 from tsreason.synth.plans import SIBLINGS
 from tsreason.synth.wording import Voice
 from tsreason.tasks.building import Block, ask
-from tsreason.tasks.forecast import filler, forecast_item
+from tsreason.tasks.context.items import filler, forecast_item
 from tsreason.tasks.kind import Posed, kinds, set_of
 from tsreason.tasks.kinds.etiology import bare
 

@@ -9,8 +9,8 @@ import numpy as np
 from tsreason import timeline
 from tsreason.authoring.drafts import Draft
 from tsreason.records import Floats
+from tsreason.sandbox.process import Rejected, run_isolated
 from tsreason.synth.catalogue import MAX_LENGTH, MIN_LENGTH
-from tsreason.synth.sandbox import Rejected, run_isolated
 
 LARGEST, SMALLEST_SPREAD = 1e15, 1e-9
 SAME_WORDS = 0.8  # the share of two summaries' words in common, from which they count as one scenario

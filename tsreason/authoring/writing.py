@@ -15,9 +15,9 @@ from tsreason.io.files import write_text
 from tsreason.llm.protocol import LanguageModel, Reply, Request
 from tsreason.records import Prompt
 from tsreason.render.templates import render
+from tsreason.sandbox.process import Rejected
 from tsreason.synth.catalogue import bundled_catalogue
 from tsreason.synth.plans import SIBLINGS
-from tsreason.synth.sandbox import Rejected
 from tsreason.synth.wording import capital
 
 SHOWN = 20  # earlier scenarios in each prompt

@@ -33,8 +33,8 @@ def train_patch(
     **table: Any,
 ) -> None:
     """Pretrain the patch decoder on synthetic series, or fine-tune it on yours."""
-    from tsreason.api.train_patch import train_patch
-    from tsreason.forecasters.training import is_main_process
+    from tsreason.api.train.patch import train_patch
+    from tsreason.training.trainer import is_main_process
 
     train_patch(
         files,

@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from tsreason.cli.table_options import with_table_options
 from tsreason.cli.train import train_app
-from tsreason.forecasters.supervised_settings import Settings, TFTSettings, TimesNetSettings
+from tsreason.forecasters.supervised.settings import Settings, TFTSettings, TimesNetSettings
 
 Command = Callable[..., None]
 FILE_HELP = "A CSV, TSV, Excel, Parquet or .tsf file."
@@ -36,7 +36,7 @@ def _with_settings(settings: type[Settings]) -> Callable[[Command], Command]:
 
 
 def _summarise(model: Any, out: Path, more: str) -> None:
-    from tsreason.forecasters.training import is_main_process
+    from tsreason.training.trainer import is_main_process
 
     if is_main_process():
         log = model.log
@@ -58,7 +58,7 @@ def train_tft(
     **options: Any,
 ) -> None:
     """Train the Temporal Fusion Transformer on series with static, known and observed covariates."""
-    from tsreason.api.train_supervised import train_tft as run
+    from tsreason.api.train.supervised import train_tft as run
 
     model = run(file, horizon=horizon, out=out, events=events, **options)
     _summarise(model, out, "its losses" if events else "its interpretation")
@@ -69,6 +69,6 @@ def train_tft(
 @_with_settings(TimesNetSettings)
 def train_timesnet(file: Annotated[Path, Argument(help=FILE_HELP)], horizon: Horizon, out: Out, **options: Any) -> None:
     """Train TimesNet on one channel, or on the target and its --observed columns together."""
-    from tsreason.api.train_supervised import train_timesnet as run
+    from tsreason.api.train.supervised import train_timesnet as run
 
     _summarise(run(file, horizon=horizon, out=out, **options), out, "the periods that it found")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from tsreason.api import train_text as api
+from tsreason.api.train import text as api
 from tsreason.cli.train import train_app
 
 
@@ -21,7 +21,7 @@ def train_text(
     seed: Annotated[int, Option(help="Decides the first weights and every batch.")] = 0,
 ) -> None:
     """Train the reader that turns captions into adjustments for the patch decoder."""
-    from tsreason.forecasters.training import is_main_process
+    from tsreason.training.trainer import is_main_process
 
     log = api.train_text(
         out,

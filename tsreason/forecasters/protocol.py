@@ -91,8 +91,8 @@ def _from_pandas(source: Any, values: Floats, position: int) -> History:
     """A Series with a time index is sorted and made regular, with NaN in its gaps. Any other keeps its order."""
     import pandas as pd
 
-    from tsreason.io.frequency import place, spell
-    from tsreason.io.steps import step_of
+    from tsreason.io.tables.timing.frequency import place, spell
+    from tsreason.io.tables.timing.steps import step_of
 
     name, times = "" if source.name is None else str(source.name), source.index
     if isinstance(times, pd.PeriodIndex):

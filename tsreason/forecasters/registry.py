@@ -14,17 +14,17 @@ CHECKPOINT_KINDS = ("patch", "patch-text", "tft", "timesnet")
 
 # Name: the module, and the callable in it that builds the forecaster.
 _BUNDLED = {
-    "patch": ("patch", "load"),
-    "patch-text": ("patch_text", "load"),
-    "timesfm": ("timesfm", "TimesFm"),
+    "patch": ("patch.forecaster", "load"),
+    "patch-text": ("reader.forecaster", "load"),
+    "timesfm": ("baselines.timesfm", "TimesFm"),
     "tft": ("tft", "load"),
-    "timesnet": ("timesnet", "load"),
-    "naive": ("naive", "Naive"),
-    "seasonal-naive": ("naive", "SeasonalNaive"),
-    "ets": ("classical", "Ets"),
-    "arima": ("classical", "Arima"),
-    "theta": ("classical", "Theta"),
-    "oracle": ("oracle", "load"),
+    "timesnet": ("timesnet.forecaster", "load"),
+    "naive": ("baselines.naive", "Naive"),
+    "seasonal-naive": ("baselines.naive", "SeasonalNaive"),
+    "ets": ("baselines.classical", "Ets"),
+    "arima": ("baselines.classical", "Arima"),
+    "theta": ("baselines.classical", "Theta"),
+    "oracle": ("baselines.oracle", "load"),
 }
 
 

@@ -49,7 +49,7 @@ def load_model(model: object, **options: Any) -> LanguageModel:
 
         return local.load(rest, **{option: given[option] for option in LOCAL_OPTIONS if option in given})
     if scheme == "openai":
-        from tsreason.llm.remote import RemoteModel
+        from tsreason.llm.hosted.model import RemoteModel
 
         return RemoteModel(rest, **{option: given[option] for option in REMOTE_OPTIONS if option in given})
     build = entry_points(group=ENTRY_POINTS)[scheme].load()

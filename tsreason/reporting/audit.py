@@ -8,7 +8,7 @@ from rich.text import Text
 
 from tsreason.analysis.audit.findings import CLEAN, LEAK, LEVEL, MARGIN, Audit, Finding
 from tsreason.analysis.wording import counted, number
-from tsreason.reporting.formats import printable
+from tsreason.reporting.tables.formats import printable
 
 NAMED = 5
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from tsreason import timeline
 from tsreason.analysis.boards import Board, Entry
+from tsreason.analysis.forecasts.scaling import parts
 from tsreason.analysis.results import Results
-from tsreason.analysis.scaling import parts
 from tsreason.records import Answer, Floats, Item, Series
-from tsreason.reporting.tables import label
+from tsreason.reporting.tables.cells import label
 
 PACK = 128  # items, or series
 LEVELS = 2000  # a forecast is drawn to this fraction of its truth's range

@@ -7,12 +7,12 @@ from textwrap import wrap
 
 from markupsafe import Markup
 
-from tsreason.analysis import benefit
+from tsreason.analysis.forecasts import benefit
 from tsreason.analysis.results import Results
 from tsreason.analysis.scores import Score
 from tsreason.analysis.wording import Style, number
-from tsreason.reporting.formats import printable
-from tsreason.reporting.tables import label, task_name
+from tsreason.reporting.tables.cells import label, task_name
+from tsreason.reporting.tables.formats import printable
 from tsreason.reporting.templates import fill
 
 LEFT, RIGHT = 78, 312  # of the plotted area, in a figure 360 wide

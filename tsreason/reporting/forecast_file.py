@@ -11,10 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tsreason.io.files import replacing
-from tsreason.io.frequency import future_index
-from tsreason.io.tables import Table
+from tsreason.io.tables.reading import Table
+from tsreason.io.tables.timing.frequency import future_index
 from tsreason.records import DECILES, Floats
-from tsreason.reporting.formats import spreadsheet_text
+from tsreason.reporting.tables.formats import spreadsheet_text
 
 _BLOCK_ROWS = 200_000
 

@@ -9,15 +9,15 @@ from matplotlib.dates import ConciseDateFormatter, DateLocator
 from matplotlib.figure import Figure
 
 from tsreason.errors import require_known
-from tsreason.reporting.formats import printable
 from tsreason.reporting.plots import ACCENT, INK
+from tsreason.reporting.tables.formats import printable
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from tsreason.forecasters.tft_interpretation import Interpretation
-    from tsreason.forecasters.timesnet import Periods
+    from tsreason.forecasters.tft.interpretation import Interpretation
+    from tsreason.forecasters.timesnet.forecaster import Periods
 
 SHOWN_VARIABLES = 12
 SHOWN_PERIODS = 3

@@ -11,9 +11,9 @@ from tsreason.analysis.boards import ALL
 from tsreason.analysis.results import Results
 from tsreason.analysis.wording import counted
 from tsreason.reporting import browser
-from tsreason.reporting.formats import FORMATS
 from tsreason.reporting.sections import Section
-from tsreason.reporting.tables import Number, label
+from tsreason.reporting.tables.cells import Number, label
+from tsreason.reporting.tables.formats import FORMATS
 from tsreason.reporting.templates import fill
 
 REFUSAL = (

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 from tsreason.analysis.results import Results
 from tsreason.errors import InputError
 from tsreason.io.files import replacing, write_text
-from tsreason.reporting.formats import FORMATS, csv_text
-from tsreason.reporting.frames import ANSWERS, FRAMES, Frame
 from tsreason.reporting.page import page
 from tsreason.reporting.sections import Section, sections
+from tsreason.reporting.tables.formats import FORMATS, csv_text
+from tsreason.reporting.tables.frames import ANSWERS, FRAMES, Frame
 from tsreason.runs.folder import MANIFEST
 
 if TYPE_CHECKING:

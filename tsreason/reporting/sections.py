@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tsreason.analysis.results import Results
-from tsreason.reporting import choice_tables, figures, forecast_tables
+from tsreason.reporting import figures
 from tsreason.reporting.figures import Figure
-from tsreason.reporting.tables import Table
+from tsreason.reporting.tables import forecasts as forecast_tables
+from tsreason.reporting.tables import questions as choice_tables
+from tsreason.reporting.tables.cells import Table
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,12 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from tsreason.analysis.results import Results
-from tsreason.reporting import choice_tables, forecast_tables
-from tsreason.reporting.formats import printable
 from tsreason.reporting.page import REFUSAL, SUBJECTS, cards, summary
 from tsreason.reporting.result import Report
-from tsreason.reporting.tables import Cell, Number, Table
+from tsreason.reporting.tables import forecasts as forecast_tables
+from tsreason.reporting.tables import questions as choice_tables
+from tsreason.reporting.tables.cells import Cell, Number, Table
+from tsreason.reporting.tables.formats import printable
 
 GAP = 2
 LOG_WIDTH = 200  # a file or pipe has no edge, so its lines need not fold

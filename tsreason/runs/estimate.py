@@ -5,7 +5,7 @@ from typing import Any
 
 from tsreason.llm.protocol import Request
 from tsreason.llm.spending import Price, estimate_tokens
-from tsreason.runs.language import DIRECT_TOKENS, LanguageEntrant
+from tsreason.runs.entrants.language import DIRECT_TOKENS, LanguageEntrant
 from tsreason.runs.plans import Job, request_key
 from tsreason.runs.runner import Entrant
 from tsreason.runs.store import Store

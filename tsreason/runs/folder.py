@@ -13,8 +13,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from tsreason.errors import InputError
-from tsreason.io import datasets
 from tsreason.io.files import read_manifest_file, write_text
+from tsreason.io.store import datasets
 from tsreason.llm.identity import UNSTATED
 from tsreason.llm.spending import Price
 from tsreason.records import Dataset, Run

@@ -14,10 +14,10 @@ from tsreason.llm.protocol import LanguageModel
 from tsreason.progress import progress
 from tsreason.records import Item
 from tsreason.render.choices import Prompter
-from tsreason.runs.baselines import BASELINES, BaselineEntrant
+from tsreason.runs.entrants.baselines import BASELINES, BaselineEntrant
+from tsreason.runs.entrants.forecasting import ForecasterEntrant
+from tsreason.runs.entrants.language import Asking, LanguageEntrant
 from tsreason.runs.folder import RunFolder
-from tsreason.runs.forecasting import ForecasterEntrant
-from tsreason.runs.language import Asking, LanguageEntrant
 from tsreason.runs.plans import Job
 from tsreason.runs.processes import Processes
 from tsreason.runs.settings import Settings

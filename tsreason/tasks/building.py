@@ -16,7 +16,7 @@ from tsreason.synth.plans import NOISE, Key, draw_plan
 from tsreason.synth.siblings import draw_siblings
 from tsreason.synth.twins import draw_twins
 from tsreason.synth.wording import Voice
-from tsreason.tasks.forecast import CONTEXTS, forecast_items
+from tsreason.tasks.context.items import CONTEXTS, forecast_items
 from tsreason.tasks.kind import checked_set, kinds
 from tsreason.tasks.kinds.etiology import mix, standardise
 

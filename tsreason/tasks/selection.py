@@ -7,7 +7,7 @@ from itertools import zip_longest
 from zlib import crc32
 
 from tsreason.errors import InputError, require_known
-from tsreason.io.datasets import fingerprint
+from tsreason.io.store.datasets import fingerprint
 from tsreason.records import SPLITS, TASKS, Dataset, Item
 
 

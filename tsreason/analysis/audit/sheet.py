@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 
 from tsreason.analysis.boards import Positions, codes
 from tsreason.analysis.intervals import Groups
-from tsreason.io.fields import content_id
+from tsreason.io.importers.fields import content_id
 from tsreason.records import Dataset, Floats, Item
 
 LEAST_CLUSTERS = 8  # of equal size. With fewer, folds would be too unlike each other to teach anything.

@@ -1,0 +1,1 @@
+"""The errors of forecasts, and what a caption does to them."""

@@ -1,0 +1,1 @@
+"""The patch decoder, in the style of TimesFM."""

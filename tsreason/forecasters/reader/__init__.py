@@ -1,0 +1,1 @@
+"""The caption reader behind `patch-text`."""

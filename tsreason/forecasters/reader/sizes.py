@@ -1,0 +1,197 @@
+"""From an event to typed adjustments. A size or a start that the caption leaves open comes from the history."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tsreason.errors import InputError
+from tsreason.forecasters.adjustments import Adjustment, Change
+from tsreason.forecasters.baselines.naive import season_of
+from tsreason.forecasters.calendar import Calendar
+from tsreason.forecasters.reader.events import Event, window_of
+from tsreason.forecasters.reader.mentions import Mention
+from tsreason.records import Floats, History
+
+# A change with no stated size is the smaller of a share of the level and a number of recent standard deviations.
+GUESSES = {"slight": (0.1, 0.6), "plain": (0.25, 1.5), "strong": (0.5, 3.0)}
+DOUBT = 0.6  # of a guess, as a share of it
+JUMP = 3  # usual changes between readings, for a short past event to count as one
+LEAST_READINGS = 3  # to measure a size from
+
+
+def _in_own_unit(size: Mention | None, history: History) -> Mention | None:
+    """A series may itself count in millions, and then "2 million" is 2. The reading nearer to its magnitude wins."""
+    if size is None or not size.value or size.scale == 1:
+        return size
+    nearer_bare = abs(size.value) > np.nanmax(np.abs(history.values)) * np.sqrt(size.scale) / 3
+    return replace(size, value=size.value / size.scale) if nearer_bare else size
+
+
+def _level(size: Mention, history: History) -> float | None:
+    """The level that a size names, or None if it is a part of the usual level. "80%" can be either."""
+    assert size.value is not None
+    if size.percent:
+        unit = (history.unit or history.setting).lower()
+        in_percent = "%" in unit or "percent" in unit.replace(" ", "")
+        in_percent |= bool(not history.unit and 1 < np.nanmax(history.values) <= 100 and np.nanmin(history.values) >= 0)
+        return 100 * size.value if in_percent else None
+    return None if size.kind in ("share", "multiple") else size.value
+
+
+def _bound(size: Mention, history: History) -> float:
+    level = _level(size, history)
+    return float((size.value or 0) * np.nanmedian(history.values)) if level is None else level
+
+
+def _stated(event: Event, history: History) -> list[tuple[Change, float]]:
+    """Empty if the caption gives no size."""
+    size = event.size
+    if event.change in ("zero", "ignore"):
+        return [("multiply" if event.change == "zero" else "ignore", 0.0)]
+    if size is None or size.value is None:
+        return []
+    if event.change == "between" and event.extra and event.extra.value is not None:
+        low, high = sorted(_bound(one, history) for one in (size, event.extra))
+        return [("at_least", low), ("at_most", high)]
+    if event.change in ("cap", "floor"):
+        return [("at_most" if event.change == "cap" else "at_least", _bound(size, history))]
+    if event.change in ("set", "share"):
+        level = _level(size, history) if event.change == "set" or not size.percent else None
+        return [("multiply", size.value) if level is None else ("set", level)]
+    if event.change not in ("up", "down"):
+        return []
+    if size.kind == "multiple":
+        return [("multiply", 1 / size.value if event.change == "down" and size.value > 1 else size.value)]
+    signed = -abs(size.value) if event.change == "down" else size.value
+    return [("multiply", max(1 + signed, 0)) if size.kind == "share" else ("add", signed)]
+
+
+def _usual(history: History, clean: Floats) -> Floats:
+    """A rough usual value for each step: the median of the clean readings at its point of the season."""
+    season = season_of(history)
+    usual = np.full(len(clean), np.nanmedian(clean))
+    for phase in range(season if season <= len(clean) / 2 else 0):
+        if not np.isnan(clean[phase::season]).all():
+            usual[phase::season] = np.nanmedian(clean[phase::season])
+    return usual
+
+
+def _support(one: Adjustment, values: Floats, usual: Floats) -> Floats:
+    """How much nearer each reading is to the changed usual value than to the usual one."""
+    changed = {"multiply": usual * one.size, "add": usual + one.size}.get(one.change, one.size)
+    return np.nan_to_num(np.abs(values - usual) - np.abs(values - changed))
+
+
+def _found_start(one: Adjustment, history: History, past: bool) -> float:
+    """Where the history shows a state to have begun. If it does not, the state is as old as the series, or new."""
+    values, origin = history.values, len(history.values)
+    if one.change not in ("multiply", "add", "set") or one.end <= 0:
+        return -np.inf
+    steps = np.arange(origin)
+    clean = np.where(steps < origin / 2 if one.end >= origin else steps >= one.end, values, np.nan)
+    if np.isnan(clean).all():
+        return origin
+    usual = _usual(history, clean)
+    totals = np.cumsum(_support(one, values, usual)[: int(min(one.end, origin))][::-1])[::-1]
+    if len(totals) and totals.max() > 4 * np.nanmean(np.abs(clean - usual)):
+        return int(totals.argmax())
+    return -np.inf if past and one.change != "set" and one.size else origin
+
+
+def _unsized(event: Event, one: Adjustment, history: History, horizon: int) -> Adjustment:
+    """Measure a change that has begun, and guess at one that has not."""
+    values, sign = history.values, 1 if event.change == "up" else -1
+    inside = one.weights(len(values)) > 0
+    if one.end <= len(values) and inside.mean() < 0.5:
+        return replace(one, change="ignore")
+    clean = np.where(inside, np.nan, values)
+    if min((~np.isnan(part)).sum() for part in (values[inside], clean)) >= LEAST_READINGS:
+        change = float(np.nanmean((values - _usual(history, clean))[inside]))
+        return replace(one, size=sign * max(sign * change, 0.0))
+    share, deviations = GUESSES[event.degree]
+    recent = values[~np.isnan(values)][-max(2 * horizon, 8) :]
+    level, size = abs(float(recent.mean())), deviations * float(recent.std())
+    if np.nanmin(values) >= 0 and level:
+        size = min(size or np.inf, share * level)
+        return replace(one, change="multiply", size=1 + sign * size / level, doubt=DOUBT * size)
+    return replace(one, size=sign * size, doubt=DOUBT * size)
+
+
+def _is_news(one: Adjustment, values: Floats) -> bool:
+    """Whether it only reports an ordinary past reading ("the price rose to 3.20 on Monday"), which should stay."""
+    if not (1 <= one.begin < one.end <= len(values) and one.end - one.begin <= 2):
+        return False
+    changes = np.nan_to_num(np.abs(np.diff(values)))
+    return bool(changes[int(one.begin) - 1] <= JUMP * np.median(changes))
+
+
+def _refuted(one: Adjustment, history: History) -> bool:
+    """Whether the readings that it covers so far show that it is not so, as with an outlook that did not come true."""
+    values, weights = history.values, one.weights(len(history.values))
+    inside = (weights > (0 if one.change == "set" else 0.499)) & ~np.isnan(values)
+    if one.change == "ignore" or one.doubt or not inside.any():
+        return False
+    noise = float(np.median(np.nan_to_num(np.abs(np.diff(values))))) if len(values) > 1 else 0.0
+    if one.change in ("at_most", "at_least", "set"):
+        excess = values[inside] - one.size
+        misses = {"at_most": excess, "at_least": -excess, "set": np.abs(excess)}[one.change]
+        return bool(np.median(misses) > noise)
+    first = int(inside.argmax())
+    before = values[max(first - max(int(inside.sum()), season_of(history), 8), 0) : first]
+    if np.isnan(before).all():
+        return False
+    level, seen = np.nanmean(before), values[inside].mean()
+    stated = level * (one.size - 1) if one.change == "multiply" else one.size
+    # Lenient, since a trend or a season can hide part of a true change.
+    return bool(abs(seen - level - stated) > max(0.6 * abs(stated), 2 * np.nanstd(before)))
+
+
+def _cycle(event: Event, peak: float, history: History, calendar: Calendar) -> list[Adjustment]:
+    period = event.length.length.steps(calendar) if event.length and event.length.length else 0
+    if period < 2 or event.start is None:
+        return []
+    one = Adjustment("add", 1.0, peak + period / 2 * (event.start_role == "trough"), shape="cycle", period=period)
+    if event.size is None or event.size.value is None:
+        present = ~np.isnan(history.values)
+        wave = one.weights(calendar.origin)[present]
+        slope = np.cov(wave, history.values[present])[0, 1] / wave.var(ddof=1) if wave.std() > 0.1 else 0.0
+        return [replace(one, size=max(float(slope), 0.0))]
+    size = abs(event.size.value) / (2 if event.change == "swing" else 1)
+    return [replace(one, change="multiply", size=1 + size) if event.size.kind == "share" else replace(one, size=size)]
+
+
+def adjustments_of(event: Event, history: History, calendar: Calendar) -> list[Adjustment]:
+    calendar = calendar.as_of(event.written)
+    event = replace(event, size=_in_own_unit(event.size, history), extra=_in_own_unit(event.extra, history))
+    try:
+        window = window_of(event, calendar)
+    except InputError:
+        raise
+    except (OverflowError, ValueError):  # a time beyond the years 1 to 9999
+        return []
+    if window is None:
+        return []
+    if event.change in ("cycle", "swing"):
+        return _cycle(event, window.begin or 0.0, history, calendar)
+    # "Stays shut for the next 3 days" gives the end of a state, and not its start.
+    open_start = window.begin is None or (event.past and window.begin == calendar.present < window.end)
+    span = Adjustment(
+        "add", 0.0, calendar.present if window.begin is None else window.begin, window.end, share=window.share
+    )
+    if event.past and not (event.start or event.end or event.length or event.extra) and event.change != "ignore":
+        span = replace(span, begin=calendar.origin, end=np.inf)  # a bound may stand, but an undated change is over
+        if event.change not in ("cap", "floor", "between"):
+            return []
+    if event.written and not (event.start or event.end or event.length or event.extra):
+        if event.change not in ("cap", "floor", "between"):  # too loose to act on, some time after it was written
+            return []
+        span = replace(span, begin=min(span.begin, calendar.origin - 1))  # so that the readings can refute it
+    if event.change in ("up", "down", "set") and _is_news(span, history.values):
+        return []
+    found = [replace(span, change=change, size=size) for change, size in _stated(event, history)]
+    if not found and event.change in ("up", "down"):
+        found = [_unsized(event, span, history, calendar.steps - calendar.origin)]
+    if open_start:
+        found = [replace(one, begin=_found_start(one, history, event.past)) for one in found]
+    found = [one for one in found if one.end > max(one.begin, 0) and one.begin < calendar.steps]
+    return [one for one in found if not _refuted(one, history)]

@@ -1,0 +1,1 @@
+"""What TFT and TimesNet share."""

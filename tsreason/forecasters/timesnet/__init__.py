@@ -1,0 +1,1 @@
+"""TimesNet (Wu et al., 2023)."""

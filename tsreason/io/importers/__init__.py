@@ -1,0 +1,1 @@
+"""A user's own items, and the files of other benchmarks."""

@@ -1,0 +1,1 @@
+"""A user's tables of series and of notes."""

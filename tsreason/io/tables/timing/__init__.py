@@ -1,0 +1,1 @@
+"""From timestamps to regular steps."""

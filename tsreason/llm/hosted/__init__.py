@@ -1,0 +1,1 @@
+"""`openai:` models, behind OpenAI's API or any server that speaks it."""

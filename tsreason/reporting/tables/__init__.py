@@ -1,0 +1,1 @@
+"""A report's tables, and the forms in which they are written."""

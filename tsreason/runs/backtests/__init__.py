@@ -1,0 +1,1 @@
+"""A user's table and notes as forecast items."""

@@ -1,0 +1,1 @@
+"""Each sort of model's part in a run."""

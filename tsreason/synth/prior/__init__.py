@@ -1,0 +1,1 @@
+"""The synthetic series on which the patch decoder is pretrained."""

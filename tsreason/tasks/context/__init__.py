@@ -1,0 +1,1 @@
+"""Forecasts that a caption bears on."""

@@ -1,0 +1,1 @@
+"""What every trained model shares: its schedule, optimisers, saved state and checkpoint."""
