@@ -15,11 +15,10 @@ from collections import Counter
 import numpy as np
 import torch
 import transformers
-from tiny_models import NotShrunk, save_tiny
+from tiny_models import NotShrunk, load, save_tiny
 from transformers.models.auto import modeling_auto
 
 from tsreason.errors import InputError
-from tsreason.llm.local import load
 from tsreason.llm.protocol import Request
 from tsreason.records import Prompt
 
@@ -29,7 +28,7 @@ KINDS = sorted(
 TOLERANCE = 1e-4
 WRITTEN = 3
 SERIES = ("3.1, 3.4, -9.5, 3.3, 2.9, " * 3, "7, 12, 40, 55, 61, 58, 43, " * 3)
-PROMPTS = [Prompt(f"Series: {series}", question) for series in SERIES for question in ("Peak? ", "Is it rising? ")]
+PROMPTS = [Prompt.of(f"Series: {series}", question) for series in SERIES for question in ("Peak? ", "Is it rising? ")]
 SCORED = [Request(prompt, ("A", "B", "CD")) for prompt in PROMPTS]
 WRITING = [Request(prompt, max_tokens=WRITTEN, raw=True) for prompt in PROMPTS[:2]]
 

@@ -38,7 +38,7 @@ class Case:
 
 def generated(split: str, count: int, detail: str) -> Iterator[Case]:
     for series, item in draw(count, 0, split):
-        context = item.context
+        context = item.target
         assert context is not None
         past, future = np.split(series.values, [context.origin])
         index = timeline.index(series.start, series.freq, context.origin)

@@ -23,20 +23,22 @@ import peft
 import torch
 import transformers
 from local_models import questions_by_series, timed
-from tiny_models import save_tiny
+from tiny_models import load, save_tiny
 from torch.nn.functional import scaled_dot_product_attention
 
 import tsreason
-from tsreason.llm.local import hardware, load
+from tsreason.llm.local import hardware
 from tsreason.llm.local.forked import Alone, Forked
 from tsreason.llm.protocol import Request
+from tsreason.options.evaluation import Style
 from tsreason.records import Prompt
-from tsreason.render.choices import Style
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 VISION = "HuggingFaceTB/SmolVLM-256M-Instruct"
 TOLERANCE = {"float32": 1e-3, "bfloat16": 0.75}  # of a log-probability; between devices, the kernels differ too
-NUMBERS = Request(Prompt("52,47,61,58,43,", ""), max_tokens=40, raw=True, alphabet="0123456789,", stop_after=(",", 6))
+NUMBERS = Request(
+    Prompt.of("52,47,61,58,43,", ""), max_tokens=40, raw=True, alphabet="0123456789,", stop_after=(",", 6)
+)
 
 
 @cache
@@ -110,7 +112,7 @@ def check_adapter(device):
 def check_long_prefix(device):
     """gpt-oss has eager attention, whose scores for a whole prompt grow with its length squared."""
     part = hardware.PASS_TOKENS[hardware.kind_of(device)]
-    request = Request(Prompt("1, 2, 3, " * (part // 8), "Peak? "), ("A", "B"))
+    request = Request(Prompt.of("1, 2, 3, " * (part // 8), "Peak? "), ("A", "B"))
     with tempfile.TemporaryDirectory() as folder:
         plain, widths = save_tiny("gpt_oss", folder), []
         model = load(folder, device=device, dtype="float32", batch_tokens=2**20)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import tsreason
 from tsreason.io.importers import sources
-from tsreason.io.store.datasets import make_dataset
+from tsreason.io.store.columns import make_dataset
 
 
 def main() -> None:
@@ -20,7 +20,7 @@ def main() -> None:
     parser.add_argument("--conditions", default="history,caption")
     parser.add_argument("--dtype", help="for a local language model")
     options = parser.parse_args()
-    data = sources.load(options.data_dir / "cik" / "all_tasks.json")
+    data = sources.read_file(options.data_dir / "cik" / "all_tasks.json")
     if options.seed:
         items = [item for item in data.items if item.id.endswith(f"-{options.seed}")]
         data = make_dataset(f"{data.name}, seed {options.seed}", [data.series[item.id] for item in items], items)

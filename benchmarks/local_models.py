@@ -11,13 +11,16 @@ from itertools import groupby
 
 import numpy as np
 import torch
+from tiny_models import load
 
 from tsreason.api.suites import load_suite
-from tsreason.llm.local import load, onednn
+from tsreason.llm.local import onednn
 from tsreason.llm.local.tree import plant
 from tsreason.llm.protocol import Request
-from tsreason.records import LETTERS, Prompt
-from tsreason.render.choices import Prompter, Style
+from tsreason.options.evaluation import Style
+from tsreason.records import Prompt
+from tsreason.records.targets.choice import LETTERS
+from tsreason.render.questions import Prompter
 
 LENGTH = 192  # the middle one of the suite's three
 WRITTEN = 32
@@ -30,11 +33,11 @@ def questions_by_series(style, suite="standard", length=LENGTH):
     items = sorted((item for item in data.items if item.task == "qa"), key=lambda item: item.series_ids)
     for (name,), group in groupby(items, key=lambda item: item.series_ids):
         series = data.series[name]
-        if len(series.values) == length and series.family not in found:
-            found[series.family] = [
+        if len(series.values) == length and series.provenance.family not in found:
+            found[series.provenance.family] = [
                 Request(prompter.prompt(item, "series"), max_tokens=WRITTEN)
                 if style.reasoning
-                else Request(prompter.prompt(item, "series"), tuple(LETTERS[: len(item.options)]))
+                else Request(prompter.prompt(item, "series"), tuple(LETTERS[: len(item.target.options)]))
                 for item in group
             ]
     return list(found.values())
@@ -116,7 +119,7 @@ def main():
     }
     model = load(options.model, device="cpu", dtype=options.dtype)
     peer = HFLM(options.model, device="cpu", dtype=options.dtype)
-    for first in (Request(Prompt("Hello", ""), ("A", "B")), Request(Prompt("Say yes.", ""), max_tokens=2)):
+    for first in (Request(Prompt.of("Hello", ""), ("A", "B")), Request(Prompt.of("Say yes.", ""), max_tokens=2)):
         timed(model, [first])
         timed_peer(peer, [first], 1)
     limit = matmul_limit(model.network.dtype)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tsreason.io.importers.items import read_item
-from tsreason.io.store.datasets import make_dataset
+from tsreason.io.store.columns import make_dataset
 
 WORDS = [a + b + c for a in "bdfgklmnprst" for b in ("a", "e", "i", "o", "u") for c in ("n", "ld", "ster", "x", "ppy")]
 CAUSES = ("a leak", "a pump", "a storm", "a drought", "a fault", "a frost")

@@ -17,8 +17,8 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Browser, sync_playwright
 
 import tsreason
-from tsreason.io.store.datasets import read_dataset
-from tsreason.records import CHOICE_CONDITIONS
+from tsreason.io.store.reading import read_dataset
+from tsreason.records.targets.target import Question
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 TASKS = ["etiology", "qa", "whatif"]
@@ -29,9 +29,9 @@ def guesser(prompt: str) -> str:
 
 
 def make_run(folder: Path, answers: int, items_per_series: float) -> Path:
-    series = 4 * math.ceil(1.05 * answers / len(CHOICE_CONDITIONS) / items_per_series / 4)
+    series = 4 * math.ceil(1.05 * answers / len(Question.conditions) / items_per_series / 4)
     tsreason.generate(series=series, seed=0, out=folder / "data")
-    tsreason.evaluate(guesser, data=folder / "data", out=folder / "run", tasks=TASKS, conditions=CHOICE_CONDITIONS)
+    tsreason.evaluate(guesser, data=folder / "data", out=folder / "run", tasks=TASKS, conditions=Question.conditions)
     return folder / "run"
 
 

@@ -7,9 +7,9 @@ import argparse
 
 import numpy as np
 from local_models import questions_by_series, timed
+from tiny_models import load
 
-from tsreason.llm.local import load
-from tsreason.render.choices import Style
+from tsreason.options.evaluation import Style
 
 
 def main():

@@ -26,13 +26,13 @@ def cause_from_summary(series):
     """Accuracy and chance of a classifier on length, mean and spread, fitted per scenario, tested on other families."""
     by_scenario = defaultdict(list)
     for one in series:
-        if one.role == "sibling":
-            by_scenario[one.scenario].append(one)
+        if one.provenance.role == "sibling":
+            by_scenario[one.provenance.scenario].append(one)
     hits, chance = [], []
     for own in by_scenario.values():
         features = [(len(one.values), np.nanmean(one.values), np.nanstd(one.values)) for one in own]
-        causes = [one.cause for one in own]
-        hits += list(_cross_validated(features, causes, [one.family for one in own]))
+        causes = [one.texts.cause for one in own]
+        hits += list(_cross_validated(features, causes, [one.provenance.family for one in own]))
         chance += [1 / len(set(causes))] * len(own)
     return float(np.mean(hits)), float(np.mean(chance))
 
@@ -40,13 +40,13 @@ def cause_from_summary(series):
 def nearest_the_mean(series, items):
     """By kind: the accuracy of picking the option whose number is nearest the series' mean."""
     means, hits = {one.id: np.nanmean(one.values) for one in series}, defaultdict(list)
-    for item in items:
+    for item in (item for item in items if item.task != "forecast"):
         try:
-            numbers = np.array([float(option.split()[0].rstrip("%")) for option in item.options])
+            numbers = np.array([float(option.split()[0].rstrip("%")) for option in item.target.options])
         except ValueError:
             continue
         if len(set(numbers)) == 4:
-            hits[item.kind].append(np.abs(numbers - means[item.series_ids[0]]).argmin() == item.answer)
+            hits[item.kind].append(np.abs(numbers - means[item.series_ids[0]]).argmin() == item.target.answer)
     return {kind: float(np.mean(own)) for kind, own in hits.items()}
 
 
@@ -72,11 +72,13 @@ def one_series(series, items):
             by_kind[item.kind].append(item)
     best = {}
     for kind, own in by_kind.items():
-        scores, answers = [], [item.answer for item in own]
+        scores, answers = [], [item.target.answer for item in own]
         for side in (0, 1):
             visible = [values[item.series_ids[side]] for item in own]
             pairs = [(one, one.mean() + read(one).cycle)[:: 1 - 2 * side] for one in visible]
-            scores.append(np.mean([solve(item, pair) == item.answer for item, pair in zip(own, pairs, strict=True)]))
+            scores.append(
+                np.mean([solve(item, pair) == item.target.answer for item, pair in zip(own, pairs, strict=True)])
+            )
             features = [_features(one, json.loads(item.query)) for item, one in zip(own, visible, strict=True)]
             scores.append(_cross_validated(features, answers, [item.set_id for item in own]).mean())
         best[kind] = float(max(scores))
@@ -87,10 +89,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--series", type=int, default=4800)
     count = parser.parse_args().series
-    accuracy, chance = cause_from_summary(build_in_memory(design_of(4 * count, 7, pairs_only=True)).series)
+    accuracy, chance = cause_from_summary(build_in_memory(design_of(series=4 * count, seed=7, pairs_only=True)).series)
     print(f"cause from length, mean and spread: {accuracy:.1%} (chance {chance:.1%})")
-    whole = build_in_memory(design_of(count, 7, tasks=["qa", "whatif"]))
-    tags = {item.kind: item.tags for item in whole.items}
+    whole = build_in_memory(design_of(series=count, seed=7, tasks=["qa", "whatif"]))
+    tags = {item.kind: item.traits.tags for item in whole.items}
     for name, guesser in (("option nearest the mean", nearest_the_mean), ("one series of a pair", one_series)):
         print(f"{name}:")
         for kind, accuracy in sorted(guesser(whole.series, whole.items).items(), key=lambda pair: -pair[1]):

@@ -6,6 +6,9 @@ import torch
 import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
+from tsreason.llm import local
+from tsreason.options.evaluation import Backend
+
 MOST_WEIGHTS = 100_000_000
 VOCABULARY = 320  # the 256 bytes, then special tokens
 # The size that a setting is cut to, with the names that it goes by. Windows are wider than tsreason's trial prompt.
@@ -176,3 +179,8 @@ def save_tiny(kind, folder):
         raise NotShrunk(" ".join(repr(error).split())[:200]) from error
     byte_tokenizer().save_pretrained(folder)
     return model
+
+
+def load(name, **options):
+    """Any local model, with the options of the command line."""
+    return local.load(name.removeprefix("hf:"), Backend(**options))

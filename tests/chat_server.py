@@ -12,6 +12,7 @@ from contextlib import suppress
 
 from tsreason.llm.protocol import Request
 from tsreason.llm.registry import load_model
+from tsreason.options.evaluation import Backend
 from tsreason.records import Prompt
 
 FAULTS = ("429", "500", "hang", "broken", "drop")
@@ -41,11 +42,15 @@ def by_hash(body):
 
 
 def requests(count, prefixes=None):
-    return [Request(Prompt(f"Series {n % (prefixes or count)}\n", f"Question {n}")) for n in range(count)]
+    return [Request(Prompt.of(f"Series {n % (prefixes or count)}\n", f"Question {n}")) for n in range(count)]
+
+
+def hosted(price=None, budget=None, **options):
+    return load_model("openai:m", Backend(**options), price, budget)
 
 
 def ask(server, asked=None, **options):
-    replies = dict(load_model("openai:m", **{"base_url": server.url} | options).ask(asked or requests(1)))
+    replies = dict(hosted(**{"base_url": server.url} | options).ask(asked or requests(1)))
     return [replies[position] for position in sorted(replies)]
 
 

@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 from scipy.stats import norm
 
-from tsreason.io.store.datasets import make_dataset
-from tsreason.records import DECILES, Answer, Context, Item, Run, Series
+from tsreason.io.store.columns import make_dataset
+from tsreason.records import DECILES, Answer, Channel, Item, Run, Series, Texts, Traits
+from tsreason.records.targets.choice import Choice
+from tsreason.records.targets.forecast import ForecastTarget
 
 OPTIONS = ("in January", "in February", "in March", "in April")
 ORIGIN, HORIZON = 48, 12
@@ -16,11 +18,19 @@ AFFECTED = (4, 5, 6)
 def _series(name, values, group):
     setting = f"the level of pond {group}"
     return Series(
-        name, values.round(2), setting=setting, unit="cm", start="2021-01-01", freq="D", caption=f"About {name}"
+        name, (Channel(values.round(2), unit="cm"),), setting, "2021-01-01", "D", Texts(caption=f"About {name}")
     )
 
 
-def questions(groups=12, sets=10, name="made", **fields):
+def with_unit(series, unit):
+    return replace(series, channels=(Channel(series.values, unit=unit),))
+
+
+def with_traits(item, **traits):
+    return replace(item, traits=replace(item.traits, **traits))
+
+
+def questions(groups=12, sets=10, name="made", bare=False, **fields):
     """Matched sets of four. Every fifth kind is an etiology question."""
     rng, series, items = np.random.default_rng(0), [], []
     for group in range(groups):
@@ -28,18 +38,13 @@ def questions(groups=12, sets=10, name="made", **fields):
         for kind in range(sets):
             usual = {"group": f"g{group}", "scenario": f"g{group}", "matched": True, "checked": True}
             usual |= {"skill": ("trend", "noise")[kind % 2], "domain": ("water", "air", "soil")[group % 3]}
-            usual |= {
-                "question": f"When does thing {kind} happen?",
-                "options": OPTIONS,
-                "evidence": "The numbers show it.",
-            }
+            traits, asked = Traits(**usual | fields), f"When does thing {kind} happen?"
             task, set_id = "qa" if kind % 5 else "etiology", f"set{group}-{kind}"
-            items += [
-                Item(
-                    f"{set_id}-{at}", task, f"kind{kind}", set_id, (f"s{group}-{at}",), answer=answer, **usual | fields
+            for at, answer in enumerate(rng.permutation(4).tolist()):
+                names = f"{set_id}-{at}", task, f"kind{kind}", set_id, (f"s{group}-{at}",)
+                items.append(
+                    Item(*names, Choice(OPTIONS, answer), traits, asked, bare, evidence="The numbers show it.")
                 )
-                for at, answer in enumerate(rng.permutation(4).tolist())
-            ]
     return make_dataset(name, series, items)
 
 
@@ -53,24 +58,15 @@ def forecasts(groups=12, each=4, **context):
             values[ORIGIN + np.array(AFFECTED)] += 10
             name, kind = f"f{group}-{at}", ("scheduled", "bound")[at % 2]
             series.append(_series(name, values, group))
-            items.append(
-                Item(
-                    name,
-                    "forecast",
-                    kind,
-                    name,
-                    (name,),
-                    group=f"g{group}",
-                    context=Context(ORIGIN, HORIZON, **context),
-                )
-            )
+            target = ForecastTarget(ORIGIN, HORIZON, **context)
+            items.append(Item(name, "forecast", kind, name, (name,), target, Traits(f"g{group}")))
     return make_dataset("made", series, items)
 
 
 def chooser(data, model, **by_condition):
     """Answers from a function of the item for each condition. It returns an option, None to refuse, or a status."""
     for condition, choose in by_condition.items():
-        for item in (item for item in data.items if item.context is None):
+        for item in (item for item in data.items if item.task != "forecast"):
             choice = choose(item)
             status = choice if isinstance(choice, str) else "unparsed" if choice is None else "ok"
             prompt = f"Read this.\n\n{data.series[item.series_ids[0]].setting}\n\n{item.question}"
@@ -88,7 +84,7 @@ def chooser(data, model, **by_condition):
 def forecaster(data, model, **jumps):
     """Answers that foresee, under each condition, the given share of the jump."""
     for condition, share in jumps.items():
-        for item in (item for item in data.items if item.context is not None):
+        for item in (item for item in data.items if item.task == "forecast"):
             median = np.full(HORIZON, 50.0)
             median[list(AFFECTED)] += 10 * share
             yield Answer(model, item.id, condition, "ok", quantiles=median[:, None] + norm.ppf(DECILES))
@@ -102,7 +98,7 @@ def run(data, *answers, name="run", settings=None):
 def knows(share, seed=0):
     """Right on about this share of items, and guessing on the rest."""
     rng = np.random.default_rng(seed)
-    return lambda item: item.answer if rng.random() < share else int(rng.integers(len(item.options)))
+    return lambda item: item.target.answer if rng.random() < share else int(rng.integers(len(item.target.options)))
 
 
 def always_a(item):
@@ -137,11 +133,18 @@ NASTY = "=1+1 </script><img src=x onerror='window.hacked=1'> {{ 7*7 }} [red]x[/r
 def nasty_run():
     """`NASTY` in every text that comes from a user or a model."""
     plain = mixed_run()
-    series = [replace(one, setting=NASTY, unit=NASTY, caption=NASTY) for one in plain.data.series.values()]
+    series = [
+        replace(with_unit(one, NASTY), setting=NASTY, texts=Texts(caption=NASTY)) for one in plain.data.series.values()
+    ]
     items = [
-        replace(item, kind=NASTY + item.kind, context=replace(item.context, captions={"numbers": NASTY}))
-        if item.context
-        else replace(item, question=NASTY, options=(NASTY, *OPTIONS[1:]), evidence=NASTY, skill=NASTY + item.skill)
+        replace(item, kind=NASTY + item.kind, target=replace(item.target, captions={"numbers": NASTY}))
+        if item.task == "forecast"
+        else replace(
+            with_traits(item, skill=NASTY + item.traits.skill),
+            question=NASTY,
+            target=Choice((NASTY, *OPTIONS[1:]), item.target.answer),
+            evidence=NASTY,
+        )
         for item in plain.data.items
     ]
     texts = {"model": NASTY, "prompt": f"{NASTY}\n\n{NASTY}\n", "reply": NASTY + "\ud800", "probabilities": (0.25,) * 4}

@@ -7,8 +7,9 @@ import sys
 
 import numpy as np
 
-from tsreason.io.store.datasets import make_dataset
-from tsreason.records import Context, Item, Series
+from tsreason.io.store.columns import make_dataset
+from tsreason.records import Channel, Item, Series, Texts, Traits
+from tsreason.records.targets.forecast import ForecastTarget
 from tsreason.runs.folder import load_run
 
 QUESTIONS = {"What is the largest value?": max, "What is the smallest value?": min}
@@ -45,25 +46,15 @@ def forecast_data(series=3, origin=24, horizon=4):
     made, items = [], []
     for number in range(series):
         values = np.round(10.0 * (number + 1) + np.sin(np.arange(origin + horizon) * (number + 1)), 2)
-        about = {"setting": "the level of a pond", "unit": "cm", "start": "2024-01-01", "freq": "D"}
-        made.append(Series(f"s{number}", values, caption="All that happened.", **about))
+        about = "the level of a pond", "2024-01-01", "D", Texts(caption="All that happened.")
+        made.append(Series(f"s{number}", (Channel(values, unit="cm"),), *about))
         texts = {
             "captions": {"numbers": f"A pump adds {number + 5} cm.", "short": "A pump runs."},
             "placebos": {"numbers": "The pond is round."},
             "swapped": {"numbers": "A leak opens."},
         }
-        context = Context(origin, horizon, **texts)
-        items.append(
-            Item(
-                f"f{number}",
-                "forecast",
-                "scheduled",
-                f"f{number}",
-                (f"s{number}",),
-                group=f"s{number}",
-                context=context,
-            )
-        )
+        target, name = ForecastTarget(origin, horizon, **texts), f"f{number}"
+        items.append(Item(name, "forecast", "scheduled", name, (f"s{number}",), target, Traits(f"s{number}")))
     return make_dataset("ponds", made, items)
 
 

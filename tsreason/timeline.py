@@ -78,6 +78,11 @@ def labels(start: str, freq: str, length: int) -> list[str]:
     return [text.replace("T", " ") for text in np.datetime_as_string(times(start, freq, np.arange(length))).tolist()]
 
 
+def label_of(start: str, freq: str, step: int) -> str:
+    """One timestamp, for any pandas frequency."""
+    return label(start, freq, step) if is_plain(freq) else labels(start, freq, step + 1)[-1]
+
+
 def span(freq: str, steps: int = 1) -> str:
     """The time that some steps take: "1 day", "45 minutes". Other frequencies are counted in steps."""
     count, name = (steps * _step(freq)[0], _step(freq)[3]) if is_plain(freq) else (steps, "step")

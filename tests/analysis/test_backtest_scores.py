@@ -6,14 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from made_runs import forecaster, forecasts, row, run
+from made_runs import forecaster, forecasts, row, run, with_unit
 from own_items import answers, forecast_data
 
 import tsreason
 from tsreason.analysis import intervals
 from tsreason.analysis.boards import Board
-from tsreason.io.store.datasets import make_dataset
-from tsreason.records import Context, Item
+from tsreason.io.store.columns import make_dataset
+from tsreason.records import Item, Traits
+from tsreason.records.targets.forecast import ForecastTarget
 
 DAYS = 196
 
@@ -96,7 +97,7 @@ def test_series_that_move_together_make_no_false_winner_and_independent_ones_los
     """Both forecasts are off by the same amount, one up and one down, on noise that 15 series partly share."""
     rng, count, windows = np.random.default_rng(0), 15, 20
     items = [
-        Item(f"{name}@{at}", "forecast", "backtest", f"{name}@{at}", (name,), group=name, context=Context(at, 1))
+        Item(f"{name}@{at}", "forecast", "backtest", f"{name}@{at}", (name,), ForecastTarget(at, 1), Traits(name))
         for name in map(str, range(count))
         for at in range(10, 10 + windows)
     ]
@@ -140,7 +141,7 @@ def test_a_forecaster_that_raises_on_one_series_fails_there_alone(tmp_path):
 
 def test_errors_in_different_units_get_no_interval():
     data = forecasts()
-    series = [replace(one, unit=("cm", "kg")[position % 2]) for position, one in enumerate(data.series.values())]
+    series = [with_unit(one, ("cm", "kg")[position % 2]) for position, one in enumerate(data.series.values())]
     for dataset, has_interval in ((data, True), (make_dataset("mixed", series, data.items), False)):
         scores = tsreason.report(run(dataset, forecaster(dataset, "m", history=0))).scores.set_index("metric")
         assert list(scores.low[["mae", "mse", "crps"]].notna()) == [has_interval, has_interval, True]

@@ -7,7 +7,8 @@ from made_runs import always_a, chooser, forecaster, forecasts, knows, questions
 from tsreason import report
 from tsreason.analysis.forecasts import metrics
 from tsreason.analysis.forecasts.rcrps import rcrps
-from tsreason.io.store.datasets import make_dataset
+from tsreason.io.store.columns import make_dataset
+from tsreason.records.targets.choice import Choice
 
 DATA = questions()
 
@@ -17,7 +18,9 @@ def changed(data, change):
 
 
 def test_unparsed_replies_count_as_wrong_and_spoil_their_set():
-    scores = report(run(DATA, chooser(DATA, "m", series=lambda i: None if i.id.endswith("-1-0") else i.answer))).scores
+    scores = report(
+        run(DATA, chooser(DATA, "m", series=lambda i: None if i.id.endswith("-1-0") else i.target.answer))
+    ).scores
     found = {metric: row(scores, task="qa", metric=metric) for metric in ("accuracy", "set_accuracy", "unparsed")}
     assert {metric: (one.value, one.n) for metric, one in found.items()} == {
         "accuracy": (372 / 384, 384),
@@ -49,7 +52,7 @@ def test_a_model_with_no_answers_yet_has_no_score():
 
 
 def test_chance_follows_the_option_counts():
-    data = changed(DATA, lambda item: {"options": item.options[: 2 if item.task == "qa" else 4], "answer": 0})
+    data = changed(DATA, lambda item: {"target": Choice(item.target.options[: 2 if item.task == "qa" else 4], 0)})
     leaders = report(run(data, chooser(data, "m", series=always_a))).leaderboard
     assert dict(zip(leaders.task, leaders.chance, strict=True)) == pytest.approx(
         {"all": 0.45, "etiology": 0.25, "qa": 0.5}
@@ -98,12 +101,12 @@ def test_rcrps_is_weighted_and_gives_a_malformed_forecast_five():
             "region": [],
             "bounds": [],
         }
-        return {"context": replace(item.context, scoring=scoring)}
+        return {"target": replace(item.target, scoring=scoring)}
 
     data = changed(forecasts(), scored)
     answers = list(forecaster(data, "m", history=0))
     each = [
-        rcrps(a.quantiles, data.series[a.item_id].values[48:], i.context.scoring)
+        rcrps(a.quantiles, data.series[a.item_id].values[48:], i.target.scoring)
         for a, i in zip(answers, data.items, strict=True)
     ]
     answers[0], each[0] = replace(answers[0], status="unparsed"), 5
@@ -113,8 +116,11 @@ def test_rcrps_is_weighted_and_gives_a_malformed_forecast_five():
 
 
 def test_breakdowns_split_the_items_by_each_property():
-    data = changed(DATA, lambda item: {"tags": ("no-order",) * (item.kind == "kind1"), "difficulty": "easy"})
-    answers = chooser(data, "m", series=lambda item: item.answer if item.skill == "trend" else 0)
+    data = changed(
+        DATA,
+        lambda item: {"traits": replace(item.traits, tags=("no-order",) * (item.kind == "kind1"), difficulty="easy")},
+    )
+    answers = chooser(data, "m", series=lambda item: item.target.answer if item.traits.skill == "trend" else 0)
     found = report(run(data, answers, settings={"rendering": "plot"})).breakdowns
     assert (row(found, level="trend").value, row(found, level="noise").value) == (1, 0.25)
     assert (row(found, level="no-order").n, row(found, by="shortcut", level="none").n) == (48, 432)

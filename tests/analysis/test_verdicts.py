@@ -1,10 +1,8 @@
-from dataclasses import replace
-
 import pytest
-from made_runs import always_a, chooser, forecaster, forecasts, knows, questions, row, run
+from made_runs import always_a, chooser, forecaster, forecasts, knows, questions, row, run, with_traits
 
 from tsreason import report
-from tsreason.io.store.datasets import make_dataset
+from tsreason.io.store.columns import make_dataset
 
 MATCHED, UNMATCHED = questions(), questions(matched=False, checked=False)
 
@@ -54,14 +52,16 @@ def test_unmatched_items_must_beat_real_blind_answers_too(blind, finding):
 
 
 def test_sets_that_lost_members_are_no_longer_matched():
-    filtered = make_dataset("filtered", MATCHED.series.values(), [one for one in MATCHED.items if one.answer < 2])
+    filtered = make_dataset(
+        "filtered", MATCHED.series.values(), [one for one in MATCHED.items if one.target.answer < 2]
+    )
     assert verdict(filtered, series=always_a, blind=always_a).finding == "beats chance"
 
 
 def test_a_lead_that_comes_from_shortcuts_is_said_to():
-    items = [replace(item, tags=("no-order",) * (item.kind in ("kind1", "kind2"))) for item in MATCHED.items]
+    items = [with_traits(item, tags=("no-order",) * (item.kind in ("kind1", "kind2"))) for item in MATCHED.items]
     data = make_dataset("tagged", MATCHED.series.values(), items)
-    found = verdict(data, series=lambda item: item.answer if item.tags else 0)
+    found = verdict(data, series=lambda item: item.target.answer if item.traits.tags else 0)
     assert "On kinds with no shortcut: 25.0% (20.4 to 30.2), no better than chance" in found.reason
 
 

@@ -10,8 +10,8 @@ from planted_leaks import LEAKS, clean_rows, dataset, leaky_rows
 import tsreason
 from tsreason.api.suites import load_suite
 from tsreason.errors import InputError
-from tsreason.io.importers import sources
-from tsreason.io.store.datasets import make_dataset
+from tsreason.io.store.columns import make_dataset
+from tsreason.io.store.reading import read_dataset
 
 
 def write(path, rows):
@@ -68,7 +68,7 @@ def test_faulty_options_and_shared_series_are_named():
 def test_the_filter_drops_the_leaking_items_and_does_not_overshoot(tmp_path, leak):
     rows, planted = leaky_rows(leak, seed=1)
     audit = tsreason.audit(dataset(rows), filter=tmp_path / "subset")
-    kept = {item.id for item in sources.load(tmp_path / "subset").items}
+    kept = {item.id for item in read_dataset(tmp_path / "subset").items}
     assert audit.leak and not audit.filtered.leak
     assert len(kept & planted) < 60 and len(kept - planted) > 720
     assert not tsreason.audit(tmp_path / "subset", seed=5).leak
@@ -112,7 +112,7 @@ def test_refusals_do_not_pass_for_a_clean_benchmark(tmp_path, answered, verdict)
     """The model knows every answer without the series, and gives one in four of them, or none."""
     data = questions(groups=40, sets=5, matched=False)
     items = [replace(item, question=f"What of {item.id}?", set_id=item.id) for item in data.items]
-    keys = {item.question: "ABCD"[item.answer] for item in (items[::answered] if answered else ())}
+    keys = {item.question: "ABCD"[item.target.answer] for item in (items[::answered] if answered else ())}
 
     def model(prompt):
         return keys.get(re.search(r"What of .*\?", prompt)[0], "I would rather not say.")

@@ -11,6 +11,7 @@ import tsreason
 from tsreason import InputError, timeline
 from tsreason.forecasters.baselines import classical
 from tsreason.forecasters.baselines.naive import Naive
+from tsreason.forecasters.protocol import Abilities
 from tsreason.io.tables.reading import read_table
 from tsreason.runs.backtests.windows import rolling_dataset
 from tsreason.runs.folder import load_run
@@ -42,10 +43,8 @@ def score(report, model, metric, condition="history"):
 class Spy(Naive):
     """Remembers what it was trained on and shown."""
 
-    reads_captions = True
-
     def __init__(self, fitted=True):
-        self.fitted, self.shown = fitted, []
+        self.fitted, self.shown, self.can = fitted, [], Abilities(reads_captions=True, trains=not fitted)
         if not fitted:
             self.fit = lambda histories, horizon: vars(self).update(trained=histories, fitted=True)
 
@@ -74,7 +73,7 @@ def test_every_window_is_scored_as_by_hand(tmp_path):
 
 def test_series_are_the_groups_or_else_blocks_of_origins():
     def groups(frame, stride):
-        return [item.group for item in rolling_dataset(read_table(frame), 4, 8, stride).items]
+        return [item.traits.group for item in rolling_dataset(read_table(frame), 4, 8, stride).items]
 
     assert groups(table((60, 60)), 4) == ["s0"] * 8 + ["s1"] * 8
     assert groups(table(), 4) == [f"block {n}" for n in (1, 1, 2, 2, 3, 3, 4, 4)]

@@ -99,16 +99,16 @@ def test_the_input_is_never_overwritten(tmp_path):
 
 def test_a_model_that_must_be_trained_is_fitted_on_the_table_and_sees_future_covariates():
     class Priced:
-        fitted = False
+        fitted, uses_covariates = False, True
 
-        def fit(self, histories, horizon):
-            self.prices = histories[0].covariates.known["price"].to_numpy()[-horizon:]
+        def fit(self, histories, horizon, covariates):
+            self.margin = covariates[0].known["price"].iloc[0] - histories[0][0]
 
-        def predict(self, histories, horizon, captions=None):
-            return np.tile(self.prices[:, None], (1, 1, 9))
+        def predict(self, histories, horizon, captions=None, covariates=None):
+            return np.tile(covariates[0].known["price"].to_numpy()[-horizon:, None] - self.margin, (1, 1, 9))
 
     frame = pd.DataFrame({"y": [1, 2, np.nan, np.nan], "price": [5, 6, 7, 8]})
-    assert tsreason.forecast(frame, 2, Priced(), known="price")["median"].tolist() == [7, 8]
+    assert tsreason.forecast(frame, 2, Priced(), known="price")["median"].tolist() == [3, 4]
 
 
 def test_a_series_that_ends_early_is_filled_to_the_end_or_named(caplog):

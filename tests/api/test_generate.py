@@ -11,8 +11,9 @@ import yaml
 
 import tsreason
 from tsreason.api.suites import load_suite, suite_files
-from tsreason.io.store import shards
-from tsreason.io.store.datasets import fingerprint, read_dataset
+from tsreason.io.store import blocks
+from tsreason.io.store.columns import fingerprint
+from tsreason.io.store.reading import read_dataset
 from tsreason.tasks.building import Design
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -49,7 +50,7 @@ def test_shards_from_separate_machines_add_up_to_the_same_dataset(tmp_path, smal
 
 
 def test_a_run_stopped_by_a_full_disk_resumes_without_redoing_blocks(tmp_path, small_blocks, monkeypatch):
-    write, written = shards.write_block, []
+    write, written = blocks.write_block, []
 
     def fill_up_once(folder, block, *rest, **tallies):
         written.append(block)
@@ -58,7 +59,7 @@ def test_a_run_stopped_by_a_full_disk_resumes_without_redoing_blocks(tmp_path, s
         write(folder, block, *rest, **tallies)
 
     tsreason.generate(series=48, seed=4, out=tmp_path / "clean", workers=1, **SMALL)
-    monkeypatch.setattr(shards, "write_block", fill_up_once)
+    monkeypatch.setattr(blocks, "write_block", fill_up_once)
     with pytest.raises(OSError, match="No space"):
         tsreason.generate(series=48, seed=4, out=tmp_path / "stopped", workers=1, **SMALL)
     tsreason.generate(series=48, seed=4, out=tmp_path / "stopped", workers=1, **SMALL)
@@ -123,11 +124,11 @@ def test_an_export_holds_worked_answers_from_the_train_split_only(folder, tmp_pa
     for row in map(json.loads, rows):
         (user, assistant), source = row["messages"], items.get(row["id"]) or data.series[row["id"]]
         tasks.add(row["task"])
-        assert source.split == "train"
+        assert (source.provenance if row["task"] == "caption" else source.traits).split == "train"
         if row["task"] == "caption":
-            assert assistant["content"] == source.caption and source.caption not in user["content"]
+            assert assistant["content"] == source.texts.caption and source.texts.caption not in user["content"]
         else:
-            assert assistant["content"] == f"{source.evidence}\nAnswer: {'ABCD'[source.answer]}"
+            assert assistant["content"] == f"{source.evidence}\nAnswer: {'ABCD'[source.target.answer]}"
             assert source.question in user["content"]
     assert tasks == {"caption", "etiology", "qa", "whatif"}
     with pytest.raises(tsreason.InputError, match="exists already"):
@@ -181,7 +182,7 @@ tsreason.gallery("page", scenarios=own, series=8)
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
     data = read_dataset(tmp_path / "data")
     assert len(data.series) == len(data.items) == 72
-    assert "A <b>rise</b> {0} occurs." in data.items[0].options
+    assert "A <b>rise</b> {0} occurs." in data.items[0].target.options
     page = (tmp_path / "page" / "gallery.md").read_text(encoding="utf-8")
     assert r"\<b\>rise" in page and "<b>" not in page and (tmp_path / "page" / "gallery" / "bucket.png").exists()
 
@@ -190,7 +191,7 @@ tsreason.gallery("page", scenarios=own, series=8)
 def test_a_suite_has_its_pinned_items_from_the_test_split(name):
     suite = load_suite(name)
     assert suite.fingerprint == yaml.safe_load(suite_files()[name].read_text(encoding="utf-8"))["fingerprint"]
-    assert {item.split for item in suite.items} == {"test"}
+    assert {item.traits.split for item in suite.items} == {"test"}
     assert {item.task for item in suite.items} == {"etiology", "qa", "whatif", "forecast"}
 
 

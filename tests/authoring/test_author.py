@@ -10,7 +10,7 @@ from chat_server import ChatServer, completion, prompt_of
 
 import tsreason
 from tsreason.authoring.drafts import read_draft
-from tsreason.io.store.datasets import read_dataset
+from tsreason.io.store.reading import read_dataset
 from tsreason.sandbox.process import Rejected, run_isolated
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
@@ -105,12 +105,12 @@ def test_the_model_is_shown_twenty_earlier_scenarios_its_own_included(authored):
 
 def test_the_dataset_keeps_its_code_and_says_what_is_unchecked(authored):
     data = read_dataset(authored[0].path)
-    assert {one.caption_source for one in data.series.values()} == {"model-written"}
-    checked = {(item.task, item.checked) for item in data.items}
+    assert {one.texts.caption_source for one in data.series.values()} == {"model-written"}
+    checked = {(item.task, item.traits.checked) for item in data.items}
     assert checked == {("etiology", False), ("qa", True), ("whatif", True), ("forecast", False)}
     assert {one.freq for one in data.series.values()} == {"", "D", "30s", "W", "h", "YS", "MS", "15min"}
     one = next(iter(data.series.values()))
-    recipe = json.loads(one.recipe)
+    recipe = json.loads(one.provenance.recipe)
     np.testing.assert_array_equal(run_isolated(recipe["code"], [recipe["seed"]])[0].round(one.decimals), one.values)
 
 

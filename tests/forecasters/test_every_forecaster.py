@@ -34,7 +34,7 @@ def forecaster(name):
     if name in ("ets", "arima", "theta"):
         pytest.importorskip("statsforecast")
     model = load_forecaster(name)
-    if hasattr(model, "fit"):
+    if model.can.trains:
         model = type(model)(steps=20, width=8, batch_size=8)
         model.fit([WAVE], HORIZON)
     return model

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from tsreason import InputError, load_forecaster
-from tsreason.forecasters.protocol import as_history, predict_records
+from tsreason.forecasters.protocol import as_history
+from tsreason.forecasters.registry import as_forecaster
 from tsreason.records import History
 
 
@@ -54,4 +55,4 @@ def test_a_users_forecaster_must_return_deciles():
             return np.zeros((len(histories), horizon))
 
     with pytest.raises(InputError, match=r"shaped \(1, 2, 9\), not \(1, 2\)"):
-        predict_records(Flat(), [History(np.ones(3))], 2)
+        as_forecaster(Flat()).predict([History(np.ones(3))], 2)

@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from tsreason.llm.replies import read_choice, visible
+from tsreason.records.replies import visible
+from tsreason.records.targets.choice import read_choice
 
 NUMBERS = ("14", "4", "-4", "4.5")
 WORDS = ("A heater broke down", "A window was left open", "The sensor stuck", "The sensor stuck, then recovered")

@@ -6,8 +6,9 @@ import pytest
 from made_runs import NASTY, always_a, chooser, forecaster, forecasts, mixed_run, nasty_run, questions, row, run
 
 from tsreason import report
-from tsreason.io.store.datasets import make_dataset
-from tsreason.records import Context, Item, Series
+from tsreason.io.store.columns import make_dataset
+from tsreason.records import Channel, Item, Series
+from tsreason.records.targets.forecast import ForecastTarget
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +63,7 @@ def test_an_item_shows_its_plot_siblings_answer_prompt_and_reply(visit, mixed):
     counts(page, "of 1 item")
     page.click(".list summary")
     view = page.locator(".list .item")
-    assert item.options[item.answer] in view.locator(".options .good").inner_text()
+    assert item.target.options[item.target.answer] in view.locator(".options .good").inner_text()
     assert item.evidence in view.inner_text()
     plot = view.locator("figure > svg").first
     plot.hover(position={"x": plot.bounding_box()["width"] - 2, "y": 60})
@@ -112,8 +113,8 @@ def test_each_dataset_has_a_browser_of_its_own(visit, tmp_path):
 
 
 def test_a_long_series_is_drawn_around_its_forecast_at_the_right_dates(visit, tmp_path):
-    series = Series("long", np.arange(5000.0), start="2000-01-01", freq="D")
-    items = [Item(f"at{at}", "forecast", "", f"at{at}", ("long",), context=Context(at, 12)) for at in (4988, 4000)]
+    series = Series("long", (Channel(np.arange(5000.0)),), start="2000-01-01", freq="D")
+    items = [Item(f"at{at}", "forecast", "", f"at{at}", ("long",), ForecastTarget(at, 12)) for at in (4988, 4000)]
     data = make_dataset("long", [series], items)
     page = visit(report(run(data, forecaster(data, "m", history=0)), tmp_path).path)
     plot = page.locator(".examples figure > svg")

@@ -12,8 +12,9 @@ from made_runs import NASTY, always_a, chooser, forecasts, nasty_run, questions,
 
 from tsreason import InputError, quiz, report
 from tsreason.analysis.human import choose, key
-from tsreason.io.store.datasets import make_dataset
-from tsreason.records import Item, Series
+from tsreason.io.store.columns import make_dataset
+from tsreason.records import Channel, Item, Series, Texts
+from tsreason.records.targets.choice import Choice
 
 DATA = questions()
 RUN = run(DATA, chooser(DATA, "m", series=always_a))
@@ -27,7 +28,7 @@ def test_a_person_takes_the_quiz_and_becomes_a_row_of_the_report(visit, tmp_path
     page, items = visit(quiz(DATA, out=tmp_path / "quiz.html", limit=5), width=390), choose(DATA, 5, 0)
     for number, item in enumerate(items[:4]):
         assert page.locator("legend").inner_text() == item.question
-        page.locator("fieldset label").nth(item.answer if number else (item.answer + 1) % 4).click()
+        page.locator("fieldset label").nth(item.target.answer if number else (item.target.answer + 1) % 4).click()
         page.click("#next")
     page.reload()
     page.get_by_text("4 of 5 answered").wait_for()
@@ -52,8 +53,13 @@ def test_markup_in_a_question_stays_text(visit, tmp_path):
 
 
 def test_the_page_is_the_same_whatever_the_answers_are(tmp_path):
-    items = [replace(item, id="x" + item.id, answer=3 - item.answer, evidence="Other.") for item in DATA.items]
-    other = make_dataset("other", [replace(one, caption="Other", cause="other") for one in DATA.series.values()], items)
+    items = [
+        replace(item, id="x" + item.id, target=replace(item.target, answer=3 - item.target.answer), evidence="Other.")
+        for item in DATA.items
+    ]
+    other = make_dataset(
+        "other", [replace(one, texts=Texts(caption="Other", cause="other")) for one in DATA.series.values()], items
+    )
     assert quiz(DATA, out=tmp_path / "a.html").read_text() == quiz(other, out=tmp_path / "b.html").read_text()
 
 
@@ -64,14 +70,17 @@ def test_a_bare_item_shows_no_setting_unit_or_dates(tmp_path):
 
 def test_a_quiz_has_one_sibling_from_a_set_and_spreads_over_tasks_and_groups():
     assert len({item.set_id for item in choose(DATA, 10_000, 0)}) == len(choose(DATA, 10_000, 0)) == 120
-    assert set(Counter((item.task, item.group) for item in choose(DATA, 24, 0)).values()) == {1}
+    assert set(Counter((item.task, item.traits.group) for item in choose(DATA, 24, 0)).values()) == {1}
     assert choose(DATA, 24, 0) == choose(DATA, 24, 0) != choose(DATA, 24, 1)
 
 
 def test_a_stored_file_of_answers_is_still_scored():
-    series = [Series("up", np.array([1.0, 2.5, np.nan, 4.0])), Series("down", np.array([4.0, 3.0, 2.0, 1.0]))]
+    series = [
+        Series("up", (Channel(np.array([1.0, 2.5, np.nan, 4.0])),)),
+        Series("down", (Channel(np.array([4.0, 3.0, 2.0, 1.0])),)),
+    ]
     items = [
-        Item(one.id, "qa", "trend", one.id, (one.id,), "Which way?", ("up", "down"), at)
+        Item(one.id, "qa", "trend", one.id, (one.id,), Choice(("up", "down"), at), question="Which way?")
         for at, one in enumerate(series)
     ]
     data = make_dataset("tiny", series, items)
@@ -87,8 +96,8 @@ KEY = key(DATA, DATA.items[0])
     ("saved", "message"),
     [
         ([1], "nor a file of answers"),
-        ({"format": 2}, "Upgrade tsreason"),
-        ({"format": 1, "name": "", "answers": {KEY: 4}}, "the choice 4 for a question with 4 options"),
+        ({"format": 3}, "Upgrade tsreason"),
+        ({"format": 1, "name": "", "answers": {KEY: 4}}, "'E', which is no answer"),
         ({"format": 1, "name": "", "answers": {KEY: 0, "other": 0}}, "Only 1 of the 2 questions"),
     ],
 )

@@ -9,9 +9,12 @@ import pytest
 from own_items import score, shown_numbers
 
 import tsreason
-from tsreason.io.store.datasets import make_dataset, read_dataset
-from tsreason.records import LETTERS
-from tsreason.render.choices import Prompter, Style
+from tsreason.io.store.columns import make_dataset
+from tsreason.io.store.reading import read_dataset
+from tsreason.io.store.shards import as_one_shard
+from tsreason.options.evaluation import Style
+from tsreason.records.targets.choice import LETTERS
+from tsreason.render.questions import Prompter
 from tsreason.tasks.selection import select
 
 CHOICE_TASKS = ["etiology", "qa", "whatif"]
@@ -36,12 +39,12 @@ def guesser(salt):
 @pytest.mark.parametrize("style", [Style(), Style("plot", reasoning=True)])
 def test_every_function_of_the_blind_prompt_scores_exactly_chance(generated, limit, style):
     """Among the items of a kind that share a blind prompt, each letter is right equally often. So no function gains."""
-    data = select(generated, limit=limit)
+    data = select(as_one_shard(generated), limit=limit).whole()
     prompter = Prompter(data, style)
     keys, prompts_of_set = defaultdict(Counter), defaultdict(set)
     for item in data.items:
         prompt = prompter.prompt(item, "blind")
-        keys[item.kind, prompt, len(item.options)][item.answer] += 1
+        keys[item.kind, prompt, len(item.target.options)][item.target.answer] += 1
         prompts_of_set[item.set_id].add(prompt)
     assert {len(prompts) for prompts in prompts_of_set.values()} == {1}
     for (kind, _, options), counts in keys.items():
@@ -64,9 +67,9 @@ def test_guessers_score_exactly_chance_when_blind_and_refusing_is_not_using_the_
 
     models = {"hash": guesser("y"), "always C": lambda prompt: "C", "refuser": refuses_when_blind}
     report = tsreason.evaluate({**models, "solver": "solver", "random": "random"}, generated, tmp_path, limit=400)
-    data = select(generated, limit=400)
+    data = select(as_one_shard(generated), limit=400).whole()
     for task in CHOICE_TASKS:
-        chances = [1 / len(item.options) for item in data.items if item.task == task]
+        chances = [1 / len(item.target.options) for item in data.items if item.task == task]
         for model in ("hash", "solver", "random"):
             assert score(report, model=model, task=task, condition="blind") == pytest.approx(
                 sum(chances) / len(chances)

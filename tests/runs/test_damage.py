@@ -17,7 +17,8 @@ import tsreason
 from tsreason.analysis.human import key
 from tsreason.errors import InputError
 from tsreason.io.importers import sources
-from tsreason.io.store.datasets import fingerprint, make_dataset, read_dataset
+from tsreason.io.store.columns import fingerprint, make_dataset
+from tsreason.io.store.reading import read_dataset
 from tsreason.runs.folder import load_run
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -34,7 +35,7 @@ def dataset(tmp_path_factory):
 def run(tmp_path_factory):
     """Questions and forecasts, from a hosted model and two baselines, and a person's answers."""
     folder = tmp_path_factory.mktemp("made")
-    asked, ahead = sources.load(write_items(folder / "items.jsonl")), forecast_data()
+    asked, ahead = sources.read_file(write_items(folder / "items.jsonl")), forecast_data()
     data = make_dataset("both", [*asked.series.values(), *ahead.series.values()], asked.items + ahead.items)
     with ChatServer(lambda body: completion(ROWS) if "2024-01-25" in prompt_of(body) else by_hash(body)) as server:
         options = {"base_url": server.url, "samples": 2, "price": [1, 2], "references": False}
@@ -144,7 +145,7 @@ def test_each_persons_answers_stay_in_the_run(tmp_path):
     tsreason.evaluate("random", items, out)
     data = load_run(out).data
     for name, miss in (("Ada", 0), ("Bo", 1), ("Bo", 1)):
-        choices = {key(data, item): (item.answer + miss) % 4 for item in data.items}
+        choices = {key(data, item): (item.target.answer + miss) % 4 for item in data.items}
         saved.write_text(json.dumps({"format": 1, "name": name, "answers": choices}))
         tsreason.report([out, saved])
     saved.unlink()

@@ -13,6 +13,7 @@ import tsreason
 from tsreason.errors import InputError, RunError
 from tsreason.llm.protocol import Reply, Request
 from tsreason.records import Prompt
+from tsreason.records.messages import Image as Picture
 from tsreason.runs.folder import load_run
 from tsreason.runs.journal import Journal
 from tsreason.runs.plans import request_key
@@ -83,11 +84,11 @@ def test_a_line_that_a_crash_cut_short_is_skipped_and_harms_no_other(tmp_path):
 
 
 def test_the_key_of_a_call_covers_its_prompt_images_parameters_and_sample():
-    base = Request(Prompt("a", "b"))
+    base = Request(Prompt.of("a", "b"))
     changes = {"labels": ("A",), "max_tokens": 1, "temperature": 0.0, "sample": 1, "raw": True, "alphabet": "1"}
-    changes |= {"stop_after": (",", 1), "prompt": Prompt("a", "b", (b"png",))}
+    changes |= {"stop_after": (",", 1), "prompt": Prompt.of("a", "b", Picture(b"png")), "tools": ({"name": "python"},)}
     assert changes.keys() == vars(base).keys()
-    assert len({request_key(base), *(request_key(replace(base, **{k: v})) for k, v in changes.items())}) == 9
+    assert len({request_key(base), *(request_key(replace(base, **{k: v})) for k, v in changes.items())}) == 10
 
 
 def test_a_changed_endpoint_setting_or_dataset_is_refused_and_another_model_is_asked_anew(items, out, tmp_path):
@@ -140,7 +141,7 @@ def test_unparsed_replies_count_as_wrong(items, out):
 def test_raw_replies_are_kept_and_read_anew_with_no_model(items, out, monkeypatch):
     tsreason.evaluate(lambda prompt: f"My vote: <{reader(prompt)}{reader(prompt)}>", items, out, conditions=["series"])
     assert score(tsreason.report(out), task="qa") == 0
-    monkeypatch.setattr("tsreason.runs.store.read_choice", lambda reply, options: "ABCD".index(reply[-2]))
+    monkeypatch.setattr("tsreason.records.targets.choice.read_choice", lambda reply, options: "ABCD".index(reply[-2]))
     assert score(tsreason.report(out), task="qa") == 1
 
 
@@ -269,7 +270,7 @@ def test_a_folder_with_other_contents_is_left_alone(items, out):
 def test_a_run_of_format_1_opens_and_a_later_format_is_refused(out):
     shutil.copytree(STORED, out)
     found = {(one.model, one.item_id, one.condition): one for one in load_run(out).answers}
-    assert found["reader", "item-1", "series"].choice == load_run(out).data.items[0].answer
+    assert found["reader", "item-1", "series"].choice == load_run(out).data.items[0].target.answer
     assert found["naive", "f0", "history"].quantiles[:, 4].tolist() == [9.15] * 4
     manifest = json.loads((out / "run.json").read_text())
     (out / "run.json").write_text(json.dumps(manifest | {"format": 99}))

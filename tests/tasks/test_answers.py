@@ -20,7 +20,7 @@ FACTS |= {"stray-time", "stray-count", "input-delay"}  # their truth is the plan
 
 @cache
 def drawn():
-    whole = build_in_memory(design_of(240, 5, tasks=["qa", "whatif"]))
+    whole = build_in_memory(design_of(series=240, seed=5, tasks=["qa", "whatif"]))
     return {one.id: one for one in whole.series}, whole.items
 
 
@@ -43,10 +43,10 @@ class Asked:
         self.per_step = int(timeline.span(one.freq).split()[0])
         steps = re.search(r"(?:the|comes|reading) (\d+)[ -]", words)
         self.steps = int(steps[1]) if steps else None
-        self.period = int(re.search(r'"period": (\d+)', one.recipe)[1])
+        self.period = int(re.search(r'"period": (\d+)', one.provenance.recipe)[1])
         self.stretches = [slice(*pair) for pair in zip(self.at[::2], self.at[1::2], strict=False)]
-        if not self.at and re.match(f"{TIME} to", item.options[0]):
-            self.stretches = [slice(*map(self.times.index, option.split(" to "))) for option in item.options]
+        if not self.at and re.match(f"{TIME} to", item.target.options[0]):
+            self.stretches = [slice(*map(self.times.index, option.split(" to "))) for option in item.target.options]
         self.parts = [self.all.loc[stretch] for stretch in self.stretches]
         self.x = self.parts[0] if self.parts else self.all
         self.y = self.twin[self.x.index]
@@ -157,13 +157,15 @@ def test_the_key_is_what_a_reader_of_the_question_works_out(kind):
     series, items = drawn()
     # A bare year cannot be told from any other number in a question, so yearly series are left to the solver.
     own = [item for item in items if item.kind == kind and not series[item.series_ids[0]].freq.endswith("YS")]
-    own = [item for split in ("train", "validation", "test") for item in [i for i in own if i.split == split][:16]]
+    own = [
+        item for split in ("train", "validation", "test") for item in [i for i in own if i.traits.split == split][:16]
+    ]
     assert len(own) >= 8
     for item in own:
-        answer, right = WORKED[kind](Asked(item, series)), item.options[item.answer]
+        answer, right = WORKED[kind](Asked(item, series)), item.target.options[item.target.answer]
         if isinstance(answer, str):
-            assert re.fullmatch(answer, right), (item.question, item.options)
+            assert re.fullmatch(answer, right), (item.question, item.target.options)
         else:
             shown = re.match(NUMBER, right)[0]
             half_a_digit = 0.5 * 10.0 ** -len(shown.partition(".")[2])
-            assert abs(float(shown) - answer) <= half_a_digit + 1e-6, (item.question, item.options, answer)
+            assert abs(float(shown) - answer) <= half_a_digit + 1e-6, (item.question, item.target.options, answer)

@@ -12,12 +12,13 @@ from hypothesis import strategies as st
 
 import tsreason
 from tsreason.api.generate import build_in_memory, design_of
-from tsreason.io.store.datasets import make_dataset
+from tsreason.io.store.columns import make_dataset
+from tsreason.io.store.shards import as_one_shard
 from tsreason.synth.catalogue import bundled_catalogue
 from tsreason.synth.families import caption_family, random_plans
 from tsreason.synth.siblings import draw_siblings
 from tsreason.synth.wording import Voice, _slots
-from tsreason.tasks.context.items import CONTEXTS
+from tsreason.tasks.context.announcements import CONTEXTS
 from tsreason.tasks.kind import checked_set, kinds
 from tsreason.tasks.selection import select
 from tsreason.tasks.solver import solve
@@ -25,7 +26,7 @@ from tsreason.tasks.solver import solve
 
 @cache
 def whole():
-    return build_in_memory(design_of(4 * len(bundled_catalogue()), 3))
+    return build_in_memory(design_of(series=4 * len(bundled_catalogue()), seed=3))
 
 
 @cache
@@ -41,7 +42,7 @@ def sets_of(items):
 
 
 def test_one_round_covers_every_scenario_and_kind():
-    assert {one.scenario for one in whole().series} == {scenario.name for scenario in bundled_catalogue()}
+    assert {one.provenance.scenario for one in whole().series} == {scenario.name for scenario in bundled_catalogue()}
     assert {item.kind for item in whole().items} == {*kinds(), *CONTEXTS}
     tasks = Counter(kind.task for kind in kinds().values())
     assert tasks["qa"] >= 30 and tasks["whatif"] >= 12
@@ -52,22 +53,22 @@ def test_one_round_covers_every_scenario_and_kind():
 
 def test_every_sibling_is_asked_at_least_eight_questions():
     asked = Counter(item.series_ids[0] for item in whole().items if item.task == "qa")
-    assert min(asked[one.id] for one in whole().series if one.role == "sibling") >= 8
+    assert min(asked[one.id] for one in whole().series if one.provenance.role == "sibling") >= 8
 
 
 def test_a_set_shares_its_words_and_has_each_option_right_once():
-    for members in sets_of(item for item in whole().items if item.options):
-        assert len({(item.question, item.options, item.query) for item in members}) == 1
-        assert sorted(item.answer for item in members) == [0, 1, 2, 3]
-        assert len(set(members[0].options)) == 4
+    for members in sets_of(item for item in whole().items if item.task != "forecast"):
+        assert len({(item.question, item.target.options, item.query) for item in members}) == 1
+        assert sorted(item.target.answer for item in members) == [0, 1, 2, 3]
+        assert len(set(members[0].target.options)) == 4
         shown = [dataset().series[item.series_ids[0]] for item in members]
         assert len({(one.setting, one.unit, one.start, one.freq, len(one.values)) for one in shown}) == 1
 
 
 def test_the_solver_finds_every_answer_and_cannot_without_the_values():
-    for item in [item for item in whole().items if item.options][::7]:
-        hidden = replace(item, answer=-1, evidence="")
-        assert solve(hidden, [dataset().series[name].values for name in item.series_ids]) == item.answer
+    for item in [item for item in whole().items if item.task != "forecast"][::7]:
+        hidden = replace(item, target=None, evidence="")
+        assert solve(hidden, [dataset().series[name].values for name in item.series_ids]) == item.target.answer
         assert solve(hidden, None) is None
 
 
@@ -101,14 +102,16 @@ def test_the_option_nearest_the_mean_is_no_shortcut():
 
 
 def test_length_mean_and_spread_do_not_tell_the_cause():
-    series = build_in_memory(design_of(2400, 1, pairs_only=True, split="validation")).series
+    series = build_in_memory(design_of(series=2400, seed=1, pairs_only=True, split="validation")).series
     accuracy, chance = shortcuts.cause_from_summary(series)
     assert abs(accuracy - chance) < 0.05
 
 
 def test_easy_etiology_shows_four_standardised_series_from_four_scenarios():
     for members in sets_of(item for item in whole().items if item.kind == "scenario"):
-        assert len({item.scenario for item in members}) == 4 and len({item.group for item in members}) == 1
+        assert (
+            len({item.traits.scenario for item in members}) == 4 and len({item.traits.group for item in members}) == 1
+        )
         for item in members:
             one = dataset().series[item.series_ids[0]]
             assert item.bare and not (one.setting or one.unit or one.start)
@@ -118,42 +121,42 @@ def test_easy_etiology_shows_four_standardised_series_from_four_scenarios():
 def test_a_twin_equals_its_series_until_the_intervention():
     for item in (item for item in whole().items if item.kind == "mean-gap"):
         actual, twin = (dataset().series[name] for name in item.series_ids)
-        onset = json.loads(twin.recipe)["facts"]["onset"]
+        onset = json.loads(twin.provenance.recipe)["facts"]["onset"]
         assert np.array_equal(actual.values[:onset], twin.values[:onset])
 
 
 def test_a_recipe_regenerates_a_series_of_every_role():
-    by_role = {one.role: one for one in whole().series}
+    by_role = {one.provenance.role: one for one in whole().series}
     assert set(by_role) == {"sibling", "actual", "twin", "forecast", "bare"}
     for one in [*by_role.values(), *whole().series[::197]]:
-        np.testing.assert_array_equal(tsreason.regenerate(one.recipe), one.values)
+        np.testing.assert_array_equal(tsreason.regenerate(one.provenance.recipe), one.values)
 
 
 def test_readings_respect_their_scenario():
     scenarios = {scenario.name: scenario for scenario in bundled_catalogue()}
-    for one in (one for one in whole().series if one.role != "bare"):
-        low, high = scenarios[one.scenario].limits
+    for one in (one for one in whole().series if one.provenance.role != "bare"):
+        low, high = scenarios[one.provenance.scenario].limits
         assert low <= np.nanmin(one.values) < np.nanmax(one.values) <= high
         np.testing.assert_array_equal(one.values, one.values.round(one.decimals))
 
 
 def test_a_captions_figures_are_those_of_its_series():
-    for one in (one for one in whole().series if one.role == "sibling"):
-        numbers = {float(text) for text in re.findall(r"-?\d+(?:\.\d+)?", one.caption)}
+    for one in (one for one in whole().series if one.provenance.role == "sibling"):
+        numbers = {float(text) for text in re.findall(r"-?\d+(?:\.\d+)?", one.texts.caption)}
         assert {np.nanmin(one.values), np.nanmax(one.values)} <= numbers
-        assert one.cause in one.caption and one.cause in one.short_caption
-        assert 1 <= len(one.title.split()) <= 3 and 1 <= len(one.characteristics) <= 5
-        assert "{" not in one.caption + one.forecast_caption
+        assert one.texts.cause in one.texts.caption and one.texts.cause in one.texts.short_caption
+        assert 1 <= len(one.texts.title.split()) <= 3 and 1 <= len(one.texts.characteristics) <= 5
+        assert "{" not in one.texts.caption + one.texts.forecast_caption
 
 
 def test_a_caption_claims_no_shape_that_the_numbers_lack():
     siblings = draw_siblings(random_plans(40, [256], 0, "train"))
-    claimed = [sum(len(one.characteristics) for one in caption_family(family).series) for family in siblings]
+    claimed = [sum(len(one.texts.characteristics) for one in caption_family(family).series) for family in siblings]
     noise = np.random.default_rng(0).normal(size=(len(siblings), 4, 256))
     scrambled = [caption_family(replace(family, values=values)) for family, values in zip(siblings, noise, strict=True)]
     # Two characteristics, the cause and the range, hold for any numbers.
     assert sum(claimed) >= 3 * 40
-    assert sum(len(one.characteristics) for family in scrambled for one in family.series) <= 2 * 40 + 4
+    assert sum(len(one.texts.characteristics) for family in scrambled for one in family.series) <= 2 * 40 + 4
 
 
 def test_no_wording_is_in_two_splits():
@@ -166,7 +169,7 @@ def test_no_wording_is_in_two_splits():
 def test_a_forecast_caption_is_true_of_the_future_and_a_placebo_is_as_long():
     forecasts = [item for item in whole().items if item.task == "forecast"]
     for item in forecasts:
-        context, values = item.context, dataset().series[item.series_ids[0]].values
+        context, values = item.target, dataset().series[item.series_ids[0]].values
         effect, caption = context.effect, context.captions["numbers"]
         assert context.origin == int(0.8 * len(values)) and context.origin + context.horizon == len(values)
         assert (effect.lower <= values).all() and (values <= effect.upper).all()
@@ -184,7 +187,7 @@ def test_a_forecast_caption_is_true_of_the_future_and_a_placebo_is_as_long():
 @settings(max_examples=15, derandomize=True, deadline=None)
 @given(st.integers(1, 3000), st.sampled_from([None, "train", "test"]), st.sampled_from([None, ["qa", "forecast"]]))
 def test_a_selection_keeps_sets_whole(limit, split, tasks):
-    chosen = select(dataset(), tasks, split, limit)
+    chosen = select(as_one_shard(dataset()), tasks, split, limit).whole()
     assert max(limit - 3, 4) <= len(chosen.items) <= max(limit, 4)
     assert {len(members) for members in sets_of(chosen.items)} == {4}
     assert set(chosen.series) == {name for item in chosen.items for name in item.series_ids}
@@ -192,13 +195,13 @@ def test_a_selection_keeps_sets_whole(limit, split, tasks):
 
 
 def test_a_limit_spreads_over_tasks_and_scenarios():
-    items = select(dataset(), limit=320).items
+    items = select(as_one_shard(dataset()), limit=320).whole().items
     assert Counter(item.task for item in items) == dict.fromkeys(("etiology", "qa", "whatif", "forecast"), 80)
-    assert len({item.group for item in items if item.task == "qa"}) == 20
+    assert len({item.traits.group for item in items if item.task == "qa"}) == 20
 
 
 @pytest.mark.parametrize("length", [32, 4096])
 def test_the_shortest_and_longest_series_get_every_task(length):
-    block = build_in_memory(design_of(8, 0, length=length, questions=8, whatif_questions=3))
+    block = build_in_memory(design_of(series=8, seed=0, length=length, questions=8, whatif_questions=3))
     assert {len(one.values) for one in block.series} == {length}
     assert {item.task for item in block.items} == {"etiology", "qa", "whatif", "forecast"}

@@ -7,7 +7,7 @@ import tsreason
 PROGRAM = """
 import tsreason
 from tsreason.errors import InputError
-from tsreason.io.store.datasets import read_dataset
+from tsreason.io.store.reading import read_dataset
 from tsreason.tasks.measures import Measure, register_measure
 
 design = {"series": 136, "length": 1024, "tasks": ["qa"], "questions": 3}

@@ -15,7 +15,13 @@ def folder(tmp_path):
 def test_a_checkpoint_reads_back(folder):
     model = nn.Linear(2, 2, bias=False)
     checkpoints.load_weights(folder, model)
-    assert checkpoints.read_config(folder, "tft") == {"format": 1, "kind": "tft", "width": 2}
+    assert checkpoints.read_config(folder, "tft") == {
+        "format": 2,
+        "kind": "tft",
+        "width": 2,
+        "trained_on": [],
+        "training_series": {},
+    }
     assert torch.equal(model.weight, torch.eye(2))
 
 

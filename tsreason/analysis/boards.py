@@ -14,11 +14,14 @@ from tsreason.analysis.forecasts.scaling import Scaling, scaling
 from tsreason.analysis.intervals import Groups
 from tsreason.analysis.marking import mark, mark_rcrps, rcrps_weights
 from tsreason.analysis.units import groupings
-from tsreason.records import CHOICE_CONDITIONS, FORECAST_CONDITIONS, TASKS, Answer, Dataset, Floats, Run
+from tsreason.records import TASKS, Answer, Dataset, Floats, Run
+from tsreason.records.targets.choice import Choice
+from tsreason.records.targets.forecast import ForecastTarget
+from tsreason.records.targets.target import Question
 
 Positions = NDArray[np.intp]  # of items in their dataset
 
-ALL = "all"  # stands for the multiple-choice tasks together
+ALL = "all"  # stands for the tasks of questions together
 # These take their set out.
 LOST = {"failed": "failed", "too_long": "too long", "cut": "cut off at the token limit", "missing": "not asked yet"}
 
@@ -64,6 +67,7 @@ class Board:
 
     data: Dataset
     entries: list[Entry] = field(default_factory=list)
+    _chances: dict[bytes, float] = field(default_factory=dict)  # models and conditions mostly have the same items
 
     @cached_property
     def groups(self) -> Groups:
@@ -78,17 +82,27 @@ class Board:
     def matched(self) -> NDArray[np.bool_]:
         """Which items are in a set where each option is right equally often. Filtering by item breaks that."""
         rights: dict[int, Counter[int]] = defaultdict(Counter)
-        members = list(zip(self.sets.tolist(), self.data.items, strict=True))
-        for own, item in members:
-            rights[own][item.answer] += 1
-        even = {own for own, counts in rights.items() if len(set(counts.values())) == 1}
-        return np.array(
-            [item.matched and own in even and len(rights[own]) == len(item.options) for own, item in members]
+        sets, claimed = (
+            self.sets.tolist(),
+            {at: item.target for at, item in self.data.having(Choice).items() if item.traits.matched},
         )
+        for at, target in claimed.items():
+            rights[sets[at]][target.answer] += 1
+        even = {own for own, counts in rights.items() if len(set(counts.values())) == 1}
+        whole = [
+            at for at, target in claimed.items() if sets[at] in even and len(rights[sets[at]]) == len(target.options)
+        ]
+        return np.isin(np.arange(len(sets)), whole)
 
-    @cached_property
-    def chance(self) -> Floats:
-        return np.array([1 / len(item.options) if item.options else np.nan for item in self.data.items])
+    def chance(self, items: Positions) -> float:
+        """The mean score on some questions that takes no knowledge of them."""
+        if (key := items.tobytes()) not in self._chances:
+            by_sort = defaultdict(list)
+            for at in items.tolist():
+                by_sort[type(self.data.items[at].target)].append(self.data.items[at].target)
+            each = [level for sort, targets in by_sort.items() for level in sort.chance(targets)]
+            self._chances[key] = float(np.mean(each)) if each else math.nan
+        return self._chances[key]
 
     @cached_property
     def tasks(self) -> dict[str, Positions]:
@@ -97,18 +111,18 @@ class Board:
         return {task: found[task] for task in (*TASKS, *found) if task in found}
 
     @cached_property
-    def choices(self) -> Positions:
-        return np.flatnonzero([item.context is None for item in self.data.items])
+    def questions(self) -> Positions:
+        return np.fromiter(self.data.having(Question), np.intp)
 
     @cached_property
     def forecasts(self) -> Positions:
-        return np.flatnonzero([item.context is not None for item in self.data.items])
+        return np.fromiter(self.data.having(ForecastTarget), np.intp)
 
     @cached_property
-    def choice_tasks(self) -> dict[str, Positions]:
-        """The multiple-choice tasks, led by all of them together if there are several."""
+    def question_tasks(self) -> dict[str, Positions]:
+        """The tasks of questions, led by all of them together if there are several."""
         tasks = {task: items for task, items in self.tasks.items() if task != "forecast"}
-        return {ALL: self.choices, **tasks} if len(tasks) > 1 else tasks
+        return {ALL: self.questions, **tasks} if len(tasks) > 1 else tasks
 
     @cached_property
     def scaling(self) -> Scaling:
@@ -133,7 +147,7 @@ class Board:
 
     def conditions(self, entry: Entry, items: Positions) -> list[str]:
         """The conditions under which an entry was asked any of these items, which are all of one sort."""
-        usual = CHOICE_CONDITIONS if self.data.items[items[0]].context is None else FORECAST_CONDITIONS
+        usual = self.data.items[items[0]].target.conditions
         listed = items.tolist()
         return [name for name in usual if not entry.answers.get(name, {}).keys().isdisjoint(listed)]
 
@@ -148,7 +162,7 @@ class Board:
         asked, lost, waiting = np.zeros((3, len(positions)), dtype=bool)
         for answer in answers:
             position = positions[answer.item_id]
-            if answer.status not in LOST and self.data.items[position].context is not None:
+            if answer.status not in LOST and self.data.items[position].task == "forecast":
                 answer = _checked_forecast(answer)
             elif answer.probabilities and not math.isfinite(sum(answer.probabilities)):
                 answer = replace(answer, probabilities=None)

@@ -8,7 +8,8 @@ import numpy as np
 from tsreason.analysis import intervals
 from tsreason.analysis.boards import ALL, Board, Entry, Positions
 from tsreason.analysis.scores import Score, accuracy, estimate
-from tsreason.records import LETTERS, Item
+from tsreason.records import Item
+from tsreason.records.targets.choice import LETTERS, Choice
 
 NO_SHORTCUT = "none"
 CALIBRATION_BINS = 10
@@ -16,18 +17,18 @@ _LEVEL_ORDER = {"easy": 0, "medium": 1, "hard": 2, NO_SHORTCUT: 0}
 
 
 def _length(board: Board, item: Item) -> str:
-    points = item.context.origin if item.context else len(board.data.series[item.series_ids[0]].values)
+    points = item.target.origin if item.task == "forecast" else len(board.data.series[item.series_ids[0]].values)
     top = max(1 << (points - 1).bit_length(), 32)
     return f"{top // 2 + 1 if top > 32 else 1} to {top}"
 
 
 _SORTINGS: dict[str, Callable[[Board, Item], str]] = {
-    "shortcut": lambda _, item: ", ".join(item.tags) or NO_SHORTCUT,
-    "skill": lambda _, item: item.skill,
-    "difficulty": lambda _, item: item.difficulty,
-    "domain": lambda _, item: item.domain,
+    "shortcut": lambda _, item: ", ".join(item.traits.tags) or NO_SHORTCUT,
+    "skill": lambda _, item: item.traits.skill,
+    "difficulty": lambda _, item: item.traits.difficulty,
+    "domain": lambda _, item: item.traits.domain,
     "length": _length,
-    "checked": lambda _, item: "checked" if item.checked else "unchecked",
+    "checked": lambda _, item: "checked" if item.traits.checked else "unchecked",
     "kind": lambda _, item: item.kind,
 }
 
@@ -40,11 +41,11 @@ def levels(board: Board, by: str, items: Positions) -> dict[str, Positions]:
 
 
 def breakdowns(board: Board) -> Iterator[Score]:
-    if len(choices := board.choices):
-        sortings = {by: levels(board, by, choices) for by in _SORTINGS}
+    if len(questions := board.questions):
+        sortings = {by: levels(board, by, questions) for by in _SORTINGS}
         for entry in board.entries:
-            rendering = {str(shown): choices} if (shown := entry.settings.get("rendering")) else {}
-            for condition in board.conditions(entry, choices):
+            rendering = {str(shown): questions} if (shown := entry.settings.get("rendering")) else {}
+            for condition in board.conditions(entry, questions):
                 for by, parts in (sortings | {"rendering": rendering}).items():
                     found = (accuracy(board, entry, condition, ALL, part, by, level) for level, part in parts.items())
                     yield from (score for score in found if score.estimate.n)
@@ -65,16 +66,14 @@ def _scored(entry: Entry, condition: str) -> Positions:
 
 def letters(board: Board) -> Iterator[Score]:
     """How often each letter was picked. `chance` is how often it was the right one."""
+    choices = board.data.having(Choice)
     for entry in board.entries:
         for condition, answers in entry.answers.items():
-            if not len(scored := _scored(entry, condition)):
+            if not (scored := [at for at in _scored(entry, condition).tolist() if at in choices]):
                 continue
-            items = [board.data.items[at] for at in scored.tolist()]
-            picked, right = (
-                np.array([answers[at].choice for at in scored.tolist()]),
-                np.array([i.answer for i in items]),
-            )
-            for option, letter in enumerate(LETTERS[: max(len(item.options) for item in items)]):
+            picked = np.array([answers[at].choice for at in scored])
+            right = np.array([choices[at].target.answer for at in scored])
+            for option, letter in enumerate(LETTERS[: max(len(choices[at].target.options) for at in scored)]):
                 share = intervals.rate((picked == option).astype(float), board.groups[scored])
                 due = float(np.mean(right == option))
                 yield Score(entry.name, ALL, condition, "picked", share, "letter", letter, chance=due)
@@ -101,7 +100,9 @@ def calibrations(board: Board) -> Iterator[Calibration]:
             continue
         items = np.array(list(given))
         confidence, right = np.array([max(odds) for odds in given.values()]), entry.values("series", "accuracy")[items]
-        brier = [sum(p * p for p in odds) - 2 * odds[board.data.items[at].answer] + 1 for at, odds in given.items()]
+        brier = [
+            sum(p * p for p in odds) - 2 * odds[board.data.items[at].target.answer] + 1 for at, odds in given.items()
+        ]
         places = np.minimum((confidence * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
         bins = tuple(
             (float(confidence[inside].mean()), intervals.rate(right[inside], board.groups[items[inside]]))

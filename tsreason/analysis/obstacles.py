@@ -33,7 +33,8 @@ def _unreadable(board: Board, entry: Entry, condition: str, items: Positions) ->
     if unparsed <= MOST and not held_down:
         return ""
     others = f" Of the others, {_share(rest.estimate.value)} are right." if len(readable) else ""
-    return f"{_share(unparsed)} of its replies could not be read as an option.{others}"
+    wanted = "an option" if all(board.data.items[at].target.options for at in items.tolist()) else "an answer"
+    return f"{_share(unparsed)} of its replies could not be read as {wanted}.{others}"
 
 
 def fallback_share(board: Board, entry: Entry, condition: str) -> float:
@@ -53,7 +54,7 @@ def obstacle(board: Board, entry: Entry, condition: str, items: Positions) -> st
     """Why an entry's score on these items, all of one sort, is not the model's own. Empty if it is."""
     if lost := _lost(entry, items):
         return lost
-    if board.data.items[items[0]].context is None:
+    if items[0] in board.questions:
         return _unreadable(board, entry, condition, items)
     if share := fallback_share(board, entry, condition):
         return (

@@ -73,7 +73,7 @@ def ranking(board: Board) -> tuple[list[Standing], list[Comparison]]:
 
     Without that floor, a model so erratic that no test can tell it from any other would rank first.
     """
-    contests = [(task, "series", items) for task, items in board.choice_tasks.items()]
+    contests = [(task, "series", items) for task, items in board.question_tasks.items()]
     if len(board.forecasts):
         contests += [("forecast", condition, board.forecasts) for condition in ("history", "caption")]
     standings: list[Standing] = []

@@ -46,9 +46,8 @@ def accuracy(
 ) -> Score:
     """Accuracy, beside the chance level of the very items that were scored."""
     scored = items[~np.isnan(entry.values(condition, "accuracy")[items])]
-    chance = float(board.chance[scored].mean()) if len(scored) else math.nan
     found = estimate(board, entry, condition, "accuracy", scored)
-    return Score(entry.name, task, condition, "accuracy", found, by, level, chance=chance)
+    return Score(entry.name, task, condition, "accuracy", found, by, level, chance=board.chance(scored))
 
 
 def _set_accuracy(board: Board, entry: Entry, condition: str, items: Positions) -> Estimate:
@@ -71,9 +70,9 @@ def _losses(entry: Entry, condition: str, items: Positions) -> Iterator[tuple[st
 
 
 def scores(board: Board) -> Iterator[Score]:
-    """Every metric of every entry, task and condition, and of the multiple-choice tasks together."""
+    """Every metric of every entry, task and condition, and of the tasks of questions together."""
     for entry in board.entries:
-        for task, items in (board.choice_tasks | board.tasks).items():
+        for task, items in (board.question_tasks | board.tasks).items():
             for condition in board.conditions(entry, items):
                 if task == "forecast":
                     found = {
@@ -96,7 +95,7 @@ def scores(board: Board) -> Iterator[Score]:
 def controls(board: Board) -> Iterator[Score]:
     """Accuracy under `series` less that under each control, item by item."""
     for entry in board.entries:
-        for task, items in board.choice_tasks.items():
+        for task, items in board.question_tasks.items():
             seeing = entry.values("series", "accuracy")[items]
             for control in board.conditions(entry, items):
                 found = intervals.rate_difference(seeing, entry.values(control, "accuracy")[items], board.groups[items])

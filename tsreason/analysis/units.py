@@ -15,16 +15,16 @@ def _blocks_of_origins(data: Dataset) -> list[int]:
     """For a backtest of several series, each window's block, counted back from the end. A block spans all series."""
     origins, windows = defaultdict(list), []
     for item in data.items:
-        if item.context is None or item.kind not in BACKTEST_KINDS:
+        if item.task != "forecast" or item.kind not in BACKTEST_KINDS:
             return []
-        origins[item.series_ids[0]].append(item.context.origin)
-        windows.append((item.series_ids[0], item.context))
+        origins[item.series_ids[0]].append(item.target.origin)
+        windows.append((item.series_ids[0], item.target))
     strides = [later - earlier for own in origins.values() for earlier, later in pairwise(sorted(own))]
     if len(origins) < 2 or not strides:
         return []
     stride, last = min(strides), {name: max(own) for name, own in origins.items()}
     size = block_size(max(map(len, origins.values())), windows[0][1].horizon, stride)
-    return [(last[name] - context.origin) // stride // size for name, context in windows]
+    return [(last[name] - target.origin) // stride // size for name, target in windows]
 
 
 def groupings(data: Dataset) -> list[Sequence[Hashable]]:
@@ -33,7 +33,7 @@ def groupings(data: Dataset) -> list[Sequence[Hashable]]:
     A few series are too few to be the units, and blocks of origins take their place. Many series may still share their
     good and bad weeks, so there the blocks are a second grouping.
     """
-    groups = [item.group or item.scenario or item.series_ids[0] for item in data.items]
+    groups = [item.traits.group or item.traits.scenario or item.series_ids[0] for item in data.items]
     blocks, series = _blocks_of_origins(data), len(set(groups))
     if not blocks:
         return [groups]

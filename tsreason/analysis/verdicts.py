@@ -15,6 +15,7 @@ from tsreason.analysis.obstacles import borrows_history, obstacle
 from tsreason.analysis.ranking import lead
 from tsreason.analysis.scores import Score, accuracy, estimate
 from tsreason.analysis.wording import bounds, counted, number
+from tsreason.errors import listing
 from tsreason.forecasters.baselines.classical import LEAST_READINGS
 
 # "No better" is said only where the interval rules out a lead of this size.
@@ -61,7 +62,7 @@ def _judge_series(board: Board, entry: Entry, task: str, items: Positions) -> tu
     facts = f"Accuracy is {_percent(found)} on {counted(found.n, 'item')}, and chance is {number(chance, 'percent')}%."
     if found.low <= chance:
         margin = f"a lead of {100 * ACCURACY_MARGIN:.0f} points"
-        if found.high < chance + ACCURACY_MARGIN:
+        if found.high < min(chance + ACCURACY_MARGIN, 1):
             return NO_BETTER, f"{facts} That rules out {margin}."
         return TOO_FEW, f"{facts} The interval allows both chance and {margin}."
     if board.matched[items].all():
@@ -88,7 +89,7 @@ def _series_verdict(board: Board, entry: Entry, task: str, items: Positions) -> 
     if why := obstacle(board, entry, "series", items):
         return Verdict(entry.name, task, "series", NO_VERDICT, why)
     finding, reason = _judge_series(board, entry, task, items)
-    plain = items[[not board.data.items[at].tags for at in items.tolist()]]
+    plain = items[[not board.data.items[at].traits.tags for at in items.tolist()]]
     if finding == USES_SERIES and len(plain) < len(items):
         if (apart := accuracy(board, entry, "series", task, plain).estimate).n:
             reason += f" On kinds with no shortcut: {_percent(apart)}, {_judge_series(board, entry, task, plain)[0]}."
@@ -173,7 +174,7 @@ def _reference_verdict(board: Board, entry: Entry) -> Iterator[Verdict]:
 
 def verdicts(board: Board, benefits: Sequence[Score]) -> Iterator[Verdict]:
     for entry in board.entries:
-        for task, items in board.choice_tasks.items():
+        for task, items in board.question_tasks.items():
             if "series" in board.conditions(entry, items):
                 yield _series_verdict(board, entry, task, items)
         if len(board.forecasts):
@@ -183,14 +184,8 @@ def verdicts(board: Board, benefits: Sequence[Score]) -> Iterator[Verdict]:
 
 def trained_on(board: Board, entry: Entry) -> set[str]:
     """The scenarios that an entry was both trained and scored on."""
-    scored = {board.data.items[at].scenario for at in np.flatnonzero(entry.asked).tolist()}
+    scored = {board.data.items[at].traits.scenario for at in np.flatnonzero(entry.asked).tolist()}
     return scored.intersection(entry.settings.get("trained_on") or ()) - {""}
-
-
-def _named(series: Sequence[str]) -> str:
-    names = list(dict.fromkeys(series))
-    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
-    return ", ".join(map(repr, names[:MOST_NAMED])) + more
 
 
 def _entry_cautions(board: Board, entry: Entry) -> Iterator[str]:
@@ -208,10 +203,10 @@ def _entry_cautions(board: Board, entry: Entry) -> Iterator[str]:
     if flat := [board.data.items[at].series_ids[0] for at in np.flatnonzero(scored & ~scaled).tolist()]:
         yield (
             f"MASE and CRPS leave out {counted(len(flat), 'forecast')} with a constant history, which gives no scale, "
-            f"in {_named(flat)}."
+            f"in {listing(list(dict.fromkeys(flat)), MOST_NAMED)}."
         )
     if "statsforecast" in entry.settings:
-        histories = (parts(board.data, board.data.items[at])[1] for at in np.flatnonzero(scored).tolist())
+        histories = (parts(board.data, board.data.items[at])[0] for at in np.flatnonzero(scored).tolist())
         if short := sum(np.count_nonzero(~np.isnan(history)) < LEAST_READINGS for history in histories):
             yield (
                 f"{entry.name} cannot be fitted to fewer than {LEAST_READINGS} readings, so seasonal naive made "
@@ -230,11 +225,11 @@ def cautions(board: Board) -> Iterator[str]:
         yield from _entry_cautions(board, entry)
     if odd := board.scaling.odd_series:
         yield (
-            f"Some series change far more in the scored windows than in their history: {_named(odd)}. "
+            f"Some series change far more in the scored windows than in their history: {listing(odd, MOST_NAMED)}. "
             "So that they do not outweigh the rest, MASE and CRPS scale those windows to count like typical ones."
         )
-    choices = [board.data.items[at] for at in board.choices.tolist()]
-    if unchecked := sum(not item.checked for item in choices):
-        share = f"{unchecked:,} of {counted(len(choices), 'question')}"
+    questions = [board.data.items[at] for at in board.questions.tolist()]
+    if unchecked := sum(not item.traits.checked for item in questions):
+        share = f"{unchecked:,} of {counted(len(questions), 'question')}"
         yield f"The answers to {share} are unchecked: nothing shows that they follow from the numbers."
     yield from board.data.notes

@@ -11,11 +11,11 @@ import numpy as np
 from tsreason.analysis.forecasts import metrics
 from tsreason.analysis.forecasts.scaling import ODD
 from tsreason.errors import InputError
-from tsreason.forecasters.protocol import BaseForecaster, forecaster_identity, predict_records, reads_captions
+from tsreason.forecasters.protocol import BaseForecaster
 from tsreason.io.tables.timing.frequency import spell
 from tsreason.progress import progress
 from tsreason.records import Dataset, Floats, History
-from tsreason.runs.entrants.forecasting import context_of, history_of
+from tsreason.runs.entrants.forecasting import history_of
 from tsreason.training.seen_series import steps_seen
 
 CONTEXTS = (32, 64, 128, 256, 512, 1024, 2048)
@@ -39,13 +39,9 @@ def _cut(history: History, start: int, stop: int, ahead: int) -> History:
 class Adapted(BaseForecaster):
     """`inner`, shown only the last `context` steps if that is given. `facts` join its identity."""
 
-    def __init__(self, inner: Any, context: int | None = None, **facts: Any) -> None:
+    def __init__(self, inner: BaseForecaster, context: int | None = None, **facts: Any) -> None:
         self.inner, self.context, self.facts = inner, context, facts
-        self.reads_captions = reads_captions(inner)
-
-    @property
-    def fitted(self) -> bool:
-        return getattr(self.inner, "fitted", True)
+        self.can, self.fitted = replace(inner.can, takes_effects=False), inner.fitted  # a user's table has no effects
 
     def fit(self, histories: Sequence[History], horizon: int) -> None:
         """Series that end at different times are all cut at the earliest end, so none shows another's future."""
@@ -62,6 +58,7 @@ class Adapted(BaseForecaster):
                 )
             histories = kept
         self.inner.fit(histories, horizon)
+        self.fitted = True
 
     def _recent(self, history: History, horizon: int) -> History:
         if self.context is None:
@@ -72,22 +69,19 @@ class Adapted(BaseForecaster):
         )
 
     def forecast(self, histories: Sequence[History], horizon: int) -> Floats:
-        return predict_records(self.inner, [self._recent(history, horizon) for history in histories], horizon)
+        return self.inner.predict([self._recent(history, horizon) for history in histories], horizon).quantiles
 
     def identity(self) -> dict[str, Any]:
         limit = {"context": self.context} if self.context else {}
-        return {**forecaster_identity(self.inner), **limit, **self.facts}
+        return {**self.inner.identity(), **limit, **self.facts}
 
 
-def refuse_seen_windows(name: str, model: Any, data: Dataset) -> None:
+def refuse_seen_windows(name: str, model: BaseForecaster, data: Dataset) -> None:
     """A score on readings that a model was trained on says nothing about its forecasts."""
-    seen = getattr(model, "training_series", None)
-    if not seen:
-        return
-    first_origins = {item.series_ids[0]: context_of(item).origin for item in reversed(data.items)}
+    first_origins = {item.series_ids[0]: item.target.origin for item in reversed(data.items)}
     for id, origin in first_origins.items():
         values = data.series[id].values
-        if steps_seen(seen, values) > origin:
+        if steps_seen(model.training_series, values) > origin:
             raise InputError(
                 f"{name} was trained on readings of series {id!r} that this backtest would score it on. Train it on "
                 f"the table without the last {len(values) - origin:,} steps of each series, or give fewer --windows. "
@@ -95,10 +89,10 @@ def refuse_seen_windows(name: str, model: Any, data: Dataset) -> None:
             )
 
 
-def tuned_context(name: str, model: Any, data: Dataset, lengths: Sequence[int]) -> int:
+def tuned_context(name: str, model: BaseForecaster, data: Dataset, lengths: Sequence[int]) -> int:
     """The context length with the least scaled CRPS on the windows just before each series' first origin."""
     firsts = {item.series_ids[0]: item for item in reversed(data.items)}
-    horizon = context_of(data.items[0]).horizon
+    horizon = data.items[0].target.horizon
     histories, truths = [], []
     for item in firsts.values():
         before = history_of(data, item, "history", "numbers")

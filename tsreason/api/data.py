@@ -1,62 +1,46 @@
-"""The items that `eval` and `prompts` work on, and the prompter that writes them out."""
-
-from collections.abc import Sequence
-from pathlib import Path
+"""From a command's options to the items that it works on, and to the examples that its prompts show."""
 
 from tsreason.errors import InputError
-from tsreason.io.importers import sources
-from tsreason.io.store.datasets import make_dataset
+from tsreason.io.importers.sources import open_source
+from tsreason.io.store.columns import make_dataset
+from tsreason.io.store.shards import Sharded, as_one_shard
+from tsreason.options.evaluation import Selection, Source, Style
 from tsreason.records import Dataset
-from tsreason.render.choices import Prompter, Style
+from tsreason.render import examples
+from tsreason.tasks.selection import Selected, select
 
-Source = str | Path | Dataset
 EXAMPLE_SERIES, EXAMPLE_LENGTH = 96, 64  # drawn to find few-shot examples for a suite
 
 
-def listed(names: str | Sequence[str] | None) -> list[str] | None:
-    """A list as Python takes it. A lone name needs no brackets."""
-    return None if names is None else names.split(",") if isinstance(names, str) else list(names)
-
-
-def load_data(data: Source | None, suite: str | None = None) -> Dataset:
+def open_data(data: Source | None, suite: str | None = None) -> Sharded:
     if (data is None) == (suite is None):
         raise InputError("Give either --suite, such as quick, or --data with a dataset folder or a file of items.")
     if data is None:
         from tsreason.api.suites import load_suite
 
-        return load_suite(str(suite))
-    return data if isinstance(data, Dataset) else sources.load(Path(data))
+        data = load_suite(str(suite))
+    return as_one_shard(data) if isinstance(data, Dataset) else open_source(data)
+
+
+def selected_by(selection: Selection) -> Selected:
+    return select(open_data(selection.data, selection.suite), selection.tasks, selection.split, selection.limit)
 
 
 def _generated_examples() -> Dataset:
     """Suites hold the test split alone, so their examples are generated."""
-    from tsreason.api.generate import design_of
-    from tsreason.tasks.building import build
+    from tsreason.api.generate import build_in_memory, design_of
 
-    design = design_of(EXAMPLE_SERIES, 0, split="train", length=EXAMPLE_LENGTH, tasks=["etiology", "qa", "whatif"])
-    blocks = [build(design, number) for number in range(design.blocks)]
-    series, items = [one for b in blocks for one in b.series], [one for b in blocks for one in b.items]
-    return make_dataset("the train split", series, items)
+    tasks = ["etiology", "qa", "whatif"]
+    whole = build_in_memory(design_of(series=EXAMPLE_SERIES, split="train", length=EXAMPLE_LENGTH, tasks=tasks))
+    return make_dataset("the train split", whole.series, whole.items)
 
 
-def prompter_for(
-    data: Source | None,
-    suite: str | None,
-    tasks: Sequence[str] | None,
-    split: str | None,
-    limit: int | None,
-    style: Style,
-    examples: Source | None,
-) -> Prompter:
-    """Its `data` is the selection."""
-    from tsreason.tasks.selection import select
-
-    if examples is not None and not style.shots:
-        raise InputError("--examples needs --shots, the number of examples to show.")
-    pool = whole = load_data(data, suite)
-    selected = select(whole, tasks=listed(tasks), split=split, limit=limit)
-    if examples is not None:
-        pool = load_data(examples)
-    elif style.shots and suite is not None:
-        pool = _generated_examples()
-    return Prompter(selected, style, pool)
+def examples_for(selected: Selected, selection: Selection, style: Style) -> examples.Examples:
+    if not style.shots:
+        if style.examples is not None:
+            raise InputError("--examples needs --shots, the number of examples to show.")
+        return {}
+    pool = selected.source
+    if style.examples is not None or selection.suite is not None:
+        pool = open_data(_generated_examples() if style.examples is None else style.examples)
+    return examples.choose(select(pool, selection.tasks, "train").parts(), pool.name, selected.parts(), style.shots)

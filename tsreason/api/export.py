@@ -3,28 +3,57 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from tsreason.api.data import Source, listed, load_data
+from tsreason.api.data import open_data
 from tsreason.errors import InputError, require_known
-from tsreason.io.files import replacing
-from tsreason.progress import progress
-from tsreason.records import LETTERS, SPLITS, Dataset, Item, Prompt, Series
-from tsreason.render.choices import Prompter, Style
+from tsreason.io.files import replacing, writing_text
+from tsreason.io.store.shards import Sharded, Wanted
+from tsreason.options.evaluation import NOT_IN_AN_EXPORT, Selection, Source, Style
+from tsreason.options.groups import require_options
+from tsreason.records import SPLITS, Prompt, Series
 from tsreason.render.conditions import show
+from tsreason.render.questions import Prompter
 from tsreason.render.templates import render
+from tsreason.tasks.selection import Selected
 
 EXPORTED = ("caption", "etiology", "qa", "whatif")
 
+Example = tuple[str, str, Prompt, str]  # its id, its task, the user's turn and the assistant's
 
-def _example(prompter: Prompter, source: Series | Item) -> tuple[str, Prompt, str]:
-    """The task, the user's turn and the assistant's."""
-    if isinstance(source, Series):
-        shown = show([source], False, "series", prompter.style.rendering)
-        return "caption", Prompt(render("describe.j2", shown=shown.text), "", shown.images), source.caption
-    reply = f"{source.evidence}\nAnswer: {LETTERS[source.answer]}".lstrip()
-    return source.task, prompter.prompt(source, "series"), reply
+
+def _captioned(source: Sharded, splits: Sequence[str]) -> Iterator[Series]:
+    series = (one for shard in source.shards for one in shard.series(splits=splits))
+    return (one for one in series if one.provenance.role == "sibling" and one.texts.caption)
+
+
+def _describing(series: Series, style: Style) -> Example:
+    shown = show([series], False, "series", style.rendering)
+    prompt = Prompt.of(render("describe.j2", shown=shown.text), "", *shown.images)
+    return series.id, "caption", prompt, series.texts.caption
+
+
+def _answering(selected: Selected, style: Style) -> Iterator[Example]:
+    for part in selected.parts("Exporting questions"):
+        prompter = Prompter(part, style)
+        for item in part.items:
+            reply = f"{item.evidence}\nAnswer: {item.target.right_reply}".lstrip()
+            yield item.id, item.task, prompter.prompt(item, "series"), reply
+
+
+def _examples(source: Sharded, tasks: Sequence[str], split: str, limit: int | None, style: Style) -> Iterator[Example]:
+    """Under a limit, captions get their share as one task, and whatever the questions leave."""
+    splits = [split, ""] if split == "train" else [split]  # what is in no split may be trained on
+    captioned = _captioned(source, splits) if "caption" in tasks else iter(())
+    wanted = Wanted([task for task in tasks if task != "caption"], splits)
+    if limit is None:
+        return chain((_describing(one, style) for one in captioned), _answering(Selected(source, wanted), style))
+    described = list(islice(captioned, limit // len(tasks)))
+    answered = list(_answering(Selected(source, wanted, limit - len(described)), style))
+    described += islice(captioned, max(limit - len(described) - len(answered), 0))
+    return chain((_describing(one, style) for one in described), answered)
 
 
 def _image(folder: Path, png: bytes) -> str:
@@ -36,46 +65,28 @@ def _image(folder: Path, png: bytes) -> str:
     return name
 
 
-def _rows(data: Dataset, sources: Sequence[Series | Item], style: Style, folder: Path) -> Iterator[dict[str, Any]]:
-    prompter, family = Prompter(data, style), None
-    for source in sources:
-        if source.family != family:  # a prompter keeps all that it has drawn
-            prompter, family = Prompter(data, style), source.family
-        task, prompt, reply = _example(prompter, source)
-        messages = [{"role": "user", "content": prompt.text}, {"role": "assistant", "content": reply}]
-        row = {"id": source.id, "task": task, "messages": messages}
-        yield row | {"images": [_image(folder, png) for png in prompt.images]} if prompt.images else row
+def export(data: Source | None = None, out: str | Path | None = None, **options: Any) -> Path:
+    """Write `out/<split>.jsonl`, and `out/images/` if the rendering has plots. Only train is exported unless asked.
 
-
-def export(
-    data: Source,
-    out: str | Path,
-    *,
-    split: str = "train",
-    tasks: Sequence[str] | None = None,
-    rendering: str = "values",
-) -> Path:
-    """Write `out/<split>.jsonl`, and `out/images/` if the rendering has plots. Only train is exported unless asked."""
+    `options` are those of `tsreason export --help`.
+    """
+    require_options(options, Selection, Style, without=NOT_IN_AN_EXPORT)
+    selection, style = Selection.among(options), Style.among(options | {"reasoning": True})
+    split, tasks = selection.split or "train", selection.tasks or EXPORTED
     require_known("split", split, SPLITS)
-    tasks = listed(tasks) or EXPORTED
     for task in tasks:
         require_known("task to export", task, EXPORTED)
-    style, path = Style(rendering, reasoning=True), Path(out) / f"{split}.jsonl"
-    if path.exists():
+    if out is None:
+        raise InputError("Give --out, the folder for the examples.")
+    if (path := Path(out) / f"{split}.jsonl").exists():
         raise InputError(f"{path} exists already. Choose another folder, or delete that file yourself.")
-    dataset = load_data(data)
-    described = [s for s in dataset.series.values() if "caption" in tasks and s.role == "sibling" and s.caption]
-    asked = [item for item in dataset.items if item.task in tasks]
-    everything: list[Series | Item] = [*described, *asked]
-    sources = [source for source in everything if (source.split or "train") == split]
-    if not sources:
-        raise InputError(f"{dataset.name} has nothing to export for {', '.join(tasks)} in the {split} split.")
-    with (
-        replacing(path) as draft,
-        draft.open("w", encoding="utf-8", newline="\n") as file,
-        progress("Exporting", len(sources)) as advance,
-    ):
-        for row in _rows(dataset, sources, style, path.parent):
-            file.write(json.dumps(row, ensure_ascii=False) + "\n")
-            advance(1)
+    source = open_data(data, selection.suite)
+    examples = _examples(source, tasks, split, selection.limit, style)
+    if (first := next(examples, None)) is None:
+        raise InputError(f"{source.name} has nothing to export for {', '.join(tasks)} in the {split} split.")
+    with writing_text(path) as file:
+        for id, task, prompt, reply in chain([first], examples):
+            messages = [{"role": "user", "content": prompt.text}, {"role": "assistant", "content": reply}]
+            images = {"images": [_image(path.parent, png) for png in prompt.images]} if prompt.images else {}
+            file.write(json.dumps({"id": id, "task": task, "messages": messages, **images}, ensure_ascii=False) + "\n")
     return path

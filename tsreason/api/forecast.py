@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,15 +10,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tsreason.errors import InputError, RunError, require_known
-from tsreason.forecasters.baselines.classical import Classical
+from tsreason.errors import InputError, RunError, listing, require_known, tell
 from tsreason.forecasters.baselines.naive import SeasonalNaive
-from tsreason.forecasters.protocol import Forecaster, predict_records, reads_captions, require_horizon
-from tsreason.forecasters.registry import load_forecaster
-from tsreason.io.tables.columns import listing
+from tsreason.forecasters.protocol import BaseForecaster, Forecaster, require_horizon
+from tsreason.forecasters.registry import as_forecaster, is_forecaster
 from tsreason.io.tables.ids import Names
 from tsreason.io.tables.reading import Table, read_table
 from tsreason.io.tables.timing.frequency import future_index, spell
+from tsreason.llm.registry import is_language_model
 from tsreason.progress import progress
 from tsreason.records import Floats, History
 from tsreason.reporting.forecast_file import forecast_frame, write_forecast
@@ -28,12 +26,6 @@ MAX_ROWS = 50_000_000  # series times horizon
 PLOTTED = 6
 PLOT_FORMATS = ("png", "svg", "pdf", "jpg")
 _CHUNK = 1024
-
-
-def tell(notes: Sequence[str]) -> None:
-    """Show what was skipped or assumed, on standard error unless the caller has set up logging."""
-    for note in notes:
-        logging.getLogger("tsreason").warning("Note: %s", note)
 
 
 def refuse_oracle(model: Any) -> None:
@@ -86,15 +78,15 @@ def _outputs(source: Any, out: str | Path | None, plot: str | Path | bool) -> tu
     return table, picture
 
 
-def _predict(forecaster: Any, histories: Sequence[History], horizon: int) -> Floats:
-    if not getattr(forecaster, "fitted", True):
+def _predict(forecaster: BaseForecaster, histories: Sequence[History], horizon: int) -> Floats:
+    if not forecaster.fitted:
         forecaster.fit(histories, horizon)
-    if getattr(forecaster, "shows_progress", False):
-        return predict_records(forecaster, histories, horizon)
+    if forecaster.can.shows_progress:
+        return forecaster.predict(histories, horizon).quantiles
     parts = []
     with progress("Forecasting", len(histories)) as advance:
         for start in range(0, len(histories), _CHUNK):
-            parts.append(predict_records(forecaster, histories[start : start + _CHUNK], horizon))
+            parts.append(forecaster.predict(histories[start : start + _CHUNK], horizon).quantiles)
             advance(len(parts[-1]))
     return np.concatenate(parts)
 
@@ -139,7 +131,7 @@ def forecast(
     require_horizon(horizon)
     out, picture = _outputs(file, out, plot)
     refuse_oracle(model)
-    if isinstance(model, str) and model.startswith(("hf:", "openai:")):
+    if isinstance(model, str) and not is_forecaster(model) and is_language_model(model):
         raise InputError(f"{model} is a language model, and forecast takes forecasters. Score it with backtest.")
     data = read_table(file, **table)
     if len(data.histories) * horizon > MAX_ROWS:
@@ -147,21 +139,21 @@ def forecast(
     histories = _captioned(data, caption)
     has_text = any(history.caption.strip() for history in histories)
     name = model or ("patch-text" if has_text else "patch")
-    forecaster = load_forecaster(name)
-    if has_text and not reads_captions(forecaster):
+    forecaster = as_forecaster(name)
+    if has_text and not forecaster.can.reads_captions:
         raise InputError(f"{name} does not read captions. Leave out --model, or use --model patch-text.")
     tell([*data.notes, *_ended_early(data)])
-    if not hasattr(forecaster, "fit") and (table.get("known") or table.get("observed")):
+    if not forecaster.can.uses_covariates and (table.get("known") or table.get("observed")):
         tell([f"{name} does not use covariates. tft does."])
 
     quantiles = _predict(forecaster, histories, horizon)
     failed = np.flatnonzero(~np.isfinite(quantiles).all(axis=(1, 2)))
     if len(failed):
         unfitted = [histories[at] for at in failed.tolist()]
-        if not isinstance(forecaster, Classical):
+        if not forecaster.can.may_fail:
             raise RunError(f"{name} gave no finite forecast for series {unfitted[0].id!r}.")
         tell([f"{name} could not be fitted to {listing([one.id for one in unfitted])}, which get seasonal-naive."])
-        quantiles[failed] = predict_records(SeasonalNaive(), unfitted, horizon)
+        quantiles[failed] = SeasonalNaive().predict(unfitted, horizon).quantiles
     frame = forecast_frame(data, quantiles)
     if out:
         with progress("Writing the forecast", None):

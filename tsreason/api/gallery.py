@@ -2,26 +2,27 @@
 
 from pathlib import Path
 
-from tsreason.api.generate import Sources, build_in_memory, design_of
+from tsreason.api.generate import build_in_memory, design_of
+from tsreason.options.generation import Sources
 from tsreason.records import Item, Series
 from tsreason.reporting.gallery import write_gallery
 
 
 def gallery(out: str | Path, *, scenarios: Sources = None, series: int = 1000) -> Path:
     """Write `out/gallery.md` and its pictures, from that many freshly drawn series."""
-    design = design_of(series, 0, scenarios=scenarios)
+    design = design_of(series=series, scenarios=scenarios)
     whole = build_in_memory(design)
     mechanism = {scenario.name: scenario.mechanism for scenario in design.scenarios}
-    siblings = [one for one in whole.series if one.role == "sibling"]
+    siblings = [one for one in whole.series if one.provenance.role == "sibling"]
     families: dict[str, list[Series]] = {}
     # Train comes first, so that the page gives away no test wording where it need not.
     for start in sorted(
-        range(0, len(siblings), 4), key=lambda i: (siblings[i].split != "train", -len(siblings[i].values))
+        range(0, len(siblings), 4), key=lambda i: (siblings[i].provenance.split != "train", -len(siblings[i].values))
     ):
-        families.setdefault(mechanism[siblings[start].scenario], siblings[start : start + 4])
+        families.setdefault(mechanism[siblings[start].provenance.scenario], siblings[start : start + 4])
     examples: dict[str, Item] = {}
-    for item in sorted(whole.items, key=lambda item: item.split != "train"):
-        if item.options:
+    for item in sorted(whole.items, key=lambda item: item.traits.split != "train"):
+        if item.task != "forecast":
             examples.setdefault(item.kind, item)
     command = f"tsreason gallery --out {Path(out).name} --series {series}"
     return write_gallery(Path(out), families, examples, whole.tried, whole.dropped, command)

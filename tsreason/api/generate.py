@@ -3,15 +3,17 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from tsreason.errors import InputError, require_known
-from tsreason.io.store import shards
+from tsreason.io.store import blocks
 from tsreason.io.store.datasets import read_manifest
+from tsreason.options.generation import Content, Sources
+from tsreason.options.groups import whole_number
 from tsreason.progress import progress
 from tsreason.records import SPLITS, TASKS, Floats
 from tsreason.synth.catalogue import MAX_LENGTH, MIN_LENGTH, Scenario, bundled_catalogue, read_catalogue
@@ -23,8 +25,6 @@ from tsreason.tasks.building import Block, Design
 from tsreason.tasks.kind import Kind, added_kinds, register_kind
 
 LENGTHS = (64, 128, 192, 256)
-MAX_SERIES = 10**9
-Sources = str | PathLike[str] | Sequence[str | PathLike[str]] | None
 
 _DESCRIPTION = (
     "Synthetic time series with captions, and questions whose answers follow from the numbers shown. "
@@ -53,64 +53,36 @@ def _catalogue(sources: Sources) -> tuple[Scenario, ...]:
     return tuple(found)
 
 
-def whole_number(what: str, number: Any, low: int, high: int) -> int:
-    if isinstance(number, str) and number.strip().isdecimal():  # as a suite's file may quote it
-        number = int(number)
-    if isinstance(number, bool) or not hasattr(number, "__index__") or not low <= number <= high:
-        raise InputError(f"{what} must be a whole number from {low:,} to {high:,}, not {number!r}.")
-    return int(number)
-
-
-def _names(what: str, given: str | Sequence[str] | None, known: Sequence[str]) -> tuple[str, ...]:
-    names = [str(name).strip().lower() for name in ([given] if isinstance(given, str) else given or known)]
+def _names(what: str, given: Sequence[str] | None, known: Sequence[str]) -> tuple[str, ...]:
+    names = [str(name).strip().lower() for name in given or known]
     for name in names:
         require_known(what, name, known)
     return tuple(name for name in known if name in names)
 
 
-def design_of(
-    series: int,
-    seed: int,
-    *,
-    pairs_only: bool = False,
-    length: int | Sequence[int] | None = None,
-    difficulty: str | Sequence[str] | None = None,
-    tasks: str | Sequence[str] | None = None,
-    split: str | Sequence[str] | None = None,
-    scenarios: Sources = None,
-    questions: int | None = None,
-    whatif_questions: int | None = None,
-) -> Design:
-    """Check the arguments of `generate` that decide the content."""
-    listed = (
-        LENGTHS
-        if length is None
-        else [length]
-        if isinstance(length, str) or not isinstance(length, Iterable)
-        else length
-    )
-    lengths = tuple(sorted({whole_number("A length", one, MIN_LENGTH, MAX_LENGTH) for one in listed}))
-    splits = _names("split", split, SPLITS)
-    fitting = [s for s in _catalogue(scenarios) if s.split in splits]
-    if length is not None:
+def design_of(**options: Any) -> Design:
+    """From the options that decide the content."""
+    content = Content.checked(**options)
+    lengths = sorted({whole_number("--length", one, MIN_LENGTH, MAX_LENGTH) for one in content.length or LENGTHS})
+    splits = _names("split", content.split, SPLITS)
+    fitting = [scenario for scenario in _catalogue(content.scenarios) if scenario.split in splits]
+    if content.length:
         fitting = [scenario for scenario in fitting if any(one in scenario.lengths for one in lengths)]
     if not fitting:
         raise InputError(
             f"No scenario in {', '.join(splits)} can be drawn at a length of {', '.join(map(str, lengths))}."
         )
-    if pairs_only and tasks:
+    if content.pairs_only and content.tasks:
         raise InputError("With pairs only there are no tasks. Give one option or the other.")
     return Design(
         scenarios=tuple(fitting),
-        seed=whole_number("The seed", seed, 0, 2**63 - 1),
-        families=-(-whole_number("The number of series", series, 1, MAX_SERIES) // SIBLINGS),
-        lengths=lengths,
-        difficulties=_names("difficulty", difficulty, tuple(NOISE)),
-        tasks=() if pairs_only else _names("task", tasks, TASKS),
-        questions=None if questions is None else whole_number("The number of questions", questions, 1, 1000),
-        whatif_questions=None
-        if whatif_questions is None
-        else whole_number("The number of questions", whatif_questions, 1, 1000),
+        seed=content.seed,
+        families=-(-content.series // SIBLINGS),
+        lengths=tuple(lengths),
+        difficulties=_names("difficulty", content.difficulty, tuple(NOISE)),
+        tasks=() if content.pairs_only else _names("task", content.tasks, TASKS),
+        questions=content.questions,
+        whatif_questions=content.whatif_questions,
     )
 
 
@@ -152,12 +124,12 @@ def _write(design: Design, number: int, out: Path, used: Sequence[Mechanism], ad
     for kind in added:
         register_kind(kind)
     block = building.build(design, number)
-    shards.write_block(out, number, block.series, block.items, tried=block.tried, dropped=block.dropped)
+    blocks.write_block(out, number, block.series, block.items, tried=block.tried, dropped=block.dropped)
 
 
 def generate(
-    series: int,
-    seed: int = 0,
+    series: int | None = None,
+    seed: int | None = None,
     *,
     out: str | PathLike[str],
     shard: str | None = None,
@@ -166,22 +138,22 @@ def generate(
 ) -> Generated:
     """Write `series` captioned siblings (rounded up to whole families), with items unless `pairs_only`.
 
-    `content` takes the keyword arguments of `design_of`. The same call resumes an unfinished dataset, and a folder that
-    holds anything else is refused. Neither `workers` nor `shard` changes the result.
+    `content` takes the options of `tsreason generate --help`. The same call resumes an unfinished dataset, and a folder
+    that holds anything else is refused. Neither `workers` nor `shard` changes the result.
     """
     import joblib
 
-    design, folder, (own, shard_count) = design_of(series, seed, **content), Path(out), _shard(shard)
-    workers = joblib.cpu_count() if workers is None else whole_number("The number of workers", workers, 1, 1024)
+    design, folder, (own, shard_count) = design_of(series=series, seed=seed, **content), Path(out), _shard(shard)
+    workers = joblib.cpu_count() if workers is None else whole_number("--workers", workers, 1, 1024)
     settings = _settings(design)
-    shards.begin(folder, settings)
-    waiting = [number for number in range(own, design.blocks, shard_count) if not shards.is_written(folder, number)]
+    blocks.begin(folder, settings)
+    waiting = [number for number in range(own, design.blocks, shard_count) if not blocks.is_written(folder, number)]
     used = [mechanisms()[name] for name in {scenario.mechanism for scenario in design.scenarios}]
     pool = joblib.Parallel(max(1, min(workers, len(waiting))), return_as="generator_unordered")
     with progress("Generating", len(waiting)) as advance:
         for _ in pool(joblib.delayed(_write)(design, number, folder, used, added_kinds()) for number in waiting):
             advance(1)
-    complete = shards.finish(folder, design.blocks, settings, _DESCRIPTION)
+    complete = blocks.finish(folder, design.blocks, settings, _DESCRIPTION)
     facts = read_manifest(folder)
     dropped = {kind: facts["dropped"][kind] / count for kind, count in sorted(facts.get("tried", {}).items())}
     return Generated(

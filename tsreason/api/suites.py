@@ -1,16 +1,16 @@
 """Suites: named datasets that are drawn from the test split, and pinned by fingerprint."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from importlib.resources import files
-from inspect import signature
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from tsreason.api.generate import build_in_memory, design_of
 from tsreason.errors import InputError, require_known
-from tsreason.io.store.datasets import make_dataset
+from tsreason.io.store.columns import make_dataset
 from tsreason.io.text import read_yaml
+from tsreason.options.generation import Content
 from tsreason.records import Dataset
 
 
@@ -31,7 +31,7 @@ def load_suite(suite: str | PathLike[str]) -> Dataset:
     settings |= {str(k).strip().lower().replace("-", "_"): v for k, v in content.items()}
     name, pinned = f"{path.stem} v{settings.pop('version', 1)}", settings.pop("fingerprint", None)
     for setting in settings:
-        require_known(f"setting in {path.name}", setting, signature(design_of).parameters)
+        require_known(f"setting in {path.name}", setting, [option.name for option in fields(Content)])
     if "series" not in settings:
         raise InputError(f"{path} must give the number of series.")
     if sources := settings.get("scenarios"):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from tsreason.llm.replies import visible
+from tsreason.records.replies import visible
 from tsreason.sandbox.process import Rejected
 
 MAX_REPLY = 50_000  # characters

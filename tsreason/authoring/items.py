@@ -8,13 +8,15 @@ from dataclasses import replace
 import numpy as np
 
 from tsreason.authoring.vetting import Accepted
-from tsreason.records import Context, Floats, Item, Series
+from tsreason.records import Channel, Floats, Item, Provenance, Series, Texts
+from tsreason.records.targets.forecast import ForecastTarget
 from tsreason.synth.captions import HISTORY_SHARE
 from tsreason.synth.families import Family
 from tsreason.synth.plans import SIBLINGS
 from tsreason.synth.wording import Voice
-from tsreason.tasks.building import Block, ask
-from tsreason.tasks.context.items import filler, forecast_item
+from tsreason.tasks.building import Block, Offer, ask
+from tsreason.tasks.context.announcements import filler
+from tsreason.tasks.context.items import forecast_item
 from tsreason.tasks.kind import Posed, kinds, set_of
 from tsreason.tasks.kinds.etiology import bare
 
@@ -25,42 +27,33 @@ def _series(one: Accepted, name: str, split: str, twin: bool) -> tuple[Series, .
     family = f"{name}-twin" if twin else name
     # Code that ignores its seed gives one series, and not four.
     rows = [0] if len(np.unique(one.values, axis=0)) < SIBLINGS else range(SIBLINGS)
-    return tuple(
-        Series(
-            id=f"{family}-{row}",
-            values=runs[row],
-            family=family,
-            role="twin" if twin else "sibling",
-            domain="authored",
-            scenario=name,
-            split=split,
-            setting=draft.setting,
-            unit=draft.unit,
-            start=draft.start,
-            freq=draft.freq,
-            decimals=one.decimals,
-            title=draft.title,
-            short_caption=draft.summary,
-            caption=f"{draft.description} {one.change}" if twin else draft.description,
-            characteristics=() if twin else draft.characteristics,
-            forecast_caption="" if twin else draft.known,
-            caption_source="model-written",
-            recipe=json.dumps({"code": one.variant if twin else draft.code, "seed": one.seeds[row]}),
-        )
-        for row in rows
+    texts = Texts(
+        title=draft.title,
+        short_caption=draft.summary,
+        caption=f"{draft.description} {one.change}" if twin else draft.description,
+        characteristics=() if twin else draft.characteristics,
+        forecast_caption="" if twin else draft.known,
+        caption_source="model-written",
     )
+    series = []
+    for row in rows:
+        recipe = json.dumps({"code": one.variant if twin else draft.code, "seed": one.seeds[row]})
+        provenance = Provenance(family, "twin" if twin else "sibling", "authored", name, split, recipe)
+        channel = Channel(runs[row], unit=draft.unit, decimals=one.decimals)
+        series.append(Series(f"{family}-{row}", (channel,), draft.setting, draft.start, draft.freq, texts, provenance))
+    return tuple(series)
 
 
 def _forecasts(families: Sequence[Sequence[Series]], random: np.random.Generator) -> Iterator[Item]:
     for position, family in enumerate(families):
         for series in family:
-            origin, caption = int(HISTORY_SHARE * len(series.values)), series.forecast_caption
+            origin, caption = int(HISTORY_SHARE * len(series.values)), series.texts.forecast_caption
             # Siblings share their caption here, so the wrong one comes from another scenario.
-            wrong = families[position - 1][0].forecast_caption if len(families) > 1 else ""
+            wrong = families[position - 1][0].texts.forecast_caption if len(families) > 1 else ""
             texts = [caption, caption and filler(Voice.of(series, random), origin, len(caption)), caption and wrong]
             captions, placebos, swapped = ({"numbers": text} if text else {} for text in texts)
-            context = Context(origin, len(series.values) - origin, 1, captions, placebos, swapped)
-            yield forecast_item(series, "authored", "", context)
+            target = ForecastTarget(origin, len(series.values) - origin, 1, captions, placebos, swapped)
+            yield forecast_item(series, "authored", "", target)
 
 
 def _etiology(block: Block, families: Sequence[Sequence[Series]], random: np.random.Generator) -> None:
@@ -74,14 +67,14 @@ def _etiology(block: Block, families: Sequence[Sequence[Series]], random: np.ran
                 mixed = Family(tuple(bare(series, f"{four[0].id}-mixed") for series in four), "easy")
                 order = random.permutation(4).tolist()
                 question = Voice.of(four[0], random).sentence("etiology")
-                options = [four[row].short_caption for row in order]
+                options = [four[row].texts.short_caption for row in order]
                 posed = Posed(question, options, [order.index(row) for row in range(4)], {}, [""] * 4)
                 block.series += mixed.series
                 block.items += set_of(kinds()["scenario"], mixed, posed, checked=False)
 
 
 def build(accepted: Sequence[Accepted], seed: int, split: str) -> Block:
-    block, random, families = Block(), np.random.default_rng(seed), []
+    block, random, families, offers = Block(), np.random.default_rng(seed), [], []
     for number, one in enumerate(accepted):
         name = f"authored-s{seed}-{number}"
         series = _series(one, name, split, twin=False)
@@ -89,14 +82,15 @@ def build(accepted: Sequence[Accepted], seed: int, split: str) -> Block:
         families.append(series)
         block.series += (*series, *twins)
         if len(series) == SIBLINGS:
-            ask(block, Family(series), "qa", None, random)
+            offers.append(Offer(Family(series), "qa", random))
             if twins:
-                ask(block, Family(series, twins=twins), "whatif", None, random)
+                offers.append(Offer(Family(series, twins=twins), "whatif", random))
+    ask(block, offers)
     # Nothing in a model's variant keeps its change from showing in one series alone.
-    block.items = [
-        replace(item, tags=tuple(sorted({*item.tags, "one-series"}))) if item.task == "whatif" else item
-        for item in block.items
-    ]
+    for at, item in enumerate(block.items):
+        if item.task == "whatif":
+            tags = tuple(sorted({*item.traits.tags, "one-series"}))
+            block.items[at] = replace(item, traits=replace(item.traits, tags=tags))
     _etiology(block, families, random)
     block.items += _forecasts(families, random)
     return block

@@ -12,7 +12,7 @@ from tsreason.authoring.drafts import read_draft, read_variant
 from tsreason.authoring.vetting import Accepted, vet, vet_variant
 from tsreason.errors import RunError
 from tsreason.io.files import write_text
-from tsreason.llm.protocol import LanguageModel, Reply, Request
+from tsreason.llm.protocol import Model, Reply, Request
 from tsreason.records import Prompt
 from tsreason.render.templates import render
 from tsreason.sandbox.process import Rejected
@@ -28,7 +28,7 @@ ROUND = 8  # calls made together; each round sees what the earlier ones wrote
 class Workshop:
     """One authoring run. `request` is the pattern for every call."""
 
-    model: LanguageModel
+    model: Model
     request: Request
     folder: Path
     seed: int
@@ -39,6 +39,7 @@ class Workshop:
     verdicts: dict[str, str] = field(default_factory=dict)  # by the name of the stored reply
 
     def write(self, attempts: int, advance: Callable[[float], None]) -> None:
+        self.model.join_run(self.folder, map(_stored, self.folder.glob("[0-9]*.json")))
         for first in range(0, attempts, ROUND):
             numbers = range(first, min(first + ROUND, attempts))
             self._variants(self._scenarios(numbers))
@@ -48,7 +49,7 @@ class Workshop:
         paths = {number: self.folder / f"{number:06}-{step}.json" for number in prompts}
         waiting = [number for number, path in paths.items() if not path.exists()]
         requests = [
-            replace(self.request, prompt=Prompt("", prompts[number]), sample=self.seed * 10**6 + number)
+            replace(self.request, prompt=Prompt.of("", prompts[number]), sample=self.seed * 10**6 + number)
             for number in waiting
         ]
         failures = []
@@ -61,7 +62,7 @@ class Workshop:
         if unanswered := sum(not path.exists() for path in paths.values()):
             why = failures[0] if failures else "the model stopped"
             raise RunError(f"{unanswered} calls got no reply ({why}). Run the same command again to go on.")
-        return {number: Reply(**json.loads(path.read_bytes())["reply"]) for number, path in paths.items()}
+        return {number: _stored(path) for number, path in paths.items()}
 
     def _shown(self, random: np.random.Generator) -> list[str]:
         """Accepted scenarios, made up to twenty from the catalogue's train split."""
@@ -100,6 +101,10 @@ class Workshop:
                 self.rejected_variants[rejection.reason] += 1
                 verdict = str(rejection)
             self.verdicts[f"{number:06}-whatif"] = verdict
+
+
+def _stored(path: Path) -> Reply:
+    return Reply(**json.loads(path.read_bytes())["reply"])
 
 
 def _whole(reply: Reply) -> str:

@@ -1,4 +1,4 @@
-"""The command line: each module here parses one command, calls the Python API and prints."""
+"""The command line: a command here parses its arguments, calls the Python API and prints."""
 
 import pkgutil
 import sys

@@ -6,14 +6,17 @@ from typing import Annotated, Any
 
 import typer
 
-from tsreason.cli.app import app
-from tsreason.cli.table_options import with_table_options
+import tsreason
+from tsreason.cli.app import command
+from tsreason.options.tables import TableOptions
+
+TABLE_FILE = typer.Argument(help="A CSV, TSV, Excel, Parquet or .tsf file.")
+TableFile = Annotated[Path, TABLE_FILE]
 
 
-@app.command()
-@with_table_options
+@command("forecast", TableOptions)
 def forecast(
-    file: Annotated[Path, typer.Argument(help="A CSV, TSV, Excel, Parquet or .tsf file.")],
+    file: TableFile,
     horizon: Annotated[int, typer.Option(help="Steps to forecast.")],
     model: Annotated[
         str | None,
@@ -28,10 +31,9 @@ def forecast(
     **table: Any,
 ) -> None:
     """Forecast every series of a table, with deciles."""
-    from tsreason.api.forecast import forecast as run
     from tsreason.reporting.forecast_file import write_csv
 
-    frame = run(file, horizon, model, caption, out, not no_plot and (plot or True), **table)
+    frame = tsreason.forecast(file, horizon, model, caption, out, not no_plot and (plot or True), **table)
     if out is None:
         write_csv(frame, sys.stdout.buffer)
     else:

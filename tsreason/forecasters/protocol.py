@@ -3,13 +3,16 @@
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from types import MappingProxyType
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
 from tsreason.errors import InputError
-from tsreason.records import DECILES, Floats, Forecast, History
+from tsreason.llm.identity import stated_version
+from tsreason.records import DECILES, Effect, Floats, Forecast, History
+from tsreason.training.seen_series import Marks
 
 MAX_HORIZON = 100_000
 
@@ -21,11 +24,25 @@ class Forecaster(Protocol):
     def predict(self, histories: Sequence[Any], horizon: int, captions: Sequence[str] | None = None) -> Forecast: ...
 
 
+@dataclass(frozen=True)
+class Abilities:
+    """What a forecaster declares of itself."""
+
+    reads_captions: bool = False
+    uses_covariates: bool = False
+    takes_effects: bool = False  # `predict_with` is told the truth behind a caption
+    trains: bool = False  # on the user's series, by `fit`, which also settles how much of a history it sees
+    learns_effects: bool = False  # by `fit_events`, after which it takes them
+    may_fail: bool = False  # on some series, and then gives NaN
+    shows_progress: bool = False  # a slow forecaster draws its own bar
+
+
 class BaseForecaster(ABC):
     """Checks the input and sorts the deciles, so that a subclass only forecasts. It also takes `History` records."""
 
-    reads_captions = False
-    shows_progress = False  # a slow forecaster draws its own bar
+    can = Abilities(reads_captions=True)  # until it says otherwise, since hiding the text could fake a gain of zero
+    fitted = True
+    training_series: Marks = MappingProxyType({})
 
     def predict(self, histories: Sequence[Any], horizon: int, captions: Sequence[str] | None = None) -> Forecast:
         require_horizon(horizon)
@@ -46,40 +63,16 @@ class BaseForecaster(ABC):
 
     def identity(self) -> dict[str, Any]:
         """JSON for all that can change a forecast, such as a hash of the weights. "trained_on" lists scenarios."""
-        return {"forecaster": type(self).__name__}
+        return stated_version(self)
 
+    def fit(self, histories: Sequence[History], horizon: int) -> None:
+        raise NotImplementedError
 
-def reads_captions(model: Any) -> bool:
-    """A user's own forecaster is shown the text unless it says otherwise: hiding it could fake a gain of zero."""
-    if type(model).__module__.startswith("tsreason."):
-        return getattr(model, "reads_captions", False)
-    return vars(type(model)).get("reads_captions", True)
+    def fit_events(self, horizon: int) -> None:
+        raise NotImplementedError
 
-
-def forecaster_identity(model: Any) -> dict[str, Any]:
-    """A forecaster's own `identity()`. If it wrote none, its name and `version`."""
-    from tsreason.llm.identity import identity_of
-
-    return identity_of(model, own=getattr(type(model), "identity", None) is not BaseForecaster.identity)
-
-
-def predict_records(model: Forecaster, histories: Sequence[History], horizon: int) -> Floats:
-    """Any forecaster's deciles for `History` records. A user's own gets arrays or pandas Series, and is checked."""
-    if isinstance(model, BaseForecaster):
-        return model.predict(histories, horizon).quantiles
-    import pandas as pd
-
-    # Copies, since a view of the history would let a model reach, or change, the values after it.
-    plain = [
-        one.values.copy() if one.index is None else pd.Series(one.values, one.index, name=one.id, copy=True)
-        for one in histories
-    ]
-    captions = [one.caption for one in histories]
-    found = model.predict(plain, horizon, captions=captions) if any(captions) else model.predict(plain, horizon)
-    quantiles = np.asarray(getattr(found, "quantiles", found), dtype=np.float64)
-    if quantiles.shape != (shape := (len(histories), horizon, len(DECILES))):
-        raise InputError(f"{type(model).__name__}.predict must return deciles shaped {shape}, not {quantiles.shape}.")
-    return np.sort(quantiles, axis=-1)
+    def predict_with(self, histories: Sequence[Any], horizon: int, effects: Sequence[Effect | None]) -> Forecast:
+        raise NotImplementedError
 
 
 def require_horizon(horizon: Any) -> None:

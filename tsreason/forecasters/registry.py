@@ -6,7 +6,8 @@ from importlib.metadata import entry_points
 from pathlib import Path
 
 from tsreason.errors import InputError, require_known
-from tsreason.forecasters.protocol import Forecaster
+from tsreason.forecasters.own import OwnForecaster
+from tsreason.forecasters.protocol import BaseForecaster, Forecaster
 from tsreason.progress import progress
 
 ENTRY_POINTS = "tsreason.forecasters"
@@ -75,3 +76,9 @@ def load_forecaster(name: str | Path | Forecaster) -> Forecaster:
     if not Path(name).is_dir():
         require_known("forecaster or checkpoint folder", str(name), names() if isinstance(name, str) else _BUNDLED)
     return _bundled(_kind(Path(name)), Path(name))
+
+
+def as_forecaster(source: str | Path | Forecaster) -> BaseForecaster:
+    """As the package drives it, with its abilities declared."""
+    loaded = load_forecaster(source)
+    return loaded if isinstance(loaded, BaseForecaster) else OwnForecaster(loaded)

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from tsreason.errors import InputError
-from tsreason.forecasters.protocol import Forecaster, predict_records
-from tsreason.forecasters.registry import load_forecaster
+from tsreason.forecasters.protocol import Forecaster
+from tsreason.forecasters.registry import as_forecaster
 from tsreason.records import DECILES, Covariates, Floats, Forecast, History
 
 
@@ -63,15 +63,15 @@ class TsreasonModel(fev.ForecastingModel):
     def _fit_predict(self, task: fev.Task) -> list[datasets.DatasetDict]:
         if outside := [level for level in task.quantile_levels if not DECILES[0] <= level <= DECILES[-1]]:
             raise InputError(f"Forecasters give quantiles from 0.1 to 0.9, and this task asks for {outside[0]}.")
-        model: Any = load_forecaster(self.forecaster)  # anew, so that no task inherits another's training
+        model = as_forecaster(self.forecaster)  # anew, so that no task inherits another's training
         predictions = []
         for window in task.iter_windows():
             histories = _histories(task, window)
-            if not getattr(model, "fitted", True):
+            if not model.fitted:
                 with self._record_training_time():
                     model.fit(histories, task.horizon)
             with self._record_inference_time():
-                deciles = predict_records(model, histories, task.horizon)
+                deciles = model.predict(histories, task.horizon).quantiles
             by_target = zip(task.target_columns, np.split(deciles, len(task.target_columns)), strict=True)
             predictions.append(datasets.DatasetDict({name: _predictions(task, own) for name, own in by_target}))
         return predictions

@@ -10,22 +10,23 @@ from inspect_ai.model import ChatMessageUser, ContentImage, ContentText
 from inspect_ai.scorer import CORRECT, INCORRECT, NOANSWER, Score, Scorer, Target, accuracy, scorer, stderr
 from inspect_ai.solver import TaskState, generate
 
-from tsreason.records import LETTERS, Item, Prompt
+from tsreason.records import Item, Prompt
+from tsreason.records.targets.choice import LETTERS, read_choice
 
-_ABOUT = ("task", "kind", "set_id", "group", "skill", "domain", "difficulty", "options")
+_TRAITS = ("group", "skill", "domain", "difficulty")
 
 
 def _sample(item: Item, prompt: Prompt) -> Sample:
     images = [ContentImage(image=f"data:image/png;base64,{base64.b64encode(png).decode()}") for png in prompt.images]
     message = ChatMessageUser(content=[*images, ContentText(text=prompt.text)] if images else prompt.text)
-    about = {name: getattr(item, name) for name in _ABOUT}
-    return Sample(input=[message], target=LETTERS[item.answer], id=item.id, metadata=about)
+    about = {"task": item.task, "kind": item.kind, "set_id": item.set_id, "options": item.target.options}
+    about |= {name: getattr(item.traits, name) for name in _TRAITS}
+    return Sample(input=[message], target=item.target.right_reply, id=item.id, metadata=about)
 
 
 @scorer(metrics=[accuracy(), stderr(cluster="group")])
 def choice() -> Scorer:
     """Reads a reply as `tsreason eval` does. One that names no option is wrong, and one that broke off is unscored."""
-    from tsreason.llm.replies import read_choice
 
     async def score(state: TaskState, target: Target) -> Score:
         ending = state.output.stop_reason if state.output.choices else "no reply"
@@ -53,10 +54,12 @@ def _registered(name: str, tasks: list[str] | None) -> Callable[..., Any]:
     ) -> Task:
         # Inspect imports this module whatever it runs, so the rest of tsreason waits until it is needed.
         from tsreason.integrations.questions import questions
-        from tsreason.render.choices import Style
+        from tsreason.options.evaluation import Selection, Style
 
         suite = "standard" if suite is None and data is None else suite
-        selected, asked = questions(data, suite, tasks, [condition], split, limit, Style(rendering, reasoning, shots))
+        selected, asked = questions(
+            Selection(suite, data, tasks, split, limit), [condition], Style(rendering, reasoning, shots)
+        )
         samples = MemoryDataset([_sample(item, prompt) for item, _, prompt in asked], name=selected.name)
         about = {"fingerprint": selected.fingerprint, "condition": condition, "notes": list(selected.notes)}
         return Task(dataset=samples, solver=generate(), scorer=choice(), version=1, metadata=about)

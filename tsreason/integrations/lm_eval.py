@@ -9,13 +9,11 @@ from typing import Any
 
 import yaml
 
-from tsreason.api.data import Source, listed
 from tsreason.errors import InputError, require_known
 from tsreason.integrations.questions import questions
-from tsreason.io.folders import new_folder, require_new
-from tsreason.records import LETTERS
-from tsreason.render.choices import Style
-from tsreason.runs.conditions import DEFAULT_CHOICE_CONDITIONS
+from tsreason.io.files import new_folder, require_new
+from tsreason.options.evaluation import NOT_IN_AN_EXPORT, Asking, Selection, Source, Style
+from tsreason.options.groups import require_options
 
 TEXT_RENDERINGS = ("values", "rows", "digits")
 
@@ -72,28 +70,22 @@ def _task(name: str, rows: Path, about: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def export(
-    data: Source | None = None,
-    out: str | Path | None = None,
-    *,
-    suite: str | None = None,
-    tasks: Sequence[str] | None = None,
-    conditions: Sequence[str] | None = None,
-    split: str | None = None,
-    limit: int | None = None,
-    rendering: str = "values",
-) -> list[str]:
-    """Write a task for each of our tasks and conditions, and return their groups: one for each condition."""
+def export(data: Source | None = None, out: str | Path | None = None, **options: Any) -> list[str]:
+    """Write a task for each of our tasks and conditions, and return their groups: one for each condition.
+
+    `options` are those of `tsreason export --help`.
+    """
+    require_options(options, Selection, Style, Asking, without=NOT_IN_AN_EXPORT)
     if out is None:
         raise InputError("Give --out, a new folder for the tasks.")
-    require_known("rendering for lm-eval", rendering, TEXT_RENDERINGS)
+    style = Style.among(options)
+    require_known("rendering for lm-eval", style.rendering, TEXT_RENDERINGS)
     require_new(folder := Path(out).resolve())
-    conditions = listed(conditions) or DEFAULT_CHOICE_CONDITIONS
-    selected, asked = questions(data, suite, tasks, conditions, split, limit, Style(rendering))
+    selected, asked = questions(Selection.among(options | {"data": data}), Asking.among(options).conditions, style)
     groups: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for item, condition, prompt in asked:
-        row = {"id": item.id, "set_id": item.set_id, "prompt": prompt.text, "answer": item.answer}
-        line = json.dumps(row | {"letters": list(LETTERS[: len(item.options)])}) + "\n"
+        row = {"id": item.id, "set_id": item.set_id, "prompt": prompt.text, "answer": item.target.answer}
+        line = json.dumps(row | {"letters": item.target.labels}) + "\n"
         groups[f"tsreason_{condition}"][f"tsreason_{condition}_{item.task}"].append(line)
     about = {"version": 1, "data": selected.name, "fingerprint": selected.fingerprint}
     with new_folder(folder) as draft:

@@ -1,32 +1,34 @@
 """Multiple-choice items with their prompts, exactly as `tsreason eval` would ask them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from tsreason.api.data import Source, listed, prompter_for
-from tsreason.errors import InputError, require_known
-from tsreason.records import CHOICE_CONDITIONS, Dataset, Item, Prompt
-from tsreason.render.choices import Style
-from tsreason.runs.conditions import planned
+from tsreason.api.data import examples_for, selected_by
+from tsreason.errors import InputError, require_known, tell
+from tsreason.options.evaluation import Selection, Style
+from tsreason.records import Dataset, Item, Prompt
+from tsreason.records.targets.choice import Choice
+from tsreason.render.questions import Prompter
+from tsreason.runs.conditions import Planner
 
 CHOICE_TASKS = ("etiology", "qa", "whatif")
 
 
 def questions(
-    data: Source | None,
-    suite: str | None,
-    tasks: Sequence[str] | None,
-    conditions: Sequence[str],
-    split: str | None,
-    limit: int | None,
-    style: Style,
-) -> tuple[Dataset, list[tuple[Item, str, Prompt]]]:
+    selection: Selection, conditions: Sequence[str] | None, style: Style
+) -> tuple[Dataset, list[tuple[Item[Choice], str, Prompt]]]:
     """The selection, and each of its items under each condition."""
-    tasks = listed(tasks) or CHOICE_TASKS
-    for task in tasks:
+    selection = replace(selection, tasks=selection.tasks or CHOICE_TASKS)
+    for task in selection.tasks or ():
         require_known("multiple-choice task", task, CHOICE_TASKS)
-    for condition in conditions:
-        require_known("condition", condition, CHOICE_CONDITIONS)
-    prompter = prompter_for(data, suite, tasks, split, limit, style, None)
-    if not (wanted := list(planned(prompter.data, conditions, "numbers"))):
-        raise InputError(f"None of the items of {prompter.data.name} can be asked under {', '.join(conditions)}.")
-    return prompter.data, [(item, condition, prompter.prompt(item, condition)) for item, condition in wanted]
+    for condition in conditions or ():
+        require_known("condition", condition, Choice.conditions)
+    selected = selected_by(selection)
+    data = selected.whole()
+    choices = replace(data, items=tuple(data.having(Choice).values()))
+    if not (wanted := list(Planner(conditions).planned(choices))):
+        raise InputError(f"{data.name} has no multiple-choice items that can be asked under these conditions.")
+    if left_out := len(data.items) - len(choices.items):
+        tell([f"Only multiple-choice items are given to other tools. Open questions left out: {left_out:,}."])
+    prompter = Prompter(choices, style, examples_for(selected, selection, style))
+    return data, [(item, condition, prompter.prompt(item, condition)) for item, condition in wanted]

@@ -1,11 +1,12 @@
-"""Writing files so that a crash or a full disk never leaves half of one, and checking stored formats."""
+"""Writing files and folders so that a crash or a full disk never leaves half of one, and checking stored formats."""
 
 import json
 import os
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from tsreason.errors import InputError
 
@@ -22,9 +23,37 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+@contextmanager
+def writing_text(path: Path) -> Iterator[TextIO]:
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+        yield file
+
+
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8")
+
+
+def require_new(path: Path) -> None:
+    """Only an empty folder may be there."""
+    if path.is_symlink() or (path.exists() and (not path.is_dir() or any(path.iterdir()))):
+        raise InputError(f"{path} exists already. Choose another name, or delete it yourself.")
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """Yield a hidden folder to fill. It becomes `path` only if the block succeeds."""
+    path = path.resolve()
+    draft = path.with_name(f".{os.getpid()}.{path.name}")
+    draft.mkdir(parents=True)
+    try:
+        yield draft
+        require_new(path)
+        if path.exists():
+            path.rmdir()
+        draft.rename(path)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
 
 
 def require_format(what: str, path: Path, found: object, supported: int) -> None:

@@ -18,16 +18,20 @@ def name_of(model: object) -> str:
     return name if isinstance(name, str) else type(model).__name__
 
 
-def identity_of(model: object, own: bool = True) -> dict[str, Any]:
-    """An object's own `identity()`, or else its name and `version`.
+def identity_of(model: object) -> dict[str, Any]:
+    """An object's own `identity()`, or else its name and `version`."""
+    if not callable(identity := getattr(model, "identity", None)):
+        return stated_version(model)
+    if not isinstance(stated := identity(), Mapping):
+        raise InputError(f"{name_of(model)}.identity() must return a dict, such as {{'version': 1}}.")
+    return dict(stated)
 
-    Nothing can tell whether a function still behaves as it did, since a dict, a file or a server may decide that. So
-    one that states no version gets a new one each time.
+
+def stated_version(model: object) -> dict[str, Any]:
+    """Nothing can tell whether a function still behaves as it did, since a dict, a file or a server may decide that.
+
+    So one that states no version gets a new one each time.
     """
-    if own and callable(identity := getattr(model, "identity", None)):
-        if not isinstance(stated_identity := identity(), Mapping):
-            raise InputError(f"{name_of(model)}.identity() must return a dict, such as {{'version': 1}}.")
-        return dict(stated_identity)
     version = getattr(model, "version", None)
     if not isinstance(version, str | int | float):
         return {"object": name_of(model), "version": UNSTATED + uuid4().hex[:12]}

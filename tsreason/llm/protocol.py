@@ -1,10 +1,15 @@
 """What a language model is to the rest of the package."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, runtime_checkable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
 
 from tsreason.records import Prompt
+from tsreason.records.messages import Message, ToolCall
+
+if TYPE_CHECKING:
+    from tsreason.llm.spending import Price
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,7 @@ class Request:
     raw: bool = False  # continue the text as it stands, with no chat template
     alphabet: str = ""  # generate only tokens made of these characters
     stop_after: tuple[str, int] | None = None  # stop once this separator has been written so many times
+    tools: tuple[Mapping[str, Any], ...] = ()  # that it may call, each with `name`, `description` and `parameters`
 
 
 @dataclass(frozen=True)
@@ -33,14 +39,17 @@ class Reply:
     tokens_in: int = 0
     tokens_out: int = 0
     cost: float = 0.0
+    tool_calls: tuple[ToolCall, ...] = ()
+
+    @property
+    def message(self) -> Message:
+        """As the model's turn in a conversation that goes on."""
+        return Message("assistant", (self.text, *self.tool_calls))
 
 
 @runtime_checkable
 class LanguageModel(Protocol):
-    """An extension point. A plain function from prompt text to reply text is accepted too.
-
-    A model with `scores_labels = True` is asked for log-probabilities by default. Any other generates.
-    """
+    """An extension point. A plain function from prompt text to reply text is accepted too."""
 
     def identity(self) -> Mapping[str, Any]:
         """JSON for all that can change a reply (weights, revision, endpoint, dtype, parameters), and no secret."""
@@ -49,3 +58,22 @@ class LanguageModel(Protocol):
     def ask(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
         """Yield each request's position and reply as it is ready, in any order."""
         ...
+
+
+class Model:
+    """A language model as the package drives it. The attributes declare what it can do."""
+
+    scores_labels = False  # it gives log-probabilities, and keeps to a request's limits, so it is asked in those ways
+    may_think = False  # it may write its reasoning unasked, and needs room for that
+    ends_its_turn = True  # a base model does not: after its answer it goes on to invent the next question
+    calls_tools = False
+    price: "Price | None" = None
+
+    def identity(self) -> Mapping[str, Any]:
+        raise NotImplementedError
+
+    def ask(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
+        raise NotImplementedError
+
+    def join_run(self, folder: Path, earlier: Iterable[Reply]) -> None:
+        """Before a run asks anything: a folder for its own notes, and the replies that the run holds already."""

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from tsreason.errors import InputError
 from tsreason.llm.protocol import Reply, Request
+from tsreason.options.evaluation import Spending
 
 BATCH_NOTES = "batch-*.json"  # in a run's folder: calls that are paid for and not yet answered
 BUDGET_SPENT = "The budget is spent, and a higher one lets the run go on."
@@ -53,6 +54,12 @@ class Price:
         return (tokens_in * self.input + tokens_out * self.output - saving) / 1e6
 
 
+def price_and_budget(spending: Spending, processes: int = 1) -> "tuple[Price | None, Budget | None]":
+    price = None if spending.price is None else Price.of(spending.price)
+    is_limited = spending.budget or spending.token_budget
+    return price, Budget(spending.budget, spending.token_budget, price, processes) if is_limited else None
+
+
 class Budget:
     """Admits a call only while what is spent, and what the calls in flight may come to, stays within the limits."""
 
@@ -60,8 +67,6 @@ class Budget:
         """Each of several processes keeps to an equal part."""
         if money is not None and price is None:
             raise InputError("--budget needs --price, the price of a million input and output tokens.")
-        if not all(limit is None or limit > 0 for limit in (money, tokens)):
-            raise InputError("A budget must be more than zero.")
         self._price, self._processes = price or Price(), processes
         self._money_left = (money or math.inf) / processes
         self._tokens_left = (tokens or math.inf) / processes

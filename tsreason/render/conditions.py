@@ -1,18 +1,17 @@
-"""What a model is shown of an item's series under each multiple-choice condition."""
+"""What a model is shown of an item's series under each condition of a question."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tsreason import timeline
-from tsreason.records import Floats, Series
+from tsreason.records import Channel, Series
+from tsreason.records.messages import Image, Readings
 from tsreason.render.numbers import scaled_digits, spell
 from tsreason.render.plot import plot
 from tsreason.render.templates import macros
-
-RENDERINGS = ("values", "rows", "digits", "plot", "both")
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,21 +21,29 @@ class Shown:
     setting: str = ""
     series: str = ""
     caption: str = ""
-    values: tuple[Floats, ...] | None = None  # the numbers behind `series`, in the order shown
-    images: tuple[bytes, ...] = ()
+    readings: tuple[Readings, ...] = ()  # the numbers behind `series`, in the order shown
+    images: tuple[Image, ...] = ()
 
     @property
     def text(self) -> str:
         return "".join(f"{part}\n\n" for part in (self.setting, self.caption, self.series) if part)
 
 
-def shuffled(series: Sequence[Series]) -> tuple[Floats, ...]:
-    """The values in an order that only the first series' id decides.
+def _shuffled(series: Sequence[Series]) -> list[Series]:
+    """The steps in an order that only the first series' id decides.
 
-    So all questions about a series still share one prefix, and a twin moves in step with its series.
+    So all questions about a series still share one prefix, and channels and twins move in step with each other.
     """
     seed = int.from_bytes(hashlib.sha256(series[0].id.encode()).digest()[:16])
-    return tuple(one.values[np.random.default_rng(seed).permutation(len(one.values))] for one in series)
+    found = []
+    for one in series:
+        order = np.random.default_rng(seed).permutation(len(one.values))
+        found.append(replace(one, channels=tuple(replace(own, values=own.values[order]) for own in one.channels)))
+    return found
+
+
+def _bare(series: Series) -> Series:
+    return Series(series.id, tuple(replace(channel, unit="") for channel in series.channels), texts=series.texts)
 
 
 def _dated(series: Series) -> bool:
@@ -50,15 +57,19 @@ def _times(series: Series) -> list[str]:
 
 
 def _time(series: Series, step: int) -> str:
-    if not _dated(series):
-        return ""
-    return timeline.label(series.start, series.freq, step) if timeline.is_plain(series.freq) else _times(series)[step]
+    return timeline.label_of(series.start, series.freq, step) if _dated(series) else ""
 
 
 def _setting(series: Series) -> str:
-    step = timeline.step_name(series.freq)
-    facts = series.setting, series.unit, step, _time(series, 0) or series.start
-    return str(macros("parts.j2").setting(*facts)) if any(facts) else ""
+    parts, named = macros("parts.j2"), [(one.name, one.unit) for one in series.channels if one.name]
+    facts = (
+        series.setting,
+        "" if named else series.unit,
+        timeline.step_name(series.freq),
+        _time(series, 0) or series.start,
+    )
+    lines = [parts.setting(*facts, len(series.channels))] if any(facts) else []
+    return "\n".join([*lines, parts.channels(named)] if named else lines)
 
 
 def _numbered(series: Sequence[Series]) -> list[tuple[int, Series]]:
@@ -66,45 +77,55 @@ def _numbered(series: Sequence[Series]) -> list[tuple[int, Series]]:
     return list(enumerate(series, start=1 if len(series) > 1 else 0))
 
 
-def _written(series: Sequence[Series], rendering: str) -> list[str]:
+def _by_channel(series: Sequence[Series]) -> Iterator[tuple[Channel, ...]]:
+    """Each channel, beside its like in the other series."""
+    return zip(*(one.channels for one in series), strict=True)
+
+
+def _as_rows(series: Sequence[Series]) -> Iterator[str]:
+    for number, one in _numbered(series):
+        columns = [spell(channel.values, channel.decimals) for channel in one.channels]
+        rows = "\n".join(map(", ".join, zip(_times(one), *columns, strict=True)))
+        yield macros("parts.j2").rows(number, rows, _dated(one), [channel.name for channel in one.channels])
+
+
+def _as_lines(series: Sequence[Series], by_digit: bool) -> Iterator[str]:
     parts = macros("parts.j2")
-    spelled = [spell(one.values, one.decimals) for one in series]
-    if rendering == "digits":
-        spelled, factor = scaled_digits(spelled)
-    paragraphs = []
-    for (number, one), texts in zip(_numbered(series), spelled, strict=True):
-        if rendering == "rows":
-            rows = "\n".join(map(", ".join, zip(_times(one), texts, strict=True)))
-            paragraphs.append(parts.rows(number, rows, _dated(one)))
-        elif rendering == "digits":
-            paragraphs.append(parts.digits(number, " , ".join(texts), _time(one, len(texts) - 1), factor))
-        else:  # spaces: one token each, and never mistaken for a thousands separator
-            paragraphs.append(parts.values(number, " ".join(texts), _time(one, len(texts) - 1)))
-    return paragraphs
+    for channels in _by_channel(series):
+        spelled = [spell(channel.values, channel.decimals) for channel in channels]
+        if by_digit:
+            spelled, factor = scaled_digits(spelled)
+        for (number, one), texts in zip(_numbered(series), spelled, strict=True):
+            end = _time(one, len(texts) - 1)
+            if by_digit:
+                yield parts.digits(number, " , ".join(texts), end, factor, channels[0].name)
+            else:  # spaces: one token each, and never mistaken for a thousands separator
+                yield parts.values(number, " ".join(texts), end, channels[0].name)
 
 
-def _drawn(series: Sequence[Series]) -> bytes:
+def _drawn(series: Sequence[Series]) -> Image:
     parts = macros("parts.j2")
     longest = max(series, key=lambda one: len(one.values))
     names = [parts.name(number) for number, _ in _numbered(series)]
-    return plot([one.values for one in series], names, _times(longest), parts.axis(_dated(longest)), series[0].unit)
+    return Image(plot(list(_by_channel(series)), names, _times(longest), parts.axis(_dated(longest))))
 
 
 def show(series: Sequence[Series], bare: bool, condition: str, rendering: str, image_number: int = 0) -> Shown:
     """`blind` shows only what siblings share, which is what makes its prompt the same across a set."""
     parts = macros("parts.j2")
     if bare:
-        series = [replace(one, setting="", unit="", start="", freq="") for one in series]
+        series = [_bare(one) for one in series]
     setting = _setting(series[0])
     if condition == "blind":
         return Shown(setting)
     if condition == "caption":
-        captions = [parts.caption(number, one.caption) for number, one in _numbered(series) if one.caption]
+        captions = [parts.caption(number, one.texts.caption) for number, one in _numbered(series) if one.texts.caption]
         return Shown(setting, caption="\n\n".join(captions))
     if condition == "shuffled":
-        series = [replace(one, values=values) for one, values in zip(series, shuffled(series), strict=True)]
+        series = _shuffled(series)
     images = (_drawn(series),) if rendering in ("plot", "both") else ()
     paragraphs = [parts.plot(image_number)] if images else []
     if rendering != "plot":
-        paragraphs += _written(series, rendering)
-    return Shown(setting, "\n\n".join(paragraphs), values=tuple(one.values for one in series), images=images)
+        paragraphs += _as_rows(series) if rendering == "rows" else _as_lines(series, rendering == "digits")
+    readings = tuple(Readings(one.channels) for one in series)
+    return Shown(setting, "\n\n".join(paragraphs), readings=readings, images=images)

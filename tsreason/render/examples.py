@@ -2,39 +2,86 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from tsreason.errors import InputError
-from tsreason.records import Dataset, Item
+from tsreason.records import Dataset, Item, Series
+from tsreason.records.targets.target import Question
 
 
-def _relations(data: Dataset, item: Item) -> set[object]:
-    """All through which an example could give away an answer. Another file may hold the same numbers."""
-    return {data.series[id].values.tobytes() for id in item.series_ids} | ({item.family} - {""})
+class Example(NamedTuple):
+    item: Item[Question]
+    series: list[Series]
 
 
-def choose(pool: Dataset, scored: Dataset, task: str, count: int) -> list[Item]:
-    """The same examples for every item of a task, so that a set's prompts still match and share their prefix.
+Examples = Mapping[tuple[str, str], list[Example]]  # by task and sort of target
+
+
+def _with_relations(parts: Iterable[Dataset]) -> Iterator[tuple[Example, set[object]]]:
+    """Each question, and all through which it could give away another. Another file may hold the same numbers."""
+    for part in parts:
+        numbers = {id: hashlib.sha256(one.readings.tobytes()).digest() for id, one in part.series.items()}
+        for item in part.items:
+            relations: set[object] = {*map(numbers.get, item.series_ids), item.traits.family}
+            yield Example(item, part.series_of(item)), relations - {""}
+
+
+def _rank(example: Example) -> bytes:
+    return hashlib.sha256(example.item.id.encode()).digest()
+
+
+def _leading(examples: list[Example], count: int) -> list[Example]:
+    """Those that may still be chosen once a further part of the pool is read: the first of each answer and kind."""
+    seen: Counter[object] = Counter()
+    kept = []
+    for example in sorted(examples, key=_rank):
+        alike = example.item.target.right_reply, example.item.kind
+        seen[alike] += 1
+        kept += [example] * (seen[alike] <= count)
+    return kept
+
+
+def _varied(examples: list[Example], count: int) -> list[Example]:
+    used: Counter[tuple[str, object]] = Counter()
+
+    def traits(example: Example) -> Iterable[tuple[str, object]]:
+        item = example.item
+        return (
+            ("answer", item.target.right_reply),
+            ("family", item.traits.family or item.series_ids),
+            ("kind", item.kind),
+        )
+
+    left, chosen = sorted(examples, key=_rank), []
+    for _ in range(count):
+        chosen.append(min(left, key=lambda example: [used[trait] for trait in traits(example)]))
+        left.remove(chosen[-1])
+        used.update(traits(chosen[-1]))
+    return chosen
+
+
+def choose(pool: Iterable[Dataset], pool_name: str, scored: Iterable[Dataset], count: int) -> Examples:
+    """The same examples for all items of a task and sort, so that a set's prompts still match and share their prefix.
 
     They are unrelated to the scored items, and vary in their answer, kind and family as far as the pool allows.
     """
-    taken = {relation for item in scored.items for relation in _relations(scored, item)}
-    train = (item for item in pool.items if item.task == task and item.split == "train")
-    items = [item for item in train if taken.isdisjoint(_relations(pool, item))]
-    if len(items) < count:
-        raise InputError(
-            f"--shots {count} needs {count} {task} items from the train split that are not being scored, and "
-            f"{pool.name} has {len(items)}. Score another split with --split, or name a source with --examples."
-        )
-    items.sort(key=lambda item: hashlib.sha256(item.id.encode()).digest())
-    used: Counter[tuple[str, object]] = Counter()
-
-    def traits(item: Item) -> Iterable[tuple[str, object]]:
-        return ("answer", item.answer), ("family", item.family or item.series_ids), ("kind", item.kind)
-
-    chosen: list[Item] = []
-    for _ in range(count):
-        chosen.append(min(items, key=lambda item: [used[trait] for trait in traits(item)]))
-        items.remove(chosen[-1])
-        used.update(traits(chosen[-1]))
-    return chosen
+    taken: set[object] = set()
+    found: dict[tuple[str, str], list[Example]] = {}
+    for (item, _), relations in _with_relations(scored):
+        taken |= relations
+        if isinstance(item.target, Question):
+            found.setdefault((item.task, item.target.sort), [])
+    for part in pool:
+        found = {key: _leading(examples, count) for key, examples in found.items()}
+        for example, relations in _with_relations([part]):
+            if (key := (example.item.task, example.item.target.sort)) in found and taken.isdisjoint(relations):
+                found[key].append(example)
+    for (task, sort), examples in found.items():
+        if len(examples) < count:
+            raise InputError(
+                f"--shots {count} needs {count} {task} items ({sort}) from the train split that are not being "
+                f"scored, and {pool_name} has {len(examples)}. Score another split with --split, or name a source "
+                "with --examples."
+            )
+    return {key: _varied(examples, count) for key, examples in found.items()}

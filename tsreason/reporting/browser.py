@@ -14,6 +14,8 @@ from tsreason.analysis.boards import Board, Entry
 from tsreason.analysis.forecasts.scaling import parts
 from tsreason.analysis.results import Results
 from tsreason.records import Answer, Floats, Item, Series
+from tsreason.records.targets.forecast import ForecastTarget
+from tsreason.records.targets.target import Question
 from tsreason.reporting.tables.cells import label
 
 PACK = 128  # items, or series
@@ -41,25 +43,31 @@ def _finite(values: Floats) -> list[float | None]:
 
 def drawn(series: Series, bare: bool = False, first: int = 0) -> dict[str, Any]:
     """What a page needs to plot a series, from the step `first` on."""
-    values, start, freq = series.values[first:], series.start, series.freq
+    length, start, freq = len(series.values) - first, series.start, series.freq
     if bare or not (start and freq):
         times = None
     elif timeline.is_plain(freq):
-        times = timeline.labels(timeline.label(start, freq, first), freq, len(values))
+        times = timeline.labels(timeline.label(start, freq, first), freq, length)
     else:
         times = timeline.labels(start, freq, len(series.values))[first:]
-    return {"values": _finite(values), "unit": "" if bare else series.unit, "times": times, "first": first}
+    channels = [
+        {"values": _finite(one.values[first:]), "name": one.name, "unit": "" if bare else one.unit}
+        for one in series.channels
+    ]
+    return {"channels": channels, "times": times, "first": first}
 
 
-def _first_shown(item: Item) -> int:
+def _first_shown(target: ForecastTarget) -> int:
     """A forecast is drawn with its recent history only, so a long series need not be stored whole."""
-    return max(item.context.origin - max(4 * item.context.horizon, 100), 0) if item.context else 0
+    return max(target.origin - max(4 * target.horizon, 100), 0)
 
 
-def _outcome(item: Item, answer: Answer | None) -> str:
+def _outcome(question: Item[Question] | None, answer: Answer | None) -> str:
     if answer is None:
         return " "
-    return _OUTCOMES.get(answer.status) or ("s" if item.context else "r" if answer.choice == item.answer else "w")
+    if answer.status in _OUTCOMES:
+        return _OUTCOMES[answer.status]
+    return "s" if question is None else "r" if question.target.score(answer.choice) == 1 else "w"
 
 
 def _examples(board: Board) -> Iterator[int]:
@@ -85,16 +93,23 @@ def _featured(results: Results) -> int:
 
 def _index(results: Results, columns: Sequence[tuple[int, Entry, str]]) -> dict[str, Any]:
     board, texts = results.board, Pool()
-    items = board.data.items
-    fields = {
-        name: [texts[getattr(item, name)] for item in items]
-        for name in ("task", "kind", "domain", "skill", "difficulty")
+    items, questions = board.data.items, board.data.having(Question)
+    captions = {at: item.target.text("caption", "numbers") for at, item in board.data.having(ForecastTarget).items()}
+    fields = {name: [texts[getattr(item, name)] for item in items] for name in ("task", "kind")}
+    fields |= {
+        name: [texts[getattr(item.traits, name)] for item in items] for name in ("domain", "skill", "difficulty")
     }
-    fields["question"] = [texts[item.question or _forecast_caption(item)] for item in items]
-    fields["options"] = [texts["\n".join(item.options)] for item in items]
+    fields["question"] = [texts[captions.get(at, item.question)] for at, item in enumerate(items)]
+    fields["options"] = [
+        texts["\n".join(item.target.options) if at in questions else ""] for at, item in enumerate(items)
+    ]
     fields["setting"] = [texts[board.data.series[item.series_ids[0]].setting] for item in items]
     outcomes = [
-        [place, condition, "".join(_outcome(item, entry.answers[condition].get(at)) for at, item in enumerate(items))]
+        [
+            place,
+            condition,
+            "".join(_outcome(questions.get(at), entry.answers[condition].get(at)) for at in range(len(items))),
+        ]
         for place, entry, condition in columns
     ]
     return {
@@ -111,14 +126,10 @@ def _index(results: Results, columns: Sequence[tuple[int, Entry, str]]) -> dict[
     }
 
 
-def _forecast_caption(item: Item) -> str:
-    return item.context.captions.get("numbers", "") if item.context else ""
-
-
-def _answer(entry: Entry, position: int, answer: Answer, texts: Pool, grid: tuple[float, float]) -> dict[str, Any]:
+def _answer(entry: Entry, position: int, item: Item[Any], answer: Answer, texts: Pool, grid: Any) -> dict[str, Any]:
     # Prompts about one series share every paragraph but the last.
     shown: dict[str, Any] = {"status": answer.status, "prompt": [texts[part] for part in answer.prompt.split("\n\n")]}
-    shown |= {"reply": texts[answer.reply], "choice": None if answer.choice is None else int(answer.choice)}
+    shown |= {"reply": texts[answer.reply], "said": "" if answer.choice is None else item.target.spell(answer.choice)}
     if answer.probabilities:
         shown["odds"] = [round(float(odds), 3) for odds in answer.probabilities]
     if answer.quantiles is not None:
@@ -131,30 +142,45 @@ def _answer(entry: Entry, position: int, answer: Answer, texts: Pool, grid: tupl
 
 def _grid(board: Board, item: Item) -> tuple[float, float]:
     """The zero and the step with which a forecast is stored as small whole numbers."""
-    _, history, truth = parts(board.data, item)
+    history, truth = parts(board.data, item)
     values = np.concatenate([history[-len(truth) :], truth])
     values = values[np.isfinite(values)]
     return (float(values.min()), float(np.ptp(values) or abs(values[0]) or 1) / LEVELS) if len(values) else (0.0, 1.0)
 
 
+def _target(board: Board, item: Item[Any]) -> dict[str, Any]:
+    target = item.target
+    if isinstance(target, Question):
+        return {
+            "options": target.options,
+            "right": target.right_reply,
+            "instruction": "" if target.options else target.instruction,
+        }
+    window = {
+        "origin": target.origin,
+        "horizon": target.horizon,
+        "affected": target.affected,
+        "first": _first_shown(target),
+    }
+    return {"forecast": window, "grid": _grid(board, item), "captions": dict(target.captions)}
+
+
 def _item_pack(board: Board, positions: Iterable[int], columns: Sequence[tuple[int, Entry, str]], series: Pool) -> Any:
     texts, items = Pool(), []
     for position in positions:
-        item, grid = board.data.items[position], (0.0, 1.0)
-        shown = {name: getattr(item, name) for name in ("options", "answer", "evidence", "tags", "checked", "bare")}
-        if context := item.context:
-            grid = _grid(board, item)
-            shown["forecast"] = {
-                "origin": context.origin,
-                "horizon": context.horizon,
-                "affected": context.affected,
-                "grid": grid,
-                "first": _first_shown(item),
-            }
-            shown["captions"] = dict(context.captions)
+        item = board.data.items[position]
+        shown = _target(board, item)
+        shown |= {
+            "evidence": item.evidence,
+            "bare": item.bare,
+            "tags": item.traits.tags,
+            "checked": item.traits.checked,
+        }
         shown["series"] = [series[name] for name in item.series_ids]
         given = ((entry, entry.answers[condition].get(position)) for _, entry, condition in columns)
-        shown["answers"] = [answer and _answer(entry, position, answer, texts, grid) for entry, answer in given]
+        shown["answers"] = [
+            answer and _answer(entry, position, item, answer, texts, shown.get("grid")) for entry, answer in given
+        ]
         items.append(shown)
     return {"items": items, "texts": list(texts)}
 
@@ -168,11 +194,9 @@ def packs(results: Results) -> Iterator[tuple[str, str]]:
     for number, first in enumerate(positions[::PACK]):
         yield f"items-{number}", packed(_item_pack(board, positions[first : first + PACK], columns, series))
     used = [board.data.series[str(name)] for name in series]
-    starts = {
-        name: _first_shown(item)
-        for item in sorted(board.data.items, key=_first_shown, reverse=True)
-        for name in item.series_ids
-    }
+    firsts = {at: _first_shown(item.target) for at, item in board.data.having(ForecastTarget).items()}
+    latest_first = sorted(positions, key=lambda at: -firsts.get(at, 0))
+    starts = {name: firsts.get(at, 0) for at in latest_first for name in board.data.items[at].series_ids}
     for number, first in enumerate(range(0, len(used), PACK)):
-        pack = [drawn(one, first=starts[one.id]) | {"caption": one.caption} for one in used[first : first + PACK]]
+        pack = [drawn(one, first=starts[one.id]) | {"caption": one.texts.caption} for one in used[first : first + PACK]]
         yield f"series-{number}", packed(pack)

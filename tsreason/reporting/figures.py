@@ -79,7 +79,7 @@ def _span(scores: Sequence[Score]) -> tuple[float, float]:
 
 
 def accuracy(results: Results) -> Iterator[Figure]:
-    for task in results.board.choice_tasks:
+    for task in results.board.question_tasks:
         if scores := [score for score in results.scores if (score.task, score.metric) == (task, "accuracy")]:
             title = f"Accuracy (%) against chance: {task_name(task)}"
             chance = max(scores, key=lambda score: score.estimate.n).chance

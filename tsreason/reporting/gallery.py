@@ -25,7 +25,7 @@ def _draw(family: Sequence[Series], path: Path) -> None:
     for axes, series in zip(figure.subplots(2, 2, sharex=True, sharey=True).flat, family, strict=True):
         last = len(series.values) - 1
         axes.plot(series.values, linewidth=0.9, color="#0050b0")
-        axes.set_title(series.title, fontsize=9, loc="left", pad=3, parse_math=False)
+        axes.set_title(series.texts.title, fontsize=9, loc="left", pad=3, parse_math=False)
         ticks = [0, last // 2, last]
         axes.set_xticks(ticks, [timeline.label(series.start, series.freq, tick).replace(" ", "\n") for tick in ticks])
         axes.tick_params(labelsize=8)
@@ -55,21 +55,22 @@ def write_gallery(
     for task in dict.fromkeys(item.task for item in examples.values()):
         lines += ["", f"### {task}", "", "| Kind | Skill | Sets dropped | Example |", "|---|---|---|---|"]
         for item in sorted(
-            (one for one in examples.values() if one.task == task), key=lambda one: (one.skill, one.kind)
+            (one for one in examples.values() if one.task == task), key=lambda one: (one.traits.skill, one.kind)
         ):
             options = [
-                f"**{_text(text)}**" if at == item.answer else _text(text) for at, text in enumerate(item.options)
+                f"**{_text(text)}**" if at == item.target.answer else _text(text)
+                for at, text in enumerate(item.target.options)
             ]
-            name = " ".join([f"`{item.kind}`", *(f"({tag})" for tag in item.tags)])
+            name = " ".join([f"`{item.kind}`", *(f"({tag})" for tag in item.traits.tags)])
             share = f"{dropped[item.kind] / tried[item.kind]:.1%} of {tried[item.kind]}"
-            lines.append(f"| {name} | {item.skill} | {share} | {_text(item.question)} {' / '.join(options)} |")
+            lines.append(f"| {name} | {item.traits.skill} | {share} | {_text(item.question)} {' / '.join(options)} |")
     lines += ["", "## Mechanisms", "", "Each picture is one family. The caption is that of its first sibling."]
     with progress("Drawing the gallery", len(families)) as advance:
         for name, family in sorted(families.items()):
             picture = f"gallery/{re.sub(r'[^a-z0-9]+', '-', name)}.png"
             _draw(family, folder / picture)
             lines += ["", f"### {_text(name)}", "", _text(mechanisms()[name].summary), ""]
-            lines += [f"![{_text(family[0].setting)}]({picture})", "", f"> {_text(family[0].caption)}"]
+            lines += [f"![{_text(family[0].setting)}]({picture})", "", f"> {_text(family[0].texts.caption)}"]
             advance(1)
     write_text(folder / "gallery.md", "\n".join(lines) + "\n")
     return folder / "gallery.md"

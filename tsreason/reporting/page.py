@@ -39,12 +39,14 @@ def summary(results: Results) -> str:
     board = results.board
     sizes = [
         counted(len(items), noun)
-        for noun, items in (("question", board.choices), ("forecast", board.forecasts))
+        for noun, items in (("question", board.questions), ("forecast", board.forecasts))
         if len(items)
     ]
-    if len(board.choices) and all(board.data.items[at].checked for at in board.choices.tolist()):
-        sizes[0] = counted(len(board.choices), "checked question")
-    scenarios = {item.group for item in board.data.items} <= {item.scenario for item in board.data.items} - {""}
+    if len(board.questions) and all(board.data.items[at].traits.checked for at in board.questions.tolist()):
+        sizes[0] = counted(len(board.questions), "checked question")
+    scenarios = {item.traits.group for item in board.data.items} <= {
+        item.traits.scenario for item in board.data.items
+    } - {""}
     groups = counted(len(set(board.groups[:, 0].tolist())), "scenario" if scenarios else "independent group")
     return f"{board.data.name}: {' and '.join(sizes) or 'no items'} in {groups}"
 

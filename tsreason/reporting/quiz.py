@@ -13,14 +13,14 @@ from tsreason.reporting.templates import fill
 def quiz_page(data: Dataset, items: Sequence[Item]) -> str:
     questions, keys = [], [human.key(data, item) for item in items]
     for item, key in zip(items, keys, strict=True):
-        series = [data.series[name] for name in item.series_ids]
+        series = data.series_of(item)
         questions.append(
             {
                 "key": key,
                 "setting": show(series, item.bare, "blind", "values").setting,
                 "series": [drawn(one, item.bare) for one in series],
                 "question": item.question,
-                "options": item.options,
+                "options": item.target.options,
             }
         )
     quiz = {

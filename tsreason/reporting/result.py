@@ -16,7 +16,7 @@ from tsreason.reporting.page import page
 from tsreason.reporting.sections import Section, sections
 from tsreason.reporting.tables.formats import FORMATS, csv_text
 from tsreason.reporting.tables.frames import ANSWERS, FRAMES, Frame
-from tsreason.runs.folder import MANIFEST
+from tsreason.runs.manifest import MANIFEST
 
 if TYPE_CHECKING:
     import pandas as pd

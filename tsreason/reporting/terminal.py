@@ -11,8 +11,7 @@ from rich.text import Text
 from tsreason.analysis.results import Results
 from tsreason.reporting.page import REFUSAL, SUBJECTS, cards, summary
 from tsreason.reporting.result import Report
-from tsreason.reporting.tables import forecasts as forecast_tables
-from tsreason.reporting.tables import questions as choice_tables
+from tsreason.reporting.tables import forecasts, questions
 from tsreason.reporting.tables.cells import Cell, Number, Table
 from tsreason.reporting.tables.formats import printable
 
@@ -79,9 +78,7 @@ def show(report: Report, console: Console | None = None) -> None:
     console = console or Console(width=None if Console().is_terminal else LOG_WIDTH)
     for results in report.results:
         console.print(Text(printable(summary(results)), "bold"))
-        for table in (
-            choice_tables.accuracy(results) + forecast_tables.errors(results) + forecast_tables.caption_benefit(results)
-        ):
+        for table in questions.accuracy(results) + forecasts.errors(results) + forecasts.caption_benefit(results):
             _print_table(console, table)
         _print_verdicts(console, results)
         console.print()

@@ -5,9 +5,9 @@ from typing import Any
 
 from tsreason.llm.protocol import Request
 from tsreason.llm.spending import Price, estimate_tokens
+from tsreason.runs.entrants.entrant import Entrant
 from tsreason.runs.entrants.language import DIRECT_TOKENS, LanguageEntrant
-from tsreason.runs.plans import Job, request_key
-from tsreason.runs.runner import Entrant
+from tsreason.runs.plans import ForecastJob, Job, request_key
 from tsreason.runs.store import Store
 
 # The length of a reply cannot be known in advance. These stand in for it.
@@ -15,8 +15,8 @@ LETTER_TOKENS, REASONED_TOKENS, TOKENS_PER_STEP = 2, 500, 12
 
 
 def _reply_tokens(job: Job, request: Request) -> int:
-    if job.item.context:
-        return TOKENS_PER_STEP * job.item.context.horizon
+    if isinstance(job, ForecastJob):
+        return TOKENS_PER_STEP * job.item.target.horizon
     return LETTER_TOKENS if (request.max_tokens or 0) <= DIRECT_TOKENS else REASONED_TOKENS
 
 

@@ -28,6 +28,7 @@ _TYPES: dict[str, Any] = {
     **dict.fromkeys(("logprobs", "calls"), list),
     **dict.fromkeys(("tokens_in", "tokens_out", "cost"), (int, float)),
 }
+_SINCE_VERSION_2 = ("tool_calls",)
 
 
 def key_of(*parts: object) -> str:
@@ -40,7 +41,8 @@ def _line(content: object) -> bytes:
 
 def _checksum(record: Record) -> str:
     """Of the fields that we read, so a field that a user adds changes nothing."""
-    return f"{zlib.crc32(_line([record.get(name) for name in _TYPES])):08x}"
+    read = [record.get(name) for name in _TYPES] + [record[name] for name in _SINCE_VERSION_2 if name in record]
+    return f"{zlib.crc32(_line(read)):08x}"
 
 
 def _is_intact(record: Any) -> bool:

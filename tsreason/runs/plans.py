@@ -3,7 +3,7 @@
 import hashlib
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,11 +13,12 @@ import pyarrow.parquet as pq
 from tsreason.errors import InputError
 from tsreason.io.files import replacing
 from tsreason.llm.protocol import Request
-from tsreason.records import CHOICE_CONDITIONS, FORECAST_CONDITIONS, Item, Prompt
+from tsreason.records import Item, Prompt
+from tsreason.records.messages import Message, ToolCall, ToolResult
+from tsreason.runs.conditions import CONDITIONS
 from tsreason.runs.journal import key_of
 
-CONDITIONS = tuple(dict.fromkeys(("series", "history", *CHOICE_CONDITIONS, *FORECAST_CONDITIONS)))
-_NO_PROMPT = Prompt("", "")
+_NO_PROMPT = Prompt.of("", "")
 _SCHEMA = pa.schema(
     [
         *((name, pa.large_string()) for name in ("item", "key", "prefix", "question")),
@@ -30,14 +31,18 @@ _SCHEMA = pa.schema(
 class Job:
     """One item under one condition. Jobs with equal keys share one answer."""
 
-    item: Item
+    item: Item[Any]
     condition: str
     key: str
-    requests: tuple[Request, ...] = ()  # one for a choice; the first attempt's for a language model's forecast
+    requests: tuple[Request, ...] = ()  # the opening of a language model's conversation
 
     @property
     def prompt(self) -> Prompt:
         return self.requests[0].prompt if self.requests else _NO_PROMPT
+
+
+class ForecastJob(Job):
+    """Its answer is stored as a forecast, where a question's is the reply itself."""
 
 
 class Row(NamedTuple):
@@ -54,11 +59,18 @@ def _image_name(image: bytes) -> str:
     return hashlib.sha256(image).hexdigest()[:24] + ".png"
 
 
+def _tool_parts(message: Message) -> list[tuple[str, ...]]:
+    return [astuple(part) for part in message.parts if isinstance(part, ToolCall | ToolResult)]
+
+
 def request_key(request: Request) -> str:
     """Of the prompt, parameters and sample index. The model, revision and endpoint decide which store it is in."""
     asked = request.labels, request.max_tokens, request.temperature, request.sample
     writing = request.raw, request.alphabet, request.stop_after
-    return key_of(request.prompt.text, [_image_name(image) for image in request.prompt.images], *asked, *writing)
+    first, *later = request.prompt.messages
+    turns = [[message.role, message.text, _tool_parts(message)] for message in later]
+    images = [_image_name(image) for image in request.prompt.images]
+    return key_of(first.text, images, *asked, *writing, *turns, *request.tools)
 
 
 def _seal(rows: Sequence[Row]) -> str:

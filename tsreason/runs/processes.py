@@ -43,5 +43,6 @@ class Processes:
         return [
             job
             for job in first.values()
-            if families.setdefault(job.item.family or job.item.series_ids[0], len(families)) % self.count == self.rank
+            if families.setdefault(job.item.traits.family or job.item.series_ids[0], len(families)) % self.count
+            == self.rank
         ]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import closing, nullcontext
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from tsreason.errors import InputError, RunError, require_known
 from tsreason.forecasters import registry as forecasters
@@ -13,35 +13,14 @@ from tsreason.llm.identity import name_of
 from tsreason.llm.protocol import LanguageModel
 from tsreason.progress import progress
 from tsreason.records import Item
-from tsreason.render.choices import Prompter
 from tsreason.runs.entrants.baselines import BASELINES, BaselineEntrant
+from tsreason.runs.entrants.entrant import Entrant
 from tsreason.runs.entrants.forecasting import ForecasterEntrant
-from tsreason.runs.entrants.language import Asking, LanguageEntrant
+from tsreason.runs.entrants.language import LanguageEntrant, Setup
 from tsreason.runs.folder import RunFolder
 from tsreason.runs.plans import Job
 from tsreason.runs.processes import Processes
 from tsreason.runs.settings import Settings
-from tsreason.runs.store import Store
-
-
-class Entrant(Protocol):
-    """A model of any kind, as the runner drives it."""
-
-    name: str
-
-    def settings(self) -> dict[str, Any]:
-        """JSON for all that can change an answer. A run refuses the same name under other settings."""
-        ...
-
-    def job(self, item: Item, condition: str) -> Job | None:
-        """None if this model cannot do it."""
-        ...
-
-    def prepare(self, jobs: Sequence[Job]) -> None:
-        """Called in every process, with the whole plan, if any work is left."""
-        ...
-
-    def work(self, jobs: Sequence[Job], store: Store) -> None: ...
 
 
 def named(model: Any) -> dict[str, Any]:
@@ -78,13 +57,13 @@ def _kind(source: Any) -> type:
     return ForecasterEntrant
 
 
-def entrant(name: str, source: Any, prompter: Prompter, asking: Asking, stored: Settings | None = None) -> Entrant:
+def entrant(name: str, source: Any, setup: Setup, stored: Settings | None = None) -> Entrant:
     kind = _kind(source)
     if kind is BaselineEntrant:
-        return BaselineEntrant(name, source, prompter)
+        return BaselineEntrant(name, source, setup.prompter)
     if kind is ForecasterEntrant:
-        return ForecasterEntrant(name, source, prompter.data, asking.detail)
-    return LanguageEntrant(name, source, prompter, asking, stored)
+        return ForecasterEntrant(name, source, setup.prompter.data, setup.asking.detail)
+    return LanguageEntrant(name, source, setup, stored)
 
 
 def plan(model: Entrant, wanted: Sequence[tuple[Item, str]]) -> list[Job]:
@@ -102,7 +81,7 @@ def run(model: Entrant, jobs: Sequence[Job], folder: RunFolder, processes: Proce
     settings = model.settings()
     with folder.locked(model.name) if processes.is_main else nullcontext():
         if processes.is_main:
-            folder.enter(model.name, settings, jobs)
+            folder.enter(model.name, settings, jobs, model.price())
         processes.gather(None)
         with closing(folder.store(model.name)) as store:
             left = [job for job in processes.share(jobs) if not store.answered(job)]

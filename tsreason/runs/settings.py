@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from tsreason.llm.identity import UNSTATED
-from tsreason.llm.local.source import with_current_revision
 
 Settings = Mapping[str, Any]
 
@@ -29,15 +28,6 @@ def without_limit(settings: Settings) -> dict[str, Any]:
     if isinstance(kept.get("parameters"), Mapping):
         kept["parameters"] = without_limit(kept["parameters"])
     return kept
-
-
-def upgraded(stored: Settings) -> dict[str, Any]:
-    """0.1.0 knew a function by a hash of its code, which is no version that its user stated, and a folder by dates."""
-    if not {"object", "code"} <= stored.keys():
-        return with_current_revision(stored)
-    return {name: value for name, value in stored.items() if name != "code"} | {
-        "version": f"{UNSTATED}{stored['code']}"
-    }
 
 
 def is_unstated(settings: Settings) -> bool:

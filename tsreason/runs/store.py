@@ -4,7 +4,7 @@ import base64
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,15 @@ import numpy as np
 
 from tsreason.errors import InputError
 from tsreason.llm.protocol import Reply
-from tsreason.llm.replies import LEAST_LABEL_MASS, read_choice
 from tsreason.llm.spending import BATCH_NOTES, Price
 from tsreason.records import DECILES, Answer, Floats, Item, Status
-from tsreason.runs import plans
+from tsreason.records.messages import ToolCall
+from tsreason.records.targets.forecast import ForecastTarget
+from tsreason.records.targets.target import Question
+from tsreason.runs import plans, version1
+from tsreason.runs.conditions import CONDITIONS
 from tsreason.runs.journal import ANSWERS, Journal, Record
-from tsreason.runs.plans import CONDITIONS, Job
+from tsreason.runs.plans import ForecastJob, Job
 
 _USAGE = ("tokens_in", "tokens_out", "cost")
 
@@ -26,7 +29,9 @@ def _reply(record: Record) -> Reply:
     logprobs = record.get("logprobs")
     if logprobs is not None:
         logprobs = tuple(-math.inf if one is None else one for one in logprobs)
-    return Reply(record["status"], record.get("text", ""), logprobs, *(record.get(name, 0) for name in _USAGE))
+    usage = {name: record.get(name, 0) for name in _USAGE}
+    calls = tuple(ToolCall(*call) for call in record.get("tool_calls", ()))
+    return Reply(record["status"], record.get("text", ""), logprobs, **usage, tool_calls=calls)
 
 
 def _usage(records: Sequence[Record], price: Price) -> dict[str, Any]:
@@ -58,7 +63,11 @@ class Store:
         return any(reply.tokens_in for reply in self.every_reply())
 
     def answered(self, job: Job) -> bool:
-        return self._forecast_status(job.key) in ANSWERS if job.item.context else self.replies.answered(job.key)
+        return (
+            self._forecast_status(job.key) in ANSWERS
+            if isinstance(job, ForecastJob)
+            else self.replies.answered(job.key)
+        )
 
     def close(self) -> None:
         self.replies.close()
@@ -70,6 +79,8 @@ class Store:
         fields = {name: value for name, value in vars(reply).items() if name != "logprobs" and value}
         if reply.logprobs is not None:  # JSON has no infinity
             fields["logprobs"] = [None if one == -math.inf else float(one) for one in reply.logprobs]
+        if reply.tool_calls:
+            fields["tool_calls"] = [list(astuple(call)) for call in reply.tool_calls]
         self.replies.add(key, **fields)
 
     def reply(self, key: str) -> Reply | None:
@@ -92,15 +103,12 @@ class Store:
         record = self.forecasts.records.get(key)
         if record is None or not all(call in self.replies.records for call in record.get("calls", ())):
             return "missing"
-        if record["status"] == "unparsed" and "check" not in record:  # 0.1.0 took a cut reply for a malformed one
-            tries = (one for call in record.get("calls", ()) for one in self.replies.tries[call])
-            return "cut" if any(one["status"] == "cut" for one in tries) else "unparsed"
-        return record["status"]
+        tries = (one for call in record.get("calls", ()) for one in self.replies.tries[call])
+        return version1.forecast_status(record, tries)
 
-    def _calls(self, item: Item, key: str) -> list[str]:
-        if not item.context:
-            return [key]
-        return [call for record in self.forecasts.tries.get(key, ()) for call in record.get("calls", ())]
+    def _calls(self, key: str) -> list[str]:
+        """The keys of the replies behind an answer: a forecast's calls, or a question's own."""
+        return [key, *(call for record in self.forecasts.tries.get(key, ()) for call in record.get("calls", ()))]
 
     def answers(
         self, model: str, items: Mapping[str, Item], seals: Mapping[str, Any], price: Price
@@ -117,12 +125,12 @@ class Store:
                 raise plans.damaged(self.folder, condition)
             for row in rows:
                 item = items[row.item]
-                fresh = [call for call in dict.fromkeys(self._calls(item, row.key)) if call not in counted]
+                fresh = [call for call in dict.fromkeys(self._calls(row.key)) if call not in counted]
                 counted.update(fresh)
                 planned.add(row.key)
                 tries = [record for call in fresh for record in self.replies.tries.get(call, ())]
                 usage = _usage(tries, price)
-                found = self._forecast(item, row.key) if item.context else self._choice(item, row.key)
+                found = self._read(item, row.key)
                 yield Answer(model, row.item, condition, prompt=row.prefix + row.question, **usage, **found)
         # Until a forecast is settled, its replies belong to no planned key.
         settled = planned <= self.replies.records.keys() | self.forecasts.records.keys()
@@ -132,10 +140,16 @@ class Store:
                 f"A file of prompts is missing from {self.folder}, or was changed. Run the command that made the run."
             )
 
-    def _unfit(self, item: Item) -> InputError:
-        return InputError(f"The answer to {item.id} in {self.folder} does not fit that item: one of them was changed.")
+    def _read(self, item: Item[Any], key: str) -> dict[str, Any]:
+        try:
+            return (
+                self._reply(item.target, key) if isinstance(item.target, Question) else self._forecast(item.target, key)
+            )
+        except (KeyError, ValueError) as error:
+            unfit = f"The answer to {item.id} in {self.folder} does not fit that item: one of them was changed."
+            raise InputError(unfit) from error
 
-    def _forecast(self, item: Item, key: str) -> dict[str, Any]:
+    def _forecast(self, target: ForecastTarget, key: str) -> dict[str, Any]:
         status, record = self._forecast_status(key), self.forecasts.records.get(key, {})
         replies = [reply for call in record.get("calls", ()) if (reply := self.reply(call))]
         if status in ("failed", "too_long"):
@@ -143,31 +157,20 @@ class Store:
         fields: dict[str, Any] = {"status": status, "reply": record.get("text") or "\n\n".join(r.text for r in replies)}
         fields["cut_at"] = max((reply.tokens_out for reply in replies if reply.status == "cut"), default=0)
         if status in ANSWERS:
-            assert item.context is not None
-            try:
-                numbers = np.frombuffer(base64.b64decode(record["deciles"]), "<f8")
-                fields["quantiles"] = numbers.reshape(item.context.horizon, len(DECILES))
-            except (KeyError, ValueError) as error:
-                raise self._unfit(item) from error
+            numbers = np.frombuffer(base64.b64decode(record["deciles"]), "<f8")
+            fields["quantiles"] = numbers.reshape(target.horizon, len(DECILES))
         return fields
 
-    def _choice(self, item: Item, key: str) -> dict[str, Any]:
+    def _reply(self, target: Question, key: str) -> dict[str, Any]:
         reply = self.reply(key)
         if reply is None:
             return {"status": "missing"}
         if reply.status not in ANSWERS:
             return {"status": reply.status, "reply": reply.text, "cut_at": reply.tokens_out * (reply.status == "cut")}
-        if reply.logprobs is not None and len(reply.logprobs) != len(item.options):
-            raise self._unfit(item)
-        choice, probabilities = None, None
-        if reply.logprobs is None or (reply.text and np.logaddexp.reduce(reply.logprobs) < math.log(LEAST_LABEL_MASS)):
-            choice = read_choice(reply.text, item.options)
-        elif (best := max(reply.logprobs)) > -math.inf:
-            weights = [math.exp(one - best) for one in reply.logprobs]
-            probabilities = tuple(weight / sum(weights) for weight in weights)
-            likeliest = [option for option, one in enumerate(reply.logprobs) if one == best]
-            written = read_choice(reply.text, item.options) if len(likeliest) > 1 else None  # it settles a tie
-            choice = written if written in likeliest else likeliest[0]
+        if reply.logprobs is None:
+            choice, probabilities = target.read(reply.text), None
+        else:
+            choice, probabilities = target.read_scored(reply.text, reply.logprobs)
         status = "unparsed" if choice is None else "ok"
         return {"status": status, "choice": choice, "probabilities": probabilities, "reply": reply.text}
 

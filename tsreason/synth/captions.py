@@ -1,10 +1,8 @@
 """Captions. A number comes from the readings, and a shape is claimed only where a reading of them confirms it."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
-from tsreason.records import Floats
+from tsreason.records import Floats, Texts
 from tsreason.synth.marks import MARKS
 from tsreason.synth.plans import Plan
 from tsreason.synth.reading import Reading, read
@@ -12,15 +10,6 @@ from tsreason.synth.wording import Voice, capital
 
 HISTORY_SHARE = 0.8  # of a series that a forecaster sees
 TIME_TOLERANCE = 0.07  # of the length: how far a mark may lie from where the plan put it
-
-
-@dataclass(frozen=True)
-class Texts:
-    title: str
-    short_caption: str
-    caption: str
-    characteristics: tuple[str, ...]
-    forecast_caption: str
 
 
 def voice_of(plan: Plan, purpose: str) -> Voice:
@@ -107,6 +96,7 @@ def describe_sibling(plan: Plan, row: int, values: Floats, voice: Voice) -> Text
     over = not MARKS[cause.mark].lasting and onset + plan.duration[row] <= HISTORY_SHARE * len(values) - 1
     known = voice.sentence("known-before", at=voice.at(onset), cause=cause.text)
     return Texts(
+        cause=cause.text,
         title=cause.title,
         short_caption=voice.sentence("short", setting=plan.key.scenario.setting, cause=cause.text),
         caption=" ".join([_opening(plan, voice), *(sentence for sentence, _ in claims)]),

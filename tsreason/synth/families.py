@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from tsreason.records import Floats, Series
-from tsreason.synth.captions import Texts, describe_sibling, voice_of
+from tsreason.records import Channel, Floats, Provenance, Series, Texts
+from tsreason.synth.captions import describe_sibling, voice_of
 from tsreason.synth.catalogue import Cause, bundled_catalogue
 from tsreason.synth.plans import NOISE, SIBLINGS, Key, Plan, draw_plan
 from tsreason.synth.siblings import Siblings, draw_siblings
@@ -64,21 +64,12 @@ def make_series(plan: Plan, part: str, role: str, row: int, values: Floats, text
     }
     return Series(
         id=f"{family}-{row}",
-        values=values,
-        family=family,
-        role=role,
-        domain=scenario.domain,
-        scenario=scenario.name,
-        split=scenario.split,
+        channels=(Channel(values, unit=scenario.unit, decimals=scenario.decimals),),
         setting=scenario.setting,
-        unit=scenario.unit,
         start=plan.start,
         freq=scenario.freq,
-        decimals=scenario.decimals,
-        cause="" if part else plan.causes[row].text,
-        caption_source="checked",
-        recipe=json.dumps(recipe),
-        **vars(texts),
+        texts=replace(texts, caption_source="checked"),
+        provenance=Provenance(family, role, scenario.domain, scenario.name, scenario.split, json.dumps(recipe)),
     )
 
 

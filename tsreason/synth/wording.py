@@ -40,7 +40,7 @@ class Voice:
 
     @classmethod
     def of(cls, series: Series, random: np.random.Generator) -> "Voice":
-        return cls(series.split, series.unit, series.start, series.freq, series.decimals or 0, random)
+        return cls(series.provenance.split, series.unit, series.start, series.freq, series.decimals or 0, random)
 
     def phrase(self, slot: str, **facts: object) -> str:
         choices = wordings(slot, self.split)

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -12,11 +12,12 @@ from tsreason.errors import InputError, require_known
 from tsreason.records import SPLITS, TASKS, Floats, Item, Series
 from tsreason.synth.catalogue import Scenario
 from tsreason.synth.families import GENERATOR_VERSION, Family, caption_family
-from tsreason.synth.plans import NOISE, Key, draw_plan
+from tsreason.synth.plans import NOISE, Key, Plan, draw_plan
 from tsreason.synth.siblings import draw_siblings
 from tsreason.synth.twins import draw_twins
 from tsreason.synth.wording import Voice
-from tsreason.tasks.context.items import CONTEXTS, forecast_items
+from tsreason.tasks.context.announcements import CONTEXTS
+from tsreason.tasks.context.items import forecast_items
 from tsreason.tasks.kind import checked_set, kinds
 from tsreason.tasks.kinds.etiology import mix, standardise
 
@@ -85,8 +86,27 @@ def _keys(design: Design, block: int) -> Iterator[Key]:
         yield Key(scenario, design.seed, index, length, difficulty)
 
 
-def ask(block: Block, family: Family, task: str, limit: int | None, random: np.random.Generator) -> int:
-    """Add checked sets about a family to a block, up to `limit`, and return how many."""
+@dataclass(frozen=True)
+class Offer:
+    """What a source yields, whether it generates families or gets them elsewhere: one family, for one task."""
+
+    family: Family
+    task: str
+    random: np.random.Generator
+    limit: int | None = None  # of sets
+
+
+def ask(block: Block, source: Iterable[Offer]) -> None:
+    """Add checked sets about each family to a block, and the family's series if any set needs them."""
+    present = {series.id for series in block.series}
+    for offer in source:
+        if _add_sets(block, offer.family, offer.task, offer.limit, offer.random):
+            new = [series for series in (*offer.family.series, *offer.family.twins) if series.id not in present]
+            block.series += new
+            present.update(series.id for series in new)
+
+
+def _add_sets(block: Block, family: Family, task: str, limit: int | None, random: np.random.Generator) -> int:
     voice = Voice.of(family.series[0], random)
     fitting = [kind for kind in kinds().values() if kind.task == task and kind.fits(family)]
     if limit is not None:  # a kind that applies only to some families gets a head start
@@ -108,37 +128,38 @@ def _mixes(families: Sequence[Family]) -> Iterator[list[Family]]:
     """Fours of equal split and length, from four different scenarios."""
     waiting: dict[tuple[str, int], dict[str, Family]] = defaultdict(dict)
     for family in families:
-        first = family.series[0]
-        group = waiting[first.split, len(first.values)]
+        first = family.series[0].provenance
+        group = waiting[first.split, len(family.series[0].values)]
         group.setdefault(first.scenario, family)
         if len(group) == 4:
             yield list(group.values())
             group.clear()
 
 
-def build(design: Design, number: int) -> Block:
-    """One block. It depends only on the design and its number, whoever builds it and in whatever order."""
-    block, plans = Block(), [draw_plan(key) for key in _keys(design, number)]
-    families = []
-    for siblings in draw_siblings(plans):
-        family = caption_family(siblings)
-        families.append(family)
-        block.series += family.series
+def _generated(design: Design, plans: Sequence[Plan], families: Sequence[Family]) -> Iterator[Offer]:
+    for plan, family in zip(plans, families, strict=True):
         for task, limit in (("etiology", None), ("qa", design.questions)):
             if task in design.tasks:
-                ask(block, family, task, limit, siblings.plan.key.random(task))
+                yield Offer(family, task, plan.key.random(task), limit)
     if "etiology" in design.tasks:
         for four in _mixes(families):
             assert four[0].plan is not None
             random = four[0].plan.key.random("mix")
-            if ask(block, mixed := mix(four, random), "etiology", None, random):
-                block.series += mixed.series
+            yield Offer(mix(four, random), "etiology", random)
     if "whatif" in design.tasks:
         delayed = [plan for plan in plans if plan.key.index % DELAYED_EVERY == 0]
         for family in (*draw_twins(plans, "changed"), *draw_twins(delayed, "delayed")):
             assert family.plan is not None
-            if ask(block, family, "whatif", design.whatif_questions, family.plan.key.random(family.series[0].family)):
-                block.series += (*family.series, *family.twins)
+            random = family.plan.key.random(family.series[0].provenance.family)
+            yield Offer(family, "whatif", random, design.whatif_questions)
+
+
+def build(design: Design, number: int) -> Block:
+    """One block. It depends only on the design and its number, whoever builds it and in whatever order."""
+    plans = [draw_plan(key) for key in _keys(design, number)]
+    families = [caption_family(siblings) for siblings in draw_siblings(plans)]
+    block = Block([series for family in families for series in family.series])
+    ask(block, _generated(design, plans, families))
     if "forecast" in design.tasks:
         for pairs in forecast_items(plans):
             block.series += [series for series, _ in pairs]

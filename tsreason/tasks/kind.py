@@ -8,7 +8,8 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from tsreason.records import Floats, Item, Series
+from tsreason.records import Floats, Item, Series, Traits
+from tsreason.records.targets.choice import Choice
 from tsreason.synth.families import Family
 from tsreason.synth.wording import Voice
 from tsreason.tasks import kinds as bundled
@@ -94,7 +95,7 @@ def checked_set(kind: Kind, family: Family, posed: Posed) -> list[Item]:
 
 def set_of(kind: Kind, family: Family, posed: Posed, *, checked: bool) -> list[Item]:
     query = json.dumps(posed.query) if checked else ""
-    first, options = family.series[0], tuple(posed.options)
+    first, options = family.series[0].provenance, tuple(posed.options)
     set_id = f"{first.family}-{kind.name}"
     return [
         Item(
@@ -103,19 +104,20 @@ def set_of(kind: Kind, family: Family, posed: Posed, *, checked: bool) -> list[I
             kind=kind.name,
             set_id=set_id,
             series_ids=tuple(series.id for series in pair),
+            target=Choice(options, int(posed.answers[row])),
+            traits=Traits(
+                group=first.scenario,
+                family=first.family,
+                domain=pair[0].provenance.domain,
+                scenario=pair[0].provenance.scenario,
+                split=first.split,
+                skill=kind.skill,
+                difficulty=family.difficulty,
+                tags=kind.tags,
+                matched=True,
+                checked=checked,
+            ),
             question=posed.question,
-            options=options,
-            answer=int(posed.answers[row]),
-            group=first.scenario,
-            family=first.family,
-            domain=pair[0].domain,
-            scenario=pair[0].scenario,
-            split=first.split,
-            skill=kind.skill,
-            difficulty=family.difficulty,
-            tags=kind.tags,
-            matched=True,
-            checked=checked,
             bare=kind.bare,
             query=query,
             evidence=posed.evidence[row],

@@ -15,9 +15,11 @@ from tsreason.io.files import replacing, require_format
 if TYPE_CHECKING:
     from torch import Tensor, nn
 
-FORMAT = 1
+FORMAT = 2
 CONFIG = "config.json"
 WEIGHTS = "model.safetensors"
+# What a model was trained on: our scenarios, and marks of a user's series. Version 1 left out either when it was empty.
+_SEEN_NOTHING: dict[str, Any] = {"trained_on": [], "training_series": {}}
 
 
 def bundled(kind: str) -> Path:
@@ -29,7 +31,7 @@ def save(folder: Path, kind: str, config: Mapping[str, Any], weights: Mapping[st
     """Write both files in full before either takes the place of an older one."""
     from safetensors.torch import save as to_bytes
 
-    text = json.dumps({"format": FORMAT, "kind": kind, **config}, indent=2) + "\n"
+    text = json.dumps({"format": FORMAT, "kind": kind, **_SEEN_NOTHING, **config}, indent=2) + "\n"
     with replacing(folder / CONFIG) as config_draft, replacing(folder / WEIGHTS) as weights_draft:
         weights_draft.write_bytes(to_bytes({name: value.cpu().contiguous() for name, value in weights.items()}))
         config_draft.write_text(text, encoding="utf-8")
@@ -47,7 +49,7 @@ def read_config(folder: Path, kind: str | None = None) -> dict[str, Any]:
     require_format("checkpoint", folder, config.get("format") if isinstance(config, dict) else None, FORMAT)
     if kind is not None and config.get("kind") != kind:
         raise InputError(f"{folder} holds a {config.get('kind')} model, not a {kind} model.")
-    return config
+    return _SEEN_NOTHING | config
 
 
 def load_weights(folder: Path, model: nn.Module) -> None:

@@ -12,11 +12,9 @@ from accelerate import Accelerator, PartialState
 from accelerate.utils import send_to_device
 from torch import Tensor, nn
 
-from tsreason.errors import InputError, RunError, require_known
+from tsreason.errors import RunError
 from tsreason.training.muon import Muon
 from tsreason.training.state import Log
-
-PRECISIONS = ("auto", "bf16", "fp32")
 
 Loss = Callable[[Any, Any], Tensor]
 
@@ -38,17 +36,6 @@ class Schedule:
     patience: int = 0  # stop after this many validations with no new best; 0 never stops early
     precision: str = "auto"  # bf16 where the hardware has it
     seed: int = 0
-
-    def __post_init__(self) -> None:
-        require_known("precision", self.precision, PRECISIONS)
-        if self.steps < 1:
-            raise InputError(f"Training needs at least one step, not {self.steps}.")
-        if not 0 < self.learning_rate < math.inf:
-            raise InputError(f"The learning rate must be above zero, not {self.learning_rate}.")
-        if not 0 <= self.decay <= 1:
-            raise InputError(f"The decay is a share of the steps, from 0 to 1, not {self.decay}.")
-        if self.seed < 0:
-            raise InputError(f"The seed must not be negative, not {self.seed}.")
 
     def rate(self, step: int) -> float:
         rising = (step + 1) / self.warmup if self.warmup else 1.0

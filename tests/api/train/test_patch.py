@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 import tsreason
-import tsreason.cli.train_patch
+import tsreason.cli.train
 from tsreason import InputError
 from tsreason.analysis.forecasts import metrics
 from tsreason.cli.app import app

@@ -143,7 +143,7 @@ def test_a_missing_or_changed_input_gets_a_clear_error(history, message):
     ("call", "message"),
     [
         (lambda: TFT(steps=0), "steps must be a whole number from 1"),
-        (lambda: TFT(learning_rate=np.nan), "learning_rate must be a number"),
+        (lambda: TFT(learning_rate=np.nan), "learning-rate must be a number"),
         (lambda: TFT(width=30), "multiple of the 4 heads"),
         (lambda: TimesNet(stps=3), "Did you mean 'steps'"),
         (lambda: TFT().predict([[1.0, 2.0]], 1), "must be trained first"),

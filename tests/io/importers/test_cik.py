@@ -27,7 +27,7 @@ def row(times=("2020-01", "2020-02", "2020-03", "2020-04"), **changes):
 
 def load(tmp_path, *rows):
     (tmp_path / "tasks.json").write_text("".join(json.dumps(one) + "\n" for one in rows))
-    return sources.load(tmp_path / "tasks.json")
+    return sources.read_file(tmp_path / "tasks.json")
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def load(tmp_path, *rows):
 )
 def test_a_row_becomes_a_forecast_of_its_last_column(tmp_path, spelling, freq):
     data = load(tmp_path, row([spelling.format(number) for number in (1, 2, 3, 4)]))
-    series, context = data.series["Ferry-1"], data.items[0].context
+    series, context = data.series["Ferry-1"], data.items[0].target
     assert cik.is_cik(row())
     assert (series.values.tolist(), series.freq) == ([1, 2, 3, 4], freq)
     assert (context.origin, context.horizon, context.season, context.affected) == (2, 2, 1, (1,))

@@ -14,7 +14,7 @@ ITEM |= {"start": "2024-03-25", "freq": "D"}
 def load(tmp_path, *items, text=None, encoding="utf-8"):
     text = "".join(json.dumps(item) + "\n" for item in items) if text is None else text
     (tmp_path / "items.jsonl").write_bytes(text.encode(encoding))
-    return sources.load(tmp_path / "items.jsonl")
+    return sources.read_file(tmp_path / "items.jsonl")
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def counting(*answers):
 
 
 def right_options(data):
-    return [item.options[item.answer] for item in data.items]
+    return [item.target.options[item.target.answer] for item in data.items]
 
 
 @pytest.mark.parametrize("answers", [(2, 1), (2.0, 1.0), ("2", "1"), (2, 3)])
@@ -98,7 +98,7 @@ def test_one_answer_that_is_no_option_shows_that_all_are_indexes(tmp_path):
 def test_a_copied_item_keeps_the_meaning_of_its_answer(tmp_path, first, right):
     load(tmp_path, counting(1)[0] | first, *counting(2))
     items.copy_items(tmp_path / "items.jsonl", tmp_path / "kept.jsonl", {"item-2"})
-    assert right_options(sources.load(tmp_path / "kept.jsonl")) == [right]
+    assert right_options(sources.read_file(tmp_path / "kept.jsonl")) == [right]
 
 
 @pytest.mark.filterwarnings("error")

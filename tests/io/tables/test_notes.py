@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 
 from tsreason.errors import InputError
-from tsreason.io.tables.columns import TableOptions
 from tsreason.io.tables.notes import read_notes
 from tsreason.io.tables.reading import read_table
+from tsreason.options.tables import TableOptions
 
 DAYS = pd.DataFrame({"ds": ["2024-01-01", "2024-01-02"], "y": 1, "visits": 2})
 

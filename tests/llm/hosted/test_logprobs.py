@@ -7,7 +7,7 @@ from tsreason.errors import InputError
 from tsreason.llm.protocol import Request
 from tsreason.records import Prompt
 
-LABELLED = Request(Prompt("", "Which?"), labels=("A", "B", "C"))
+LABELLED = Request(Prompt.of("", "Which?"), labels=("A", "B", "C"))
 DECIDING = {" B": 0.7, " C": 0.2, " A": 0.05}
 
 

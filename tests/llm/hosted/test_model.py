@@ -4,13 +4,13 @@ import time
 from itertools import pairwise
 
 import pytest
-from chat_server import FAULTS, ChatServer, ask, by_hash, completion, error, prompt_of, requests
+from chat_server import FAULTS, ChatServer, ask, by_hash, completion, error, hosted, prompt_of, requests
 
 from tsreason.errors import InputError, RunError
 from tsreason.llm.protocol import Reply, Request
-from tsreason.llm.registry import load_model
 from tsreason.llm.spending import Budget, Price
 from tsreason.records import Prompt
+from tsreason.records.messages import Image as Picture
 
 KEY = "sk-test-0123456789abcdef"
 
@@ -22,7 +22,7 @@ def no_ambient_endpoint(monkeypatch):
 
 
 def test_only_what_the_user_set_is_sent():
-    asked = [Request(Prompt("a", "b"), max_tokens=9, temperature=0.5, stop_after=(",", 3), sample=2)]
+    asked = [Request(Prompt.of("a", "b"), max_tokens=9, temperature=0.5, stop_after=(",", 3), sample=2)]
     with ChatServer() as server:
         ask(server, asked)
         ask(server, asked, max_tokens=7, temperature=0, reasoning_effort="low", params={"top_k": 3, "seed": 10})
@@ -33,7 +33,7 @@ def test_only_what_the_user_set_is_sent():
 
 def test_images_go_before_the_text():
     with ChatServer() as server:
-        ask(server, [Request(Prompt("a", "b", images=(b"png",)))])
+        ask(server, [Request(Prompt.of("a", "b", Picture(b"png")))])
     image, text = server.bodies[0]["messages"][0]["content"]
     assert image["image_url"]["url"] == "data:image/png;base64," + base64.b64encode(b"png").decode()
     assert text == {"type": "text", "text": "ab"}
@@ -131,13 +131,13 @@ def test_base_url_gets_nothing_from_the_openai_variables(monkeypatch):
 
 def test_the_openai_key_goes_to_the_address_that_is_set_with_it(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    model = load_model("openai:m", max_tokens=5)  # built, and never asked
+    model = hosted(max_tokens=5)  # built, and never asked
     assert (model.connection.client.base_url.host, model.connection.client.api_key) == ("api.openai.com", KEY)
     assert model.identity()["parameters"] == {"max_completion_tokens": 5}
     assert KEY not in repr([model.identity(), model.chat])
     with ChatServer() as server:
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
-        list(load_model("openai:m").ask(requests(1)))
+        list(hosted().ask(requests(1)))
     assert server.calls[0][1]["authorization"] == f"Bearer {KEY}"
 
 
@@ -162,7 +162,7 @@ def test_a_key_that_a_server_echoes_is_blanked(monkeypatch):
 )
 def test_bad_options_are_refused_before_any_call_and_without_repeating_a_key(options, words):
     with pytest.raises(InputError, match=words) as caught:
-        load_model("openai:m", **options)
+        hosted(**options)
     assert KEY not in str(caught.value)
 
 
@@ -179,7 +179,7 @@ def test_cost_follows_the_tokens_with_cached_input_at_its_own_price():
 def test_a_budget_holds_with_many_calls_in_flight_even_if_the_server_counts_nothing(usage):
     replies = []
     with ChatServer(lambda body: completion("B", usage=usage), delay=0.01) as server:
-        model = load_model("openai:m", base_url=server.url, budget=Budget(None, 700, None))
+        model = hosted(base_url=server.url, budget=Budget(None, 700, None))
         with pytest.raises(RunError, match="budget"):
             replies.extend(reply for _, reply in model.ask(requests(200)))
     assert len(replies) == len(server.calls)
@@ -202,7 +202,7 @@ def test_an_interrupted_batch_is_collected_and_not_submitted_again(tmp_path, mon
 
     monkeypatch.setattr("tsreason.llm.hosted.batch.time.sleep", interrupt)
     with ChatServer() as server:
-        first, second = (load_model("openai:m", base_url=server.url, batch=True) for _ in range(2))
+        first, second = (hosted(base_url=server.url, batch=True) for _ in range(2))
         first.join_run(tmp_path, [])
         server.batch_status = "in_progress"
         with pytest.raises(KeyboardInterrupt):

@@ -1,11 +1,10 @@
 """The ways in which real services differ from OpenAI's."""
 
 import pytest
-from chat_server import ChatServer, ask, by_hash, completion, error, prompt_of, requests
+from chat_server import ChatServer, ask, by_hash, completion, error, hosted, prompt_of, requests
 
 from tsreason.errors import RunError
 from tsreason.llm.protocol import Request
-from tsreason.llm.registry import load_model
 from tsreason.llm.spending import Budget, Price
 from tsreason.records import Prompt
 
@@ -69,7 +68,7 @@ def tokens_of(body):
 
 
 def of_length(tokens):
-    return Request(Prompt("7 " * ((tokens - 9) // 2 - 1), "Which?"))
+    return Request(Prompt.of("7 " * ((tokens - 9) // 2 - 1), "Which?"))
 
 
 @pytest.mark.parametrize(("context", "kept"), [(4096, 4096), (4096, 4095), (4096, 2050), (1024, 514), (3000, 3000)])
@@ -108,7 +107,7 @@ def test_a_whole_prompt_that_happens_to_have_a_round_count_is_answered_and_check
 def test_a_batch_past_the_queues_limit_goes_as_smaller_ones_in_turn(tmp_path, at_once):
     with ChatServer() as server:
         server.most_queued, server.refuses_at_once = 6, at_once
-        model = load_model("openai:m", base_url=server.url, batch=True, max_tokens=5, budget=Budget(None, 3000, None))
+        model = hosted(base_url=server.url, batch=True, max_tokens=5, budget=Budget(None, 3000, None))
         model.join_run(tmp_path, [])
         replies = dict(model.ask(requests(20)))
         assert [replies[position] for position in range(20)] == ask(server, requests(20))
@@ -119,7 +118,7 @@ def test_a_batch_past_the_queues_limit_goes_as_smaller_ones_in_turn(tmp_path, at
 def test_a_queue_with_no_room_at_all_stops_the_run_and_fails_nothing():
     with ChatServer() as server, pytest.raises(RunError, match="no room"):
         server.most_queued = 0
-        next(load_model("openai:m", base_url=server.url, batch=True).ask(requests(4)))
+        next(hosted(base_url=server.url, batch=True).ask(requests(4)))
 
 
 def azure(body):
@@ -171,7 +170,7 @@ def test_a_402_that_names_a_time_is_retried_and_one_that_does_not_is_no_credit()
 def test_a_call_to_a_tool_stops_the_run_and_is_no_answer(batch, finish):
     call, replies = {"type": "function", "function": {"name": "search", "arguments": "{}"}}, []
     with ChatServer(lambda body: completion(None, finish, tool_calls=[call])) as server:
-        model = load_model("openai:m", base_url=server.url, concurrency=2, batch=batch)
+        model = hosted(base_url=server.url, concurrency=2, batch=batch)
         with pytest.raises(RunError, match="called a tool"):
             replies.extend(reply for _, reply in model.ask(requests(20)))
     assert {reply.status for reply in replies} == {"failed"} and len(server.calls) <= 2

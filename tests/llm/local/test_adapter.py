@@ -11,10 +11,9 @@ import transformers
 from architectures import SCORED, compare, plain_scores
 from huggingface_hub import constants
 from safetensors.torch import load_file, save_file
-from tiny_models import byte_tokenizer, save_tiny
+from tiny_models import byte_tokenizer, load, save_tiny
 
 from tsreason.errors import InputError
-from tsreason.llm.local import load
 
 TEMPLATE = "{% for message in messages %}<{{ message.role }}>{{ message.content }}{% endfor %}<assistant>"
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 import architectures
 import pytest
 import transformers
-from tiny_models import save_tiny
+from tiny_models import load, save_tiny
 
 from tsreason.errors import InputError
-from tsreason.llm.local import hardware, load
+from tsreason.llm.local import hardware
 
 
 def test_every_causal_config_gets_a_size_for_its_batches():

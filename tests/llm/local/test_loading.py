@@ -13,15 +13,16 @@ import transformers
 from huggingface_hub import constants
 from packaging.requirements import Requirement
 from safetensors.torch import load_file, save_file
+from tiny_models import load
 
 from tsreason.errors import InputError, RunError
-from tsreason.llm.local import hardware, load
-from tsreason.llm.local.source import with_current_revision
+from tsreason.llm.local import hardware
 from tsreason.llm.protocol import Request
 from tsreason.records import Prompt
+from tsreason.runs import version1
 
 REQUESTS = [
-    Request(Prompt(f"Series {series}: " + "1, 2, 3, " * 10, question), **how)
+    Request(Prompt.of(f"Series {series}: " + "1, 2, 3, " * 10, question), **how)
     for series in "XYZ"
     for question in ("Peak?", "Trend?")
     for how in ({"labels": ("A", "B")}, {"max_tokens": 4, "temperature": 1.0})
@@ -90,9 +91,9 @@ def test_an_identity_of_sizes_and_dates_holds_while_the_folder_is_untouched(fold
     today = load(str(folder)).identity()
     files = sorted((path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in folder.iterdir())
     stored = today | {"revision": hashlib.sha256(repr(files).encode()).hexdigest()[:16]}
-    assert with_current_revision(stored) == today != stored
+    assert version1.settings(stored) == today != stored
     edit_config(folder, sliding_window=9)
-    assert with_current_revision(stored) == stored
+    assert version1.settings(stored) == stored
 
 
 @pytest.mark.parametrize(
@@ -108,7 +109,7 @@ def test_running_out_of_memory_shrinks_batches_and_fails_only_what_cannot_fit(fo
     edit_config(folder, sliding_window=window)
     model = load(str(folder), device="cpu")
     expected = dict(model.ask(REQUESTS))
-    huge = Request(Prompt("#" * 900, ""), ("A", "B"))
+    huge = Request(Prompt.of("#" * 900, ""), ("A", "B"))
     mark = model.codec.tokenizer.convert_tokens_to_ids("#")
     refused = []
 

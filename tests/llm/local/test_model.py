@@ -8,19 +8,20 @@ import pytest
 import torch
 import transformers
 from PIL import Image, ImageDraw
+from tiny_models import load
 
 from tsreason.errors import InputError
-from tsreason.llm.local import load
 from tsreason.llm.protocol import LanguageModel, Request
 from tsreason.records import Prompt
+from tsreason.records.messages import Image as Picture
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 LABELS = ("A", "B", "C")
 SERIES = ("Setting: a pond.\nSeries: 3.1, 3.4, -9.5, 3.3, 2.9\n\n", "Setting: a pond.\nSeries: 7, 12, 40\n\n")
 QUESTIONS = ("Which is the peak?\nA. 3.4\nB. 40\nC. 7\nAnswer:", "Is it rising?\nA. yes\nB. no\nC. flat\nAnswer:")
-CHOICES = [Request(Prompt(series, question), LABELS) for question in QUESTIONS for series in SERIES]
+CHOICES = [Request(Prompt.of(series, question), LABELS) for question in QUESTIONS for series in SERIES]
 NUMBERS = Request(
-    Prompt("52, 47, 61, 58, 43, 55, ", ""),
+    Prompt.of("52, 47, 61, 58, 43, 55, ", ""),
     max_tokens=30,
     temperature=1.0,
     raw=True,
@@ -61,7 +62,10 @@ def test_shared_prefix_scores_and_greedy_text_equal_one_prompt_at_a_time(smol):
         assert reply.tokens_in == inputs(request)["input_ids"].shape[1]
     assert smol.engine.name == "packed"
 
-    requests = [Request(CHOICES[0].prompt, max_tokens=3), Request(Prompt("Is ice cold? Yes or no.", ""), max_tokens=9)]
+    requests = [
+        Request(CHOICES[0].prompt, max_tokens=3),
+        Request(Prompt.of("Is ice cold? Yes or no.", ""), max_tokens=9),
+    ]
     for request, reply in zip(requests, replies(smol, requests), strict=True):
         expected = plain.generate(**inputs(request), max_new_tokens=request.max_tokens)[0, reply.tokens_in :]
         assert reply.text == tokenizer.decode(expected, skip_special_tokens=True)
@@ -78,7 +82,7 @@ def test_a_base_model_is_scored_on_labels_with_a_leading_space_however_long(gpt2
         logprobs = plain(tokens).logits[0, -count - 1 : -1].log_softmax(-1)
         expected.append(logprobs[range(count), tokens[0, -count:]].sum().item())
     # Neither a cut inside a word nor a trailing space changes the tokens.
-    for reply in replies(gpt2, [Request(Prompt(text[:3], text[3:] + end), labels) for end in ("", " ")]):
+    for reply in replies(gpt2, [Request(Prompt.of(text[:3], text[3:] + end), labels) for end in ("", " ")]):
         assert reply.logprobs == pytest.approx(expected, abs=1e-4)
 
 
@@ -86,7 +90,7 @@ def test_a_base_model_is_scored_on_labels_with_a_leading_space_however_long(gpt2
 def test_samples_keep_to_the_alphabet_stop_on_time_and_ignore_their_batch_mates(name, request):
     model = request.getfixturevalue(name)
     samples = [replace(NUMBERS, sample=sample) for sample in range(4)]
-    together = replies(model, [replace(NUMBERS, prompt=Prompt("1, 2, 3, ", "")), *samples])
+    together = replies(model, [replace(NUMBERS, prompt=Prompt.of("1, 2, 3, ", "")), *samples])
     assert len({reply.text for reply in together[1:]}) > 1
     for reply in together:
         assert reply.status == "ok"
@@ -97,10 +101,10 @@ def test_samples_keep_to_the_alphabet_stop_on_time_and_ignore_their_batch_mates(
 
 
 def test_nothing_is_truncated(gpt2):
-    prompt = Prompt(" a" * 20, "")
+    prompt = Prompt.of(" a" * 20, "")
     gpt2.context, usual = 20, gpt2.context
     try:
-        requests = [Request(prompt, LABELS), Request(Prompt(" a" * 21, ""), LABELS), replace(NUMBERS, prompt=prompt)]
+        requests = [Request(prompt, LABELS), Request(Prompt.of(" a" * 21, ""), LABELS), replace(NUMBERS, prompt=prompt)]
         fits, long, no_room = replies(gpt2, requests)
     finally:
         gpt2.context = usual
@@ -110,7 +114,7 @@ def test_nothing_is_truncated(gpt2):
 
 def test_a_text_model_refuses_a_plot(gpt2):
     with pytest.raises(InputError, match="cannot see images"):
-        replies(gpt2, [Request(Prompt("", "Which?", (plot([1, 2]),)), LABELS)])
+        replies(gpt2, [Request(Prompt.of("", "Which?", Picture(plot([1, 2]))), LABELS)])
 
 
 @torch.no_grad()
@@ -119,7 +123,7 @@ def test_an_encoder_decoder_scores_and_writes_as_it_does_unbatched():
     plain = transformers.AutoModelForSeq2SeqLM.from_pretrained("google/flan-t5-small")
     tokenizer = model.codec.tokenizer
     written = [
-        Request(Prompt(f"Translate to German: {text}", ""), max_tokens=12) for text in ("Yes", "The dog is old.")
+        Request(Prompt.of(f"Translate to German: {text}", ""), max_tokens=12) for text in ("Yes", "The dog is old.")
     ]
     found = replies(model, CHOICES + written)
     for request, reply in zip(CHOICES, found, strict=False):
@@ -149,7 +153,7 @@ def test_a_vision_model_sees_each_plot_and_scores_as_it_does_one_prompt_at_a_tim
     processor.image_processor.do_image_splitting = False  # one tile in place of nine, to keep the test short
     rising, falling = plot([120, 70, 10]), plot([10, 70, 120])
     shown = [((), 1), ((rising,), 0), ((rising,), 1), ((falling,), 1)]
-    requests = [Request(Prompt("A pond. ", QUESTIONS[n], images), LABELS) for images, n in shown]
+    requests = [Request(Prompt.of("A pond. ", QUESTIONS[n], *map(Picture, images)), LABELS) for images, n in shown]
     found = replies(model, requests)
     assert abs(found[2].logprobs[0] - found[3].logprobs[0]) > 0.01
     labels = [processor.tokenizer.encode(f" {label}")[-1] for label in LABELS]

@@ -8,7 +8,7 @@ from tsreason.llm.local.text import Codec
 from tsreason.llm.protocol import Request
 from tsreason.records import Prompt
 
-CHOICE = Request(Prompt("Pick. ", "Answer:"), ("A", "B"))
+CHOICE = Request(Prompt.of("Pick. ", "Answer:"), ("A", "B"))
 TURNS = "{{ bos_token }}{% for m in messages %}[{{ m.role }}]TURN{{ m.content }}</s>{% endfor %}"
 
 
@@ -67,11 +67,11 @@ def test_generation_thinks_unless_told_not_to_and_a_reply_shows_the_thought_that
 
 
 def test_raw_text_skips_the_template():
-    assert spelled(codec(""), Request(Prompt("1,", "2,"), raw=True)) == ["<s>▁1,2,"]
+    assert spelled(codec(""), Request(Prompt.of("1,", "2,"), raw=True)) == ["<s>▁1,2,"]
 
 
 def test_a_users_text_cannot_end_the_turn():
-    tokens = codec("").encode([Request(Prompt("a</s>b", "<s>"), ("A", "B"))])[0][0].tolist()
+    tokens = codec("").encode([Request(Prompt.of("a</s>b", "<s>"), ("A", "B"))])[0][0].tolist()
     assert (tokens.count(0), tokens.count(1)) == (1, 1)
 
 

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 import tsreason
-from tsreason.io.tables.columns import TableOptions
 from tsreason.io.tables.notes import read_notes
 from tsreason.io.tables.reading import read_table
+from tsreason.options.tables import TableOptions
 from tsreason.runs.backtests.windows import rolling_dataset
 from tsreason.runs.folder import load_run
 
@@ -17,7 +17,7 @@ def window(notes, **options):
     table = read_table(SALES)
     dated = read_notes(pd.DataFrame(notes, columns=["date", "note"]), table, TableOptions())
     data = rolling_dataset(table, 14, 1, 14, dated, **options)
-    return data.items[0].context.captions["numbers"], " ".join(data.notes)
+    return data.items[0].target.captions["numbers"], " ".join(data.notes)
 
 
 def notices(count):
@@ -134,4 +134,4 @@ def test_resampled_steps_see_every_note_up_to_their_first_day_and_none_after(fre
     table = read_table(pd.DataFrame({"ds": days, "y": 1.0}), freq=freq, combine="sum", timezone=zone)
     notes = read_notes(pd.DataFrame({"date": days, "note": "Calm."}), table, TableOptions())
     (item,) = rolling_dataset(table, 1, 1, 1, notes, max_notes=1).items
-    assert item.context.captions["numbers"] == f"Note of {last_seen}: Calm."
+    assert item.target.captions["numbers"] == f"Note of {last_seen}: Calm."

@@ -8,8 +8,9 @@ from own_items import answers, forecast_data, score
 import tsreason
 from tsreason.errors import InputError
 from tsreason.forecasters.baselines.naive import Naive
-from tsreason.io.store.datasets import make_dataset
-from tsreason.records import FORECAST_CONDITIONS, Covariates, Effect
+from tsreason.io.store.columns import make_dataset
+from tsreason.records import Covariates, Effect
+from tsreason.records.targets.forecast import ForecastTarget
 from tsreason.runs.entrants.forecasting import history_of
 from tsreason.runs.folder import load_run
 
@@ -30,9 +31,13 @@ class Mine:
         return np.zeros((len(histories), horizon, 9))
 
 
+def with_covariates(**frames):
+    return replace(DATA, series={**DATA.series, "s0": replace(DATA.series["s0"], covariates=Covariates(**frames))})
+
+
 def test_a_history_holds_nothing_past_the_origin_but_known_covariates():
     frame = pd.DataFrame({"x": range(40)})
-    data = replace(DATA, covariates={"s0": Covariates(known=frame, observed=frame)})
+    data = with_covariates(known=frame, observed=frame)
     history = history_of(data, data.items[0], "history", "numbers")
     lengths = map(len, (history.values, history.index, history.covariates.observed, history.covariates.known))
     assert (list(lengths), history.caption) == ([24, 24, 24, 28], "")
@@ -40,7 +45,7 @@ def test_a_history_holds_nothing_past_the_origin_but_known_covariates():
 
 
 def test_a_users_forecaster_sees_each_conditions_text_and_never_the_full_caption(tmp_path):
-    evaluate(model := Mine(), tmp_path, forecast_data(series=1), conditions=FORECAST_CONDITIONS)
+    evaluate(model := Mine(), tmp_path, forecast_data(series=1), conditions=ForecastTarget.conditions)
     assert [caption for _, caption in model.seen] == ["", "A pump adds 5 cm.", "The pond is round.", "A leak opens."]
     assert {history.index[-1] for history, _ in model.seen} == {pd.Timestamp("2024-01-24")}
 
@@ -64,7 +69,7 @@ def test_an_untrained_model_is_fitted_once_on_what_precedes_the_first_origin(tmp
         def fit(self, histories, horizon):
             self.fits.append(([len(history.values) for history in histories], horizon))
 
-    earlier = replace(DATA.items[0], id="g", set_id="g", context=replace(DATA.items[0].context, origin=10, horizon=6))
+    earlier = replace(DATA.items[0], id="g", set_id="g", target=replace(DATA.items[0].target, origin=10, horizon=6))
     data = make_dataset("d", DATA.series.values(), [*DATA.items, earlier])
     evaluate(Learner(), tmp_path, data)
     evaluate(Learner(), tmp_path, data)
@@ -72,9 +77,9 @@ def test_an_untrained_model_is_fitted_once_on_what_precedes_the_first_origin(tmp
 
 
 def test_other_covariates_are_other_data(tmp_path):
-    evaluate("naive", tmp_path, replace(DATA, covariates={"s0": Covariates(known=pd.DataFrame({"x": [1] * 28}))}))
+    evaluate("naive", tmp_path, with_covariates(known=pd.DataFrame({"x": [1] * 28})))
     with pytest.raises(InputError, match="other data"):
-        evaluate("naive", tmp_path, replace(DATA, covariates={"s0": Covariates(known=pd.DataFrame({"x": [2] * 28}))}))
+        evaluate("naive", tmp_path, with_covariates(known=pd.DataFrame({"x": [2] * 28})))
 
 
 def test_a_forecast_that_is_not_finite_fails_and_is_not_scored(tmp_path):
@@ -114,7 +119,7 @@ def test_text_only_and_blind_show_a_language_model_no_values(tmp_path):
 
 def test_patch_and_oracle_join_a_forecast_run_and_only_the_caption_tells_the_oracle(tmp_path):
     effect = Effect(np.ones(28), np.r_[np.zeros(26), 50, 50], np.full(28, -np.inf), np.full(28, np.inf))
-    items = [replace(item, context=replace(item.context, effect=effect)) for item in DATA.items]
+    items = [replace(item, target=replace(item.target, effect=effect)) for item in DATA.items]
     tsreason.evaluate("naive", make_dataset("d", DATA.series.values(), items), tmp_path)
     assert list(load_run(tmp_path).models) == ["naive", "patch", "oracle"]
     (patch,), (told,) = (

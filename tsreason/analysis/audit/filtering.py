@@ -10,7 +10,7 @@ from tsreason.analysis.audit.findings import Ablation, judge, sheet_of, surplus,
 from tsreason.analysis.audit.learner import Features, Guesses, deal, guess
 from tsreason.analysis.audit.probes import PROBES, Clues, Probe
 from tsreason.analysis.audit.sheet import Sheet
-from tsreason.io.store.datasets import make_dataset
+from tsreason.io.store.columns import make_dataset
 from tsreason.records import Dataset
 
 Kept = NDArray[np.bool_]

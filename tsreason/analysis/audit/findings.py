@@ -14,6 +14,7 @@ from tsreason.analysis.audit.probes import CAPTION_OVERLAP, PROBES, Clues, Probe
 from tsreason.analysis.audit.sheet import Sheet, worth
 from tsreason.analysis.boards import codes
 from tsreason.records import Dataset, Item
+from tsreason.records.targets.choice import Choice
 
 LEVEL = 0.01  # of a false alarm, over all the probes in the verdict
 LEAST_EFFECT = 0.01  # of accuracy. Enough items make any trifle significant.
@@ -151,14 +152,14 @@ class Audit:
 
 
 def sheet_of(data: Dataset) -> Sheet:
-    return Sheet(data, [item for item in data.items if item.context is None])
+    return Sheet(data, list(data.having(Choice).values()))
 
 
 def _shared_series(sheet: Sheet) -> tuple[dict[str, Any], ...]:
     users: dict[str, dict[str, Item]] = defaultdict(dict)
     for item in sheet.data.items:
-        for id in item.series_ids if item.split else ():
-            users[sheet.contents[id]].setdefault(item.split, item)
+        for id in item.series_ids if item.traits.split else ():
+            users[sheet.contents[id]].setdefault(item.traits.split, item)
     shared = (by_split for by_split in users.values() if len(by_split) > 1)
     return tuple({"splits": list(one), "items": [item.id for item in one.values()]} for one in shared)
 
@@ -176,7 +177,7 @@ def examine(
     """`advance` is told each share of the work as it is done."""
     sheet = sheet_of(data)
     clues, tests, folds = Clues(sheet), tests_of(ablations), deal(sheet, np.ones(len(sheet.items), bool), rng)
-    captioned = any(data.series[id].caption for item in sheet.items for id in item.series_ids)
+    captioned = any(data.series[id].texts.caption for item in sheet.items for id in item.series_ids)
     probes, findings = [*PROBES, *[CAPTION_OVERLAP] * captioned], []
     for probe in probes:
         findings.append(judge(sheet, probe, guess(sheet, probe.features(clues), folds), tests))
@@ -192,8 +193,10 @@ def examine(
         return tuple(sheet.items[at].id for at in np.unique(sheet.owner[rows]))
 
     notes = [*data.notes, *([_RELATED[sheet.related_by]] if sheet.related_by in _RELATED else [])]
-    if forecasts := len(data.items) - len(sheet.items):
-        notes.append(f"Forecast items have no options to probe, and are checked only for shared series: {forecasts:,}.")
+    if others := len(data.items) - len(sheet.items):
+        notes.append(
+            f"Forecasts and open questions have no options, and are checked only for shared series: {others:,}."
+        )
     sizes = len(sheet.items), int(sheet.clusters.max()) + 1
     blank, repeated, shared = having(sheet.blank), having(sheet.repeated), _shared_series(sheet)
     found = Audit(data.name, data.fingerprint, *sizes, tuple(findings), blank, repeated, shared, tuple(notes))

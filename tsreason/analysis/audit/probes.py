@@ -154,7 +154,7 @@ class Clues:
 
     def caption_overlap(self) -> Features:
         series = self.sheet.data.series
-        return self._shared([" ".join(series[id].caption for id in item.series_ids) for item in self.sheet.items])
+        return self._shared([" ".join(series[id].texts.caption for id in item.series_ids) for item in self.sheet.items])
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ class Sheet:
 
     @cached_property
     def counts(self) -> Positions:
-        return np.array([len(item.options) for item in self.items])
+        return np.array([len(item.target.options) for item in self.items])
 
     @cached_property
     def starts(self) -> Positions:
@@ -56,12 +56,12 @@ class Sheet:
     @cached_property
     def right(self) -> Positions:
         """The row of each item's answer."""
-        return self.starts + np.array([item.answer for item in self.items])
+        return self.starts + np.array([item.target.answer for item in self.items])
 
     @cached_property
     def options(self) -> list[str]:
         """As a prompt shows them."""
-        return [" ".join(option.split()) for item in self.items for option in item.options]
+        return [" ".join(option.split()) for item in self.items for option in item.target.options]
 
     @cached_property
     def wording(self) -> Groups:
@@ -84,7 +84,7 @@ class Sheet:
     @cached_property
     def contents(self) -> dict[str, str]:
         """By series id: a name for its values alone, whatever texts go with them."""
-        return {id: content_id(series.values + 0.0) for id, series in self.data.series.items()}
+        return {id: content_id(series.readings + 0.0) for id, series in self.data.series.items()}
 
     @cached_property
     def _related(self) -> tuple[Groups, str]:
@@ -95,7 +95,9 @@ class Sheet:
             return by_set(item) + [self.contents[id] for id in item.series_ids]
 
         def by_group(item: Item) -> list[Hashable]:
-            return by_series(item) + [(n, v) for n, v in (("group", item.group), ("family", item.family)) if v]
+            return by_series(item) + [
+                (n, v) for n, v in (("group", item.traits.group), ("family", item.traits.family)) if v
+            ]
 
         ways: dict[str, Callable[[Item], list[Hashable]]] = {"group": by_group, "series": by_series, "set": by_set}
         for name, links in ways.items():

@@ -46,8 +46,8 @@ def _irregularity(history: Floats, season: int) -> float:
 
 def _easy_and_hard(board: Board) -> dict[str, Positions]:
     """Halves, by the history alone. Sorting by a model's own error would give the hard half a gain from luck."""
-    forecasts = (parts(board.data, board.data.items[at]) for at in board.forecasts)
-    irregularity = np.array([_irregularity(history, context.season) for context, history, _ in forecasts])
+    items = (board.data.items[at] for at in board.forecasts)
+    irregularity = np.array([_irregularity(parts(board.data, item)[0], item.target.season) for item in items])
     easy = irregularity <= np.median(irregularity)
     return {"easy": board.forecasts[easy], "hard": board.forecasts[~easy]}
 

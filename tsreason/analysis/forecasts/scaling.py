@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tsreason.analysis.forecasts import metrics
-from tsreason.records import Context, Dataset, Floats, Item
+from tsreason.records import Dataset, Floats, Item
+from tsreason.records.targets.forecast import ForecastTarget
 
 ODD = 10  # times the scaled error that a naive forecast has in the usual series' worst window
 # Odd series are rescaled only if they hold this much of all scaled error. A large benchmark keeps its usual MASE.
@@ -23,11 +24,10 @@ class Scaling:
     odd_series: tuple[str, ...]
 
 
-def parts(data: Dataset, item: Item) -> tuple[Context, Floats, Floats]:
-    """A forecast item's context, history and truth."""
-    context, values = item.context, data.series[item.series_ids[0]].values
-    assert context is not None
-    return context, values[: context.origin], values[context.origin : context.origin + context.horizon]
+def parts(data: Dataset, item: Item[ForecastTarget]) -> tuple[Floats, Floats]:
+    """A forecast item's history and truth."""
+    values, origin = data.series[item.series_ids[0]].values, item.target.origin
+    return values[:origin], values[origin : origin + item.target.horizon]
 
 
 def _naive_error(history: Floats, truth: Floats, season: int) -> float:
@@ -54,7 +54,8 @@ def _growth(data: Dataset, naive: Floats) -> Floats:
     worst = sorted(naive[own].max() for own in by_series.values())
     usual_worst, typical = max(worst[(len(worst) - 1) // 2], 1.0), max(float(np.nanmedian(naive)), 1.0)
     # A window's text may announce its large change, and that is what a caption's benefit is made of.
-    factors = np.array([WILD if item.context and item.context.captions else ODD for item in data.items])
+    captioned = [at for at, item in data.having(ForecastTarget).items() if item.target.captions]
+    factors = np.where(np.isin(np.arange(len(naive)), captioned), WILD, ODD)
     is_odd = naive > factors * usual_worst
     odd = [own for own in by_series.values() if is_odd[own].any()]
     shares = np.array([naive[own].sum() for own in odd]) / np.nansum(naive)
@@ -66,14 +67,14 @@ def _growth(data: Dataset, naive: Floats) -> Floats:
 
 def scaling(data: Dataset) -> Scaling:
     scales, naive = np.full((2, len(data.items)), np.nan)
-    for position, item in enumerate(data.items):
-        if item.context:
-            context, history, truth = parts(data, item)
-            scales[position] = scale = metrics.seasonal_scale(history, context.season)
-            if scale > 0:
-                naive[position] = _naive_error(history, truth, context.season) / scale
+    forecasts = data.having(ForecastTarget)
+    for position, item in forecasts.items():
+        history, truth = parts(data, item)
+        scales[position] = scale = metrics.seasonal_scale(history, item.target.season)
+        if scale > 0:
+            naive[position] = _naive_error(history, truth, item.target.season) / scale
     # In generated data, large errors are the planted effects that the task is about.
-    planted = any(item.context and item.context.effect for item in data.items)
+    planted = any(item.target.effect for item in forecasts.values())
     growth = np.ones(len(naive)) if planted else _growth(data, naive)
     odd = dict.fromkeys(data.items[position].series_ids[0] for position in np.flatnonzero(growth > 1).tolist())
     return Scaling(scales * growth, WILD * np.fmax(naive / growth, 1.0), tuple(odd))

@@ -8,15 +8,16 @@ from typing import Any
 
 import torch
 
-from tsreason.api.forecast import tell
-from tsreason.errors import InputError, require_known
+from tsreason.errors import InputError, require_known, tell
 from tsreason.forecasters import training
 from tsreason.forecasters.patch import forecaster as patch
 from tsreason.forecasters.patch.model import PRESETS, PatchDecoder
 from tsreason.forecasters.patch.sources import Mixture, RealSeries
 from tsreason.forecasters.patch.training import batch_loss, draw_batch
-from tsreason.io.tables.columns import TableOptions
 from tsreason.io.tables.reading import read_table
+from tsreason.options.groups import require_options
+from tsreason.options.tables import TableOptions
+from tsreason.options.training import PatchTraining
 from tsreason.synth.prior.mix import scenarios
 from tsreason.training import checkpoints
 from tsreason.training.seen_series import marks_of
@@ -24,53 +25,32 @@ from tsreason.training.trainer import Schedule, is_main_process
 
 PRETRAINING = {"steps": 10_000, "learning_rate": 3e-3}
 FINE_TUNING = {"steps": 300, "learning_rate": 3e-4}
-MAX_BATCH = 1_000_000
 
 
-def train_patch(
-    data: Any = None,
-    *,
-    out: str | Path,
-    init: str | Path | None = None,
-    preset: str | None = None,
-    input_patch: int | None = None,
-    output_patch: int | None = None,
-    context: int | None = None,
-    real_share: float | None = None,
-    prior: Mapping[str, float] | None = None,
-    steps: int | None = None,
-    batch: int = 1024,
-    learning_rate: float | None = None,
-    decay: float = 0.5,
-    precision: str = "auto",
-    seed: int = 0,
-    workers: int = 0,
-    **table: Any,
-) -> Path:
+def train_patch(data: Any = None, *, out: str | Path, **options: Any) -> Path:
     """Train into the folder `out` and return it. The same call resumes an interrupted run exactly.
 
-    `data` is a file or DataFrame, or a list of them, read with the options in `table`. `init` is "patch" for the
-    bundled weights, or a checkpoint folder. `prior` multiplies the shares of the prior's parts. `batch` counts patches.
+    `data` is a file or DataFrame, or a list of them. `options` are those of `tsreason train patch --help`.
     """
-    out, emphasis = Path(out), dict(prior or {})
+    require_options(options, PatchTraining, TableOptions)
+    plan, table = PatchTraining.among(options), TableOptions.own(options)
+    out, emphasis, init, batch = Path(out), dict(plan.prior or {}), plan.init, plan.batch
     defaults = FINE_TUNING if init else PRETRAINING
-    steps = int(defaults["steps"]) if steps is None else steps
+    steps = plan.steps or int(defaults["steps"])
     schedule = Schedule(
         steps=steps,
-        learning_rate=defaults["learning_rate"] if learning_rate is None else learning_rate,
+        learning_rate=plan.learning_rate or defaults["learning_rate"],
         warmup=min(steps // 10, 40),
-        decay=decay,
+        decay=plan.decay,
         weight_decay=0.03,
         muon=("embed", "skip", "layers"),
         average=0.99,
-        precision=precision,
-        seed=seed,
+        precision=plan.precision,
+        seed=plan.seed,
     )
-    if not 1 <= batch <= MAX_BATCH or workers < 0:
-        raise InputError(f"The batch must be from 1 to {MAX_BATCH:,} patches, and the workers zero or more.")
-    sizes = {"patch": input_patch, "output_patch": output_patch, "context": context}
-    model, earlier = _model(init, preset, {name: size for name, size in sizes.items() if size is not None}, seed)
-    real, real_share = _real_series(data, real_share, model.config.patch, table)
+    sizes = {"patch": plan.input_patch, "output_patch": plan.output_patch, "context": plan.context}
+    model, earlier = _model(init, plan.preset, {name: size for name, size in sizes.items() if size}, plan.seed)
+    real, real_share = _real_series(data, plan.real_share, model.config.patch, table)
     source = Mixture(emphasis, real, real_share)
 
     stage = {
@@ -82,14 +62,13 @@ def train_patch(
     }
     draw = partial(draw_batch, config=model.config, source=source, patches=batch)
     identity = {**stage, "model": asdict(model.config)}
-    training.fit(model, draw, batch_loss, schedule, out=out, identity=identity, workers=workers)
+    training.fit(model, draw, batch_loss, schedule, out=out, identity=identity, workers=plan.workers)
     if is_main_process():
         stages = [*earlier.get("training", []), {**stage, **asdict(schedule)}]
         trained_on = sorted({*earlier.get("trained_on", []), *(scenarios(emphasis) if real_share < 1 else [])})
         config = {"model": asdict(model.config), "training": stages, "trained_on": trained_on}
         series = [values for group in real.groups for values in group] if real else []
-        if marks := marks_of(series, earlier.get("training_series")):
-            config["training_series"] = marks
+        config["training_series"] = marks_of(series, earlier.get("training_series"))
         checkpoints.save(out, patch.KIND, config, model.state_dict())
     return out
 
@@ -115,14 +94,13 @@ def _real_series(
     data: Any, share: float | None, patch_length: int, table: Mapping[str, Any]
 ) -> tuple[RealSeries | None, float]:
     sources = list(data) if isinstance(data, Sequence) and not isinstance(data, str) else [] if data is None else [data]
-    TableOptions.checked(**table)
     if not sources:
         if share or table:
             raise InputError(
                 f"{next(iter(table), 'real_share')} is an option for your own series, and none were given."
             )
         return None, 0.0
-    if share is not None and not 0 < share <= 1:
+    if share == 0:
         raise InputError(f"The share of real series must be above 0 and at most 1, not {share}.")
     tables = [read_table(source, **table) for source in sources]
     tell([note for one in tables for note in one.notes])

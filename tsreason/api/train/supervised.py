@@ -5,14 +5,13 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from tsreason.api.forecast import tell
-from tsreason.errors import InputError
+from tsreason.errors import InputError, tell
 from tsreason.forecasters.supervised.forecaster import Supervised
 from tsreason.forecasters.tft import TFT
 from tsreason.forecasters.timesnet.forecaster import TimesNet
 from tsreason.io.files import write_text
-from tsreason.io.tables.columns import TableOptions
 from tsreason.io.tables.reading import read_table
+from tsreason.options.tables import TableOptions
 from tsreason.records import History
 from tsreason.reporting.interpretation import periods_plot, tft_plot
 from tsreason.reporting.plots import save_figure
@@ -24,7 +23,7 @@ Source: TypeAlias = str | Path | pd.DataFrame | pd.Series
 
 def _parted(options: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """The model's settings, and the options that say how to read the table."""
-    table = {name: value for name, value in options.items() if name in TableOptions.__dataclass_fields__}
+    table = TableOptions.own(options)
     return {name: value for name, value in options.items() if name not in table}, table
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from tsreason.errors import InputError
 from tsreason.forecasters.baselines.naive import repeat_season, season_of
-from tsreason.forecasters.protocol import BaseForecaster
+from tsreason.forecasters.protocol import Abilities, BaseForecaster
 from tsreason.gaps import interpolated
 from tsreason.progress import progress
 from tsreason.records import Floats, History
@@ -56,7 +56,7 @@ class Classical(BaseForecaster):
     A fit that fails gives NaN, so that a run counts it as failed and scores nothing else in its place.
     """
 
-    shows_progress = True
+    can = Abilities(may_fail=True, shows_progress=True)
     model: str
     longest_season: float  # STL takes out a longer one first: the model would drop it, or take minutes
 

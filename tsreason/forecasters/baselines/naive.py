@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from tsreason.forecasters.protocol import BaseForecaster
+from tsreason.forecasters.protocol import Abilities, BaseForecaster
 from tsreason.gaps import interpolated
 from tsreason.records import DECILES, Floats, History
 
@@ -51,6 +51,7 @@ def repeat_season(values: Floats, season: int, horizon: int) -> Floats:
 class Naive(BaseForecaster):
     """Repeats the last reading."""
 
+    can = Abilities()
     version = "1"
 
     def forecast(self, histories: Sequence[History], horizon: int) -> Floats:
@@ -60,6 +61,7 @@ class Naive(BaseForecaster):
 class SeasonalNaive(BaseForecaster):
     """Repeats the last season, or the last reading of a history that is shorter than one season."""
 
+    can = Abilities()
     version = "1"
 
     def forecast(self, histories: Sequence[History], horizon: int) -> Floats:

@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from tsreason.forecasters.effects import checked_histories, forecast_under
-from tsreason.forecasters.protocol import BaseForecaster
+from tsreason.forecasters.protocol import Abilities, BaseForecaster
 from tsreason.records import Effect, Floats, Forecast, History
 
 
 class Oracle(BaseForecaster):
     """Reads no text. Without an effect it is its core."""
+
+    can = Abilities(takes_effects=True)
 
     def __init__(self, core: BaseForecaster) -> None:
         self.core = core

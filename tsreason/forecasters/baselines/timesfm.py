@@ -12,7 +12,7 @@ import numpy as np
 import torch
 
 from tsreason.errors import RunError
-from tsreason.forecasters.protocol import BaseForecaster
+from tsreason.forecasters.protocol import Abilities, BaseForecaster
 from tsreason.gaps import interpolated
 from tsreason.progress import progress
 from tsreason.records import DECILES, Floats, History
@@ -26,7 +26,7 @@ class TimesFm(BaseForecaster):
     """Reads the last `context` points, with the settings that its makers advise: flip invariance, the long
     quantile head, and no negative forecast for a series that was never negative."""
 
-    shows_progress = True
+    can = Abilities(shows_progress=True)
 
     def __init__(self, weights: str = WEIGHTS, context: int = 1024) -> None:
         from transformers import TimesFm2_5ModelForPrediction

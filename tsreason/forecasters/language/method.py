@@ -10,8 +10,8 @@ import numpy as np
 from tsreason import timeline
 from tsreason.forecasters.baselines.naive import repeat_season, season_of
 from tsreason.llm.protocol import Reply, Request
-from tsreason.llm.replies import visible
 from tsreason.records import DECILES, Floats, History, Prompt
+from tsreason.records.replies import visible
 from tsreason.render.templates import render
 
 
@@ -72,7 +72,7 @@ class Method(ABC):
             future=labels[origin:],
             **variables,
         )
-        return Prompt(text, "")
+        return Prompt.of(text, "")
 
     def draws(self, prompt: Prompt, attempt: int, max_tokens: int, temperature: float, **rest: Any) -> list[Request]:
         if self.local:

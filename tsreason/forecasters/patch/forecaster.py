@@ -12,7 +12,7 @@ from tsreason.errors import InputError
 from tsreason.forecasters.patch.cleaning import cleaned
 from tsreason.forecasters.patch.features import Features, featurise
 from tsreason.forecasters.patch.model import PatchConfig, PatchDecoder
-from tsreason.forecasters.protocol import BaseForecaster
+from tsreason.forecasters.protocol import Abilities, BaseForecaster
 from tsreason.records import DECILES, Floats, History
 from tsreason.training import checkpoints
 from tsreason.training.seen_series import Marks
@@ -27,9 +27,9 @@ def load(folder: Path | None = None) -> "PatchForecaster":
     """The bundled model, or the one that `tsreason train patch` wrote to `folder`."""
     folder = folder or checkpoints.bundled(KIND)
     model, config = read_model(folder)
-    identity = {"forecaster": KIND, "weights": checkpoints.digest(folder), "trained_on": config.get("trained_on", [])}
+    identity = {"forecaster": KIND, "weights": checkpoints.digest(folder), "trained_on": config["trained_on"]}
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    return PatchForecaster(model.to(device), identity, config.get("training_series"))
+    return PatchForecaster(model.to(device), identity, config["training_series"])
 
 
 def read_model(folder: Path) -> tuple[PatchDecoder, dict[str, Any]]:
@@ -46,6 +46,8 @@ def read_model(folder: Path) -> tuple[PatchDecoder, dict[str, Any]]:
 
 class PatchForecaster(BaseForecaster):
     """Reads the values alone: it finds their periods itself, and needs no timestamps."""
+
+    can = Abilities()
 
     def __init__(self, model: PatchDecoder, identity: dict[str, Any], training_series: Marks | None = None) -> None:
         self.model, self._identity, self.training_series = model, identity, training_series or {}

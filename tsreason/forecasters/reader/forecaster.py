@@ -16,7 +16,7 @@ from tsreason.forecasters.baselines.naive import NORMAL_DECILES
 from tsreason.forecasters.calendar import Calendar
 from tsreason.forecasters.effects import forecast_under
 from tsreason.forecasters.patch import forecaster as patch
-from tsreason.forecasters.protocol import BaseForecaster
+from tsreason.forecasters.protocol import Abilities, BaseForecaster
 from tsreason.forecasters.reader.events import Event, placeable
 from tsreason.forecasters.reader.sizes import adjustments_of
 from tsreason.records import Floats, History
@@ -64,7 +64,7 @@ def _widened(quantiles: Floats, adjustments: Sequence[Adjustment], values: Float
 class PatchText(BaseForecaster):
     """With no caption, or one in which it finds nothing that bears on the series, it is its core exactly."""
 
-    reads_captions = True
+    can = Abilities(reads_captions=True)
 
     def __init__(self, folder: Path, core: BaseForecaster) -> None:
         self.folder, self.core = folder, core

@@ -4,7 +4,7 @@ import hashlib
 import json
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -15,14 +15,14 @@ from torch import Tensor, nn
 
 from tsreason.errors import InputError
 from tsreason.forecasters.baselines.naive import season_of
-from tsreason.forecasters.protocol import BaseForecaster, as_history, require_horizon
+from tsreason.forecasters.protocol import Abilities, BaseForecaster, as_history, require_horizon
 from tsreason.forecasters.supervised.inputs import Schema
-from tsreason.forecasters.supervised.settings import MAX_WINDOW, Settings
 from tsreason.forecasters.supervised.windows import Batch, Panel, Windows, build_panel, split_windows
+from tsreason.options.training import MAX_WINDOW, Settings
 from tsreason.progress import progress
 from tsreason.records import DECILES, Floats, History
 from tsreason.training import checkpoints
-from tsreason.training.seen_series import Marks, marks_of
+from tsreason.training.seen_series import marks_of
 
 LONGEST_DEFAULT_CONTEXT = 512
 VALIDATION_WINDOWS = 512
@@ -62,6 +62,7 @@ def _digest(tensors: Iterable[Tensor]) -> str:
 class Supervised(BaseForecaster, Generic[S]):
     """A forecaster that must be trained on the user's series first. Its keyword arguments are its settings."""
 
+    can = Abilities(uses_covariates=True, trains=True)
     kind: ClassVar[str]
     settings_type: type[S]
     design: Design
@@ -70,7 +71,6 @@ class Supervised(BaseForecaster, Generic[S]):
     def __init__(self, **settings: Any) -> None:
         self.settings = self.settings_type.checked(**settings)
         self.fitted = False
-        self.training_series: Marks = {}
 
     @abstractmethod
     def learn(self, histories: Sequence[History], spans: Sequence[range], context: int, horizon: int) -> Design:
@@ -171,9 +171,13 @@ class Supervised(BaseForecaster, Generic[S]):
             identity={"model": self.kind, **asdict(settings), "horizon": horizon, "data": data},
             description=f"Training {self.kind}",
         )
-        self.design, self.network, self.fitted = design, network, True
+        self._become(design, network)
         if out is not None and is_main_process():
             self.save(out)
+
+    def _become(self, design: Design, network: nn.Module) -> None:
+        self.design, self.network, self.fitted = design, network, True
+        self.can = replace(self.can, takes_effects=design.events)
 
     def require_fitted(self, horizon: int = 1) -> None:
         if not self.fitted:
@@ -221,7 +225,7 @@ class Supervised(BaseForecaster, Generic[S]):
     def save(self, folder: str | Path) -> None:
         self.require_fitted()
         config = {"settings": asdict(self.settings), **json.loads(self.design.model_dump_json())}
-        config["training_series"] = self.training_series
+        config["training_series"] = dict(self.training_series)
         checkpoints.save(Path(folder), self.kind, config, self.network.state_dict())
 
     @classmethod
@@ -236,11 +240,10 @@ class Supervised(BaseForecaster, Generic[S]):
         if not isinstance(config.get("settings"), dict):
             raise InputError(f"{folder / checkpoints.CONFIG} is damaged: it has no settings.")
         model = cls(**config["settings"])
-        model.design, model.training_series = design, config.get("training_series", {})
+        model.training_series = config["training_series"]
         with torch.random.fork_rng(devices=[]):
-            model.network = model.build(model.design).eval()
+            model._become(design, model.build(design).eval())
         checkpoints.load_weights(folder, model.network)
-        model.fitted = True
         return model
 
 

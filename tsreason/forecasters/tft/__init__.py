@@ -10,14 +10,14 @@ from torch import Tensor, nn
 
 from tsreason.errors import InputError
 from tsreason.forecasters.effects import checked_histories
-from tsreason.forecasters.protocol import require_horizon
+from tsreason.forecasters.protocol import Abilities, require_horizon
 from tsreason.forecasters.supervised import inputs
 from tsreason.forecasters.supervised.forecaster import LONGEST_DEFAULT_CONTEXT, Design, Supervised
-from tsreason.forecasters.supervised.settings import TFTSettings
 from tsreason.forecasters.supervised.windows import Batch, Windows, build_panel
 from tsreason.forecasters.tft import events as tft_events
 from tsreason.forecasters.tft import interpretation as tft_interpretation
 from tsreason.forecasters.tft.network import TFTNetwork, Weights
+from tsreason.options.training import TFTSettings
 from tsreason.records import Effect, Floats, Forecast, History
 
 STEADY_WINDOWS = 12  # fewer cannot show that a series is steady
@@ -45,6 +45,7 @@ def run(network: nn.Module, batch: Batch) -> tuple[Tensor, Weights]:
 
 
 class TFT(Supervised[TFTSettings]):
+    can = Abilities(uses_covariates=True, trains=True, learns_effects=True)
     kind = "tft"
     settings_type = TFTSettings
 
@@ -87,10 +88,6 @@ class TFT(Supervised[TFTSettings]):
             lambda batch: run(self.network, batch)[1], self.design, checked, ids, windows
         )
 
-    @property
-    def reads_events(self) -> bool:
-        return self.fitted and self.design.events
-
     def fit_events(self, horizon: int, out: str | Path | None = None) -> None:
         """Train on generated series of the train split, with each one's event as known covariates.
 
@@ -118,14 +115,14 @@ class TFT(Supervised[TFTSettings]):
         self.train(design, panel, windows.take(np.flatnonzero(~held)), windows.take(np.flatnonzero(held)), out)
 
     def forecast(self, histories: Sequence[History], horizon: int) -> Floats:
-        if self.reads_events:
+        if self.can.takes_effects:
             histories = [tft_events.with_event(history, horizon, None) for history in histories]
         return super().forecast(histories, horizon)
 
     def predict_with(self, histories: Sequence[Any], horizon: int, effects: Sequence[Effect | None]) -> Forecast:
         """As `oracle` does: forecast knowing each series' effect, or with None, knowing of no event."""
         require_horizon(horizon)
-        if not self.reads_events:
+        if not self.can.takes_effects:
             raise InputError("This tft was not trained on events. Call fit_events, or `tsreason train tft --events`.")
         checked = checked_histories(histories, horizon, effects)
         told = [

@@ -8,7 +8,7 @@ import pandas as pd
 
 from tsreason.forecasters.effects import no_effect
 from tsreason.forecasters.supervised.inputs import moments
-from tsreason.forecasters.supervised.settings import TFTSettings
+from tsreason.options.training import TFTSettings
 from tsreason.progress import progress
 from tsreason.records import Covariates, Effect, History
 
@@ -48,11 +48,10 @@ def draw_examples(horizon: int, settings: TFTSettings) -> list[Example]:
     with progress("Drawing series to train on", sum(counts.values())) as advance:
         for split, count in counts.items():
             for series, item in draw(count, settings.seed, split, lengths):
-                assert item.context is not None
-                origin, ahead = item.context.origin, item.context.horizon
-                for effect in (item.context.effect, None):
+                origin, ahead = item.target.origin, item.target.horizon
+                for effect in (item.target.effect, None):
                     past = with_event(History(series.values[:origin]), ahead, effect)
                     whole = replace(past, values=series.values[: origin + ahead])
-                    examples.append(Example(whole, origin, series.scenario, split != "train"))
+                    examples.append(Example(whole, origin, series.provenance.scenario, split != "train"))
                 advance(1)
     return examples

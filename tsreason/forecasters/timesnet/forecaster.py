@@ -14,9 +14,9 @@ from tsreason.forecasters.baselines.naive import season_of
 from tsreason.forecasters.protocol import as_history, require_horizon
 from tsreason.forecasters.supervised import inputs
 from tsreason.forecasters.supervised.forecaster import Design, Supervised, batches
-from tsreason.forecasters.supervised.settings import MAX_WINDOW, TimesNetSettings
 from tsreason.forecasters.supervised.windows import Batch
 from tsreason.forecasters.timesnet.network import TimesNetNetwork
+from tsreason.options.training import MAX_WINDOW, TimesNetSettings
 from tsreason.records import DECILES, Floats, History
 
 MARK_SCALE = 12**-0.5  # the paper's calendar marks run evenly from -0.5 to 0.5

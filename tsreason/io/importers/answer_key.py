@@ -6,7 +6,7 @@ from typing import Any
 
 from tsreason.errors import InputError
 from tsreason.io.importers import fields
-from tsreason.records import LETTERS
+from tsreason.records.targets.choice import LETTERS
 
 FORMS = ("index", "from-1", "letter", "value")
 

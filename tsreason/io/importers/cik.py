@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from tsreason.records import Context, Item, Series
+from tsreason.records import Channel, Item, Provenance, Series, Texts, Traits
+from tsreason.records.targets.forecast import ForecastTarget
 
 
 def is_cik(row: Mapping[str, Any]) -> bool:
@@ -48,14 +49,12 @@ def read_forecast(row: Mapping[str, Any]) -> tuple[Series, Item]:
     caption = "\n".join(text.strip() for key in ("background", "scenario", "constraints") if (text := row.get(key)))
     series = Series(
         name,
-        np.array([*past.values(), *future.values()], dtype=np.float64),
-        role="forecast",
-        scenario=row["name"],
-        split="test",
+        (Channel(np.array([*past.values(), *future.values()], dtype=np.float64)),),
         setting="" if column.isdigit() or column == "value" else column,
         start=times[0].isoformat(),
         freq=freq,
-        forecast_caption=caption,
+        texts=Texts(forecast_caption=caption),
+        provenance=Provenance(role="forecast", scenario=row["name"], split="test"),
     )
     scoring = {
         "metric": "rcrps",
@@ -65,6 +64,6 @@ def read_forecast(row: Mapping[str, Any]) -> tuple[Series, Item]:
         "bounds": bounds,
     }
     season = max(int(row.get("seasonal_period") or 1), 1)
-    context = Context(len(past), len(future), season, {"numbers": caption}, affected=affected, scoring=scoring)
+    target = ForecastTarget(len(past), len(future), season, {"numbers": caption}, affected=affected, scoring=scoring)
     task = row["name"]
-    return series, Item(name, "forecast", task, name, (name,), group=task, scenario=task, split="test", context=context)
+    return series, Item(name, "forecast", task, name, (name,), target, Traits(group=task, scenario=task, split="test"))

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 import warnings
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -11,11 +12,13 @@ from typing import Any
 import numpy as np
 
 from tsreason import timeline
-from tsreason.errors import InputError
+from tsreason.errors import InputError, require_known
 from tsreason.io.tables.parsing.spellings import MISSING
-from tsreason.records import LETTERS, Floats, Series
+from tsreason.records import Channel, Floats, Provenance, Series, Texts
+from tsreason.records.targets.choice import LETTERS
 
 MAX_POINTS = 1_000_000
+MAX_CHANNELS = 32
 SPLIT_NAMES = {"training": "train", "val": "validation", "valid": "validation", "dev": "validation", "testing": "test"}
 
 _ISO = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d(:\d\d(:\d\d(\.\d+)?)?)?)?)?)?")
@@ -26,15 +29,19 @@ _IN_WORDS = re.compile(rf"(?:every |per )?([1-9]\d{{0,5}})? ?({'|'.join(_ALIASES
 _PERIODS = {"M": "MS", "Q": "QS", "Y": "YS", "A": "YS"}
 
 
+def by_plain_name(row: Mapping[str, Any]) -> dict[str, Any]:
+    return {" ".join(field.split()).lower(): value for field, value in row.items()}
+
+
 def text(value: Any, field: str) -> str:
     if isinstance(value, list | dict | bool):
         raise InputError(f'"{field}" must be text')
     return "" if value is None else str(value).encode(errors="replace").decode().replace("\r\n", "\n").strip()
 
 
-def _listed(given: Any) -> Any:
-    """A list that a table has stored as JSON text."""
-    if isinstance(given, str) and given.lstrip().startswith("["):
+def listed(given: Any) -> Any:
+    """A list or an object that a table has stored as JSON text."""
+    if isinstance(given, str) and given.lstrip().startswith(("[", "{")):
         with suppress(ValueError, RecursionError):
             return json.loads(given)
     return given
@@ -60,7 +67,7 @@ def _written_numbers(given: list[Any], field: str) -> Floats:
 
 
 def values(given: Any, field: str) -> Floats:
-    given = _listed(given)
+    given = listed(given)
     if not isinstance(given, list) or not 0 < len(given) <= MAX_POINTS:
         raise InputError(f'"{field}" must be a list of 1 to {MAX_POINTS:,} numbers')
     types = set(map(type, given))
@@ -77,13 +84,54 @@ def content_id(readings: Floats, about: str = "") -> str:
     return hashlib.sha256(readings.tobytes() + about.encode()).hexdigest()[:12]
 
 
-def series_of(readings: Floats, **about: Any) -> Series:
-    """Named by content, so that a series which several items repeat is stored, and read by a local model, once."""
-    return Series(f"series-{content_id(readings, json.dumps(about))}", readings, **about)
+def series_of(channels: Sequence[Channel], about: Mapping[str, Any]) -> Series:
+    """Named by content, so that a series which several items repeat is stored, and read by a local model, once.
+
+    `about` holds fields of a `Series`, of its `Texts` and of its `Provenance`. Their order is a part of the name.
+    """
+
+    def own(record: Any) -> dict[str, Any]:
+        return {name: value for name, value in about.items() if name in record.__dataclass_fields__}
+
+    named = "".join(json.dumps([channel.name, channel.unit]) for channel in channels if channel.name)
+    id = content_id(np.concatenate([channel.values for channel in channels]), json.dumps(about) + named)
+    texts, provenance = Texts(**own(Texts)), Provenance(**own(Provenance))
+    return Series(f"series-{id}", tuple(channels), texts=texts, provenance=provenance, **own(Series))
+
+
+def _by_name(given: Any) -> list[tuple[str, Any, Any]]:
+    """Each channel's name, readings and unit, from an object by name or a list of objects with a `name`."""
+    found = []
+    for name, entry in given.items() if isinstance(given, dict) else (("", entry) for entry in given):
+        own = by_plain_name(entry) if isinstance(entry, dict) else {"values": entry}
+        found.append((" ".join(text(own.get("name", name), "name").split()), own.get("values"), own.get("unit")))
+    return found
+
+
+def channels(given: Any, units: Any) -> list[Channel]:
+    """Named channels. `units` is an object by name, or one unit for them all."""
+    entries = _by_name(given)
+    names = [name for name, _, _ in entries]
+    if not 0 < len(names) <= MAX_CHANNELS or not all(names) or len(set(names)) < len(names):
+        raise InputError(f'"series" must have 1 to {MAX_CHANNELS} channels, each with a name of its own')
+    by_name = by_plain_name(units) if isinstance(units, dict) else {name.lower(): units for name in names}
+    for name in by_name:
+        require_known('channel in "unit":', name, [one.lower() for one in names])
+    found = [
+        Channel(values(readings, name), name, " ".join(text(unit or by_name.get(name.lower()), "unit").split()))
+        for name, readings, unit in entries
+    ]
+    for other in found:
+        if len(other.values) != len(found[0].values):
+            raise InputError(
+                f"the channel {other.name!r} has {len(other.values):,} readings, and {found[0].name!r} has "
+                f"{len(found[0].values):,}. Channels share one calendar: write null for a gap"
+            )
+    return found
 
 
 def options(given: Any) -> tuple[str, ...]:
-    given = _listed(given)
+    given = listed(given)
     if isinstance(given, dict) and "".join(sorted(key.upper() for key in given)) == LETTERS[: len(given)]:
         given = [given[key] for key in sorted(given, key=str.upper)]
     if not isinstance(given, list) or not 2 <= len(given) <= len(LETTERS):

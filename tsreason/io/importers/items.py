@@ -1,4 +1,4 @@
-"""A user's own multiple-choice items: JSON Lines, or a JSON array."""
+"""A user's own items: JSON Lines, or a JSON array."""
 
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -7,74 +7,76 @@ from pathlib import Path
 from typing import Any
 
 from tsreason.errors import InputError, require_known
-from tsreason.io.files import replacing
+from tsreason.io.files import writing_text
 from tsreason.io.importers import fields
 from tsreason.io.importers.answer_key import FORMS, AnswerKey, option_with_value
 from tsreason.io.importers.rows import Row, read_rows
-from tsreason.io.store.datasets import make_dataset
-from tsreason.records import SPLITS, Dataset, Item, Series
+from tsreason.io.store.columns import make_dataset
+from tsreason.records import SPLITS, Channel, Dataset, Item, Series, Traits
+from tsreason.records.targets.choice import Choice
+from tsreason.records.targets.target import Question, question_sorts
 
 MAX_SERIES = 16  # in one item
-REQUIRED = ("series", "question", "options", "answer")
+REQUIRED = ("series", "question", "answer")
 _ABOUT_SERIES = ("setting", "unit", "start", "freq", "caption")
 _ABOUT_ITEM = ("kind", "skill", "domain", "difficulty", "split", "evidence")
-OPTIONAL = ("id", "group", *_ABOUT_SERIES, *_ABOUT_ITEM)
+OPEN_FIELDS = tuple(field for sort in question_sorts() for field in sort.own_fields)
+OPTIONAL = ("options", "id", "group", *_ABOUT_SERIES, *_ABOUT_ITEM, *OPEN_FIELDS)
 _HOW_TO_SAY = (
     'Add "answers": "value" to the first item if answers are the options themselves, '
     '"answers": "index" if they count from 0, or "answers": "from-1"'
 )
 
-Entry = tuple[list[Series], Item]
+Entry = tuple[list[Series], Item[Any]]
+ReadAnswer = Callable[[Any, tuple[str, ...]], int]
 
 
 def _series(row: Mapping[str, Any]) -> list[Series]:
-    given = row["series"]
-    several = isinstance(given, list) and given and all(map(_is_series, given))
-    if several and len(given) > MAX_SERIES:
-        raise InputError(f'"series" must be a list of numbers, or a list of at most {MAX_SERIES} such lists')
-    about = {field: fields.text(row.get(field), field) for field in _ABOUT_SERIES}
+    given = fields.listed(row["series"])
+    is_list = isinstance(given, list) and given
+    has_channels = isinstance(given, dict) or (is_list and all(isinstance(one, dict) for one in given))
+    about = {
+        field: fields.text(row.get(field), field) for field in _ABOUT_SERIES if field != "unit" or not has_channels
+    }
     about["start"], about["freq"] = fields.timing(about["start"], about["freq"])
-    return [
-        fields.series_of(fields.values(one, "series"), **about | ({"caption": ""} if number else {}))
-        for number, one in enumerate(given if several else [given])
-    ]
+    if has_channels:
+        return [fields.series_of(fields.channels(given, fields.listed(row.get("unit") or row.get("units"))), about)]
+    several = given if is_list and all(isinstance(fields.listed(one), list) for one in given) else [given]
+    if len(several) > MAX_SERIES:
+        raise InputError(f'"series" must be a list of numbers, or a list of at most {MAX_SERIES} such lists')
+    channels = [Channel(fields.values(one, "series"), unit=about["unit"]) for one in several]
+    return [fields.series_of([one], about | ({"caption": ""} if at else {})) for at, one in enumerate(channels)]
 
 
-def _is_series(given: Any) -> bool:
-    return isinstance(given, list) or (isinstance(given, str) and given.lstrip().startswith("["))
+def _target(row: Mapping[str, Any], read_answer: ReadAnswer) -> Question:
+    """Options make a choice. Any other sort is known by a field of its own, so that a lost field is never a guess."""
+    if row.get("options") is not None:
+        options = fields.options(row["options"])
+        return Choice(options, read_answer(row["answer"], options))
+    open_sorts = {sort.own_fields[0]: sort for sort in question_sorts() if sort.own_fields}
+    for mark, sort in open_sorts.items():
+        if row.get(mark) is not None:
+            return sort.from_fields(row)
+    others = "".join(f', or "{mark}" if the answer is {sort.form}' for mark, sort in open_sorts.items())
+    raise InputError(f'"options" is missing. An item needs "options"{others}')
 
 
-def _by_plain_name(row: Mapping[str, Any]) -> dict[str, Any]:
-    return {field.strip().lower(): value for field, value in row.items()}
-
-
-def read_item(
-    row: Mapping[str, Any], number: int, read_answer: Callable[[Any, tuple[str, ...]], int] = fields.answer
-) -> Entry:
-    row = _by_plain_name(row)
+def read_item(row: Mapping[str, Any], number: int, read_answer: ReadAnswer = fields.answer) -> Entry:
+    row = fields.by_plain_name(row)
     if missing := [field for field in REQUIRED if row.get(field) is None]:
         raise InputError(f'"{missing[0]}" is missing. An item needs {", ".join(REQUIRED)}')
-    options = fields.options(row["options"])
     if not (question := fields.text(row["question"], "question")):
         raise InputError('"question" is blank')
     series = _series(row)
     about: dict[str, Any] = {field: fields.text(row.get(field), field) for field in _ABOUT_ITEM}
-    about["kind"], split = about["kind"] or "own", about["split"].lower()
+    kind, evidence, split = about.pop("kind") or "own", about.pop("evidence"), about["split"].lower()
     about["split"] = fields.SPLIT_NAMES.get(split, split)
     if split:
         require_known("split", about["split"], SPLITS)
     id = fields.text(row.get("id"), "id") or f"item-{number}"
-    return series, Item(
-        id,
-        "qa",
-        set_id=id,
-        series_ids=tuple(one.id for one in series),
-        question=question,
-        options=options,
-        answer=read_answer(row["answer"], options),
-        group=fields.text(row.get("group"), "group") or fields.content_id(series[0].values),
-        **about,
-    )
+    traits = Traits(fields.text(row.get("group"), "group") or fields.content_id(series[0].readings), **about)
+    shown = tuple(one.id for one in series)
+    return series, Item(id, "qa", kind, id, shown, _target(row, read_answer), traits, question, evidence=evidence)
 
 
 def _entries(path: Path, rows: Iterable[Row], key: AnswerKey) -> Iterator[tuple[Row, Entry]]:
@@ -82,7 +84,7 @@ def _entries(path: Path, rows: Iterable[Row], key: AnswerKey) -> Iterator[tuple[
     ids = set()
     for number, row in enumerate(rows, start=1):
         try:
-            if isinstance(form := _by_plain_name(row.fields()).get("answers"), str):
+            if isinstance(form := fields.by_plain_name(row.fields()).get("answers"), str):
                 require_known("form of answers", form, FORMS)
                 key.form = form
             shown, item = read_item(row.fields(), number, partial(key.read, row.place))
@@ -107,14 +109,14 @@ def read_items(path: Path, rows: Iterable[Row]) -> Dataset:
 def copy_items(source: Path, out: Path, ids: Collection[str]) -> None:
     """Write some of a file's items with every field that they had, and the `id` and `answers` that they went by."""
     key = AnswerKey(_HOW_TO_SAY)
-    with replacing(out) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+    with writing_text(out) as file:
         for row, (_, item) in _entries(source, read_rows(source), key):
             if item.id not in ids:
                 continue
-            given, added = _by_plain_name(row.content), {}
+            given, added = fields.by_plain_name(row.content), {}
             if not fields.text(given.get("id"), "id"):
                 added["id"] = item.id
             # The item that showed what the answers are may not be among these.
-            if key.form or option_with_value(given["answer"], item.options) not in (None, item.answer):
+            if key.form or option_with_value(given["answer"], item.target.options) not in (None, item.target.answer):
                 added["answers"] = key.form or "index"
             file.write(json.dumps(row.content | added) + "\n")

@@ -13,7 +13,7 @@ from tsreason.errors import InputError, require_known
 from tsreason.io.importers import fields as item_fields
 from tsreason.io.importers.answer_key import FORMS, AnswerKey
 from tsreason.io.importers.foreign import Reader
-from tsreason.io.importers.items import OPTIONAL, REQUIRED, Entry, read_item
+from tsreason.io.importers.items import OPEN_FIELDS, OPTIONAL, REQUIRED, Entry, read_item
 from tsreason.io.importers.rows import Row, read_rows
 from tsreason.io.text import read_yaml
 from tsreason.progress import progress
@@ -162,6 +162,8 @@ def _spelled_alike(options: list[Any]) -> list[Any]:
 def mapped_reader(mapped: Mapped, first: Mapping[str, Any]) -> Reader:
     """`first` is a row, which shows the columns. A field that is not mapped is looked for under its own name."""
     needed = [name for name in REQUIRED if name != "answer" or mapped.answers != "first"]
+    open_fields = [name for name in OPEN_FIELDS if name in first or name in mapped.columns]
+    needed += open_fields if open_fields and "options" not in first else [*open_fields, "options"]
     columns = {name: name for name in needed} | dict(mapped.columns)
     for given in columns.values():
         for column in given if isinstance(given, list) else [given]:
@@ -173,7 +175,7 @@ def mapped_reader(mapped: Mapped, first: Mapping[str, Any]) -> Reader:
         own: dict[str, Any] = {"split": split if split in SPLITS else None}
         for name, given in columns.items():
             own[name] = _cells(row, given) if isinstance(given, list) else row.get(str(given))
-        if isinstance(columns["options"], list):
+        if isinstance(columns.get("options"), list):
             own["options"] = _spelled_alike(own["options"])
         own |= {"answer": 0} if mapped.answers == "first" else {}
         return read_item(own, number, partial(key.read, f"row {number}"))

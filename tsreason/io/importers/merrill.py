@@ -18,7 +18,9 @@ from tsreason.io.importers import fields
 from tsreason.io.importers.foreign import Reader
 from tsreason.io.importers.items import Entry
 from tsreason.io.text import read_yaml
-from tsreason.records import SPLITS, Context, Floats, Item, Series
+from tsreason.records import SPLITS, Channel, Floats, Item, Series, Traits
+from tsreason.records.targets.choice import Choice
+from tsreason.records.targets.forecast import ForecastTarget
 
 HISTORY_SHARE = 0.8
 DIGITS = 4  # significant ones, of the values that a question shows
@@ -90,19 +92,21 @@ def _series(row: Mapping[str, Any], values: Floats, subject: str = "", **about: 
     start, end, frequency, unit = (" ".join(str(metadata.get(name) or "").split()) for name in _METADATA)
     timing = dict(_setting(start, end, frequency, len(values)))
     setting = ", ".join(filter(None, (subject, timing.pop("setting", ""))))
-    return fields.series_of(values, unit=unit, setting=setting, **timing, **about)
+    return fields.series_of([Channel(values, unit=unit)], {"unit": unit, "setting": setting, **timing, **about})
 
 
-def _forecast(series: Series, item: Item) -> Entry:
+def _forecast(series: Series, id: str, traits: Traits) -> Entry:
     origin = int(HISTORY_SHARE * len(series.values))
     if origin < 2 or any(np.isnan(part).all() for part in np.split(series.values, [origin])):
         raise InputError("its series has too few readings to forecast the last fifth from the rest")
     from tsreason.io.tables.timing.steps import parse_step
 
     season = parse_step(series.freq).season if series.freq else 1
-    texts = {"metadata": series.title, "short": series.short_caption, "long": series.caption, "numbers": series.caption}
-    context = Context(origin, len(series.values) - origin, season, {k: text for k, text in texts.items() if text})
-    return [replace(series, role="forecast")], replace(item, task="forecast", kind="description", context=context)
+    told = series.texts
+    texts = {"metadata": told.title, "short": told.short_caption, "long": told.caption, "numbers": told.caption}
+    target = ForecastTarget(origin, len(series.values) - origin, season, {k: text for k, text in texts.items() if text})
+    series = replace(series, provenance=replace(series.provenance, role="forecast"))
+    return [series], Item(id, "forecast", "description", id, (series.id,), target, traits)
 
 
 def _entry(split: str, row: Mapping[str, Any], number: int) -> Entry:
@@ -115,21 +119,20 @@ def _entry(split: str, row: Mapping[str, Any], number: int) -> Entry:
     subject = " ".join(about["title"].split()).rstrip(".") if "question" in row else ""
     series = _series(row, values if is_forecast else _rounded(values, decimals), subject, **about, split=split)
     id, group = f"row-{number}", _said(row, "uuid") or fields.content_id(values)
-    domain = _said(row, "scenario_category")
-    item = Item(id, "qa", "one-series", id, (series.id,), group=group, domain=domain, split=split)
+    traits = Traits(group, domain=_said(row, "scenario_category"), split=split)
     if is_forecast:
-        return _forecast(series, item)
+        return _forecast(series, id, traits)
     options = fields.options(row["options"])
     if "question" not in row:
-        question = _wording()["etiology"]
-        return [series], replace(
-            item, task="etiology", kind="description", question=question, options=options, answer=0, bare=True
-        )
+        target, question = Choice(options, 0), _wording()["etiology"]
+        return [series], Item(id, "etiology", "description", id, (series.id,), target, traits, question, bare=True)
     if not (question := _said(row, "question")):
         raise InputError("its question is blank")
     index = row["answer_index"]
-    answer = fields.answer(int(index) if isinstance(index, str) else index, options)
-    item = replace(item, question=question, options=options, answer=answer, skill=_said(row, "category"))
+    target = Choice(options, fields.answer(int(index) if isinstance(index, str) else index, options))
+    item = Item(
+        id, "qa", "one-series", id, (series.id,), target, replace(traits, skill=_said(row, "category")), question
+    )
     if "new_series" not in row:
         return [series], item
     changed = fields.values(row["new_series"], "new_series")

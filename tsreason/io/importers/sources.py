@@ -10,7 +10,8 @@ from tsreason.io.importers import cik, exam, items, merrill
 from tsreason.io.importers.foreign import Reader, gather
 from tsreason.io.importers.mapped import mapped_reader, mapped_rows, read_mapping
 from tsreason.io.importers.rows import Row, read_rows
-from tsreason.io.store import datasets
+from tsreason.io.store.reading import open_dataset
+from tsreason.io.store.shards import Sharded, as_one_shard
 from tsreason.records import Dataset
 
 _HEAD_ROWS = 20  # searched for one that can be read
@@ -55,11 +56,13 @@ def is_own_items(path: Path) -> bool:
     return not _benchmark(first or {}, path.stem)
 
 
-def load(path: str | Path) -> Dataset:
-    """A dataset folder, a user's own items, another benchmark's file, or a YAML file that maps a dataset's columns."""
-    path = Path(path)
-    if path.is_dir():
-        return datasets.read_dataset(path)
+def open_source(path: str | Path) -> Sharded:
+    """A dataset folder is read as it is needed, and any file at once."""
+    return open_dataset(Path(path)) if Path(path).is_dir() else as_one_shard(read_file(Path(path)))
+
+
+def read_file(path: Path) -> Dataset:
+    """A user's own items, another benchmark's file, or a YAML file that maps a dataset's columns."""
     if path.suffix.lower() in _MAPPINGS:
         return _load_mapped(path)
     if path.suffix.lower() in (".parquet", ".arrow", ".csv", ".xlsx") and path.exists():

@@ -14,9 +14,10 @@ def _family_places(series: Sequence[Series]) -> dict[str, tuple[int, int]]:
     """Each family's stage and index. One that mixes four others was made with the last of them."""
     places: dict[str, tuple[int, int]] = {}
     for one in series:
-        family, member = _NAME.match(one.family), _NAME.match(one.id)
+        name = one.provenance.family
+        family, member = _NAME.match(name), _NAME.match(one.id)
         if family and member:
-            places[one.family] = max(places.get(one.family, (0, 0)), (_STAGES.index(family[2]), int(member[1])))
+            places[name] = max(places.get(name, (0, 0)), (_STAGES.index(family[2]), int(member[1])))
     return places
 
 
@@ -26,8 +27,8 @@ def as_generated(splits: Sequence[tuple[list[Series], list[Item]]]) -> tuple[lis
         return splits[0]
     places = _family_places([one for series, _ in splits for one in series])
 
-    def place(record: Series | Item) -> tuple[int, int]:
-        return places.get(record.family, (0, 0))
-
     series, items = zip(*splits, strict=True)
-    return list(heapq.merge(*series, key=place)), list(heapq.merge(*items, key=place))
+    return (
+        list(heapq.merge(*series, key=lambda one: places.get(one.provenance.family, (0, 0)))),
+        list(heapq.merge(*items, key=lambda item: places.get(item.traits.family, (0, 0)))),
+    )

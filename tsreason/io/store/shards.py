@@ -1,119 +1,71 @@
-"""Writing a large dataset block by block, so that many processes can share the work and a stopped run goes on."""
+"""A dataset as shards that are read one at a time, and only as far as they are wanted."""
 
-import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
 
-import yaml
+from tsreason.records import Dataset, Item, Series
 
-from tsreason.errors import InputError
-from tsreason.io.files import write_text
-from tsreason.io.store.datasets import MANIFEST, fingerprint, read_block, read_manifest, write_manifest, write_shard
-from tsreason.records import SPLITS, Item, Series
+SetFacts = tuple[str, str, str, int]  # a set's id, task, group and number of items
 
 
-def begin(folder: Path, settings: Mapping[str, Any]) -> None:
-    """Claim an empty folder, or join one that was begun with the same settings."""
-    settings = json.loads(json.dumps(settings))
-    if (folder / MANIFEST).exists():
-        stored = read_manifest(folder)
-        if differing := [name for name, value in settings.items() if stored.get(name) != value]:
-            raise InputError(
-                f"{folder} holds a dataset made with other settings ({', '.join(differing)}). "
-                "Choose another folder, or delete that one yourself."
-            )
-    elif folder.exists() and (folder.is_file() or any(folder.glob("[!.]*"))):
-        raise InputError(f"{folder} exists and is not an empty folder. Choose another place for the dataset.")
-    else:
-        write_manifest(folder, complete=False, **settings)
+@dataclass(frozen=True)
+class Wanted:
+    """Which items to read. None stands for all."""
+
+    tasks: Collection[str] | None = None
+    splits: Collection[str] | None = None
+    sets: Collection[str] | None = None
 
 
-def _receipt(folder: Path, block: int) -> Path:
-    return folder / "blocks" / f"{block:06}.json"
+class Shard(Protocol):
+    """Some whole sets, and the series that they are about."""
+
+    def __len__(self) -> int:
+        """The number of its items."""
+
+    def sets(self, wanted: Wanted) -> Iterable[SetFacts]: ...
+
+    def items(self, wanted: Wanted) -> list[Item[Any]]: ...
+
+    def series(self, ids: Collection[str] | None = None, splits: Collection[str] | None = None) -> list[Series]: ...
 
 
-def _read_receipt(folder: Path, block: int) -> dict[str, Any] | None:
-    """None unless the receipt, and every file that it lists, is there."""
-    path = _receipt(folder, block)
-    if not path.exists():
-        return None
-    try:
-        stored = json.loads(path.read_bytes())
-        tallies = {name: {kind: int(n) for kind, n in counts.items()} for name, counts in stored["tallies"].items()}
-        receipt = {"fingerprint": str(stored["fingerprint"]), "files": stored["files"], "tallies": tallies}
-        return receipt if all((folder / name).exists() for name in stored["files"]) else None
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise InputError(f"{path} is damaged. Delete it, and the same command makes its block again.") from error
+@dataclass(frozen=True)
+class Sharded:
+    name: str
+    fingerprint: str
+    notes: tuple[str, ...]
+    shards: Sequence[Shard]
 
 
-def is_written(folder: Path, block: int) -> bool:
-    """Whether a block is there. One whose files have changed since is neither taken nor overwritten."""
-    receipt = _read_receipt(folder, block)
-    if receipt is None:
-        return False
-    shards = sorted({Path(name).stem for name in receipt["files"]})
-    if not shards or fingerprint(*read_block(folder, shards)) != receipt["fingerprint"]:
-        raise InputError(
-            f"The files of block {block:06} in {folder} were changed. Delete {_receipt(folder, block)}, and the same "
-            "command makes them again."
-        )
-    return True
+def _among(value: str, allowed: Collection[str] | None) -> bool:
+    return allowed is None or value in allowed
 
 
-def write_block(
-    folder: Path, block: int, series: Sequence[Series], items: Sequence[Item], **tallies: Counter[str]
-) -> None:
-    """Write one file for each split, then a receipt. `tallies` are counts to be summed over all blocks."""
-    files = []
-    for split in SPLITS:
-        own = [one for one in series if one.split == split], [item for item in items if item.split == split]
-        files += write_shard(folder, f"{split}-{block:06}", *own)
-    tallies |= {"rows": Counter(one.role for one in series), "items": Counter(item.task for item in items)}
-    receipt = {"fingerprint": fingerprint(series, items), "files": files, "tallies": tallies}
-    write_text(_receipt(folder, block), json.dumps(receipt))
+@dataclass(frozen=True)
+class _InMemory:
+    data: Dataset
 
+    def __len__(self) -> int:
+        return len(self.data.items)
 
-def finish(folder: Path, blocks: int, settings: Mapping[str, Any], description: str) -> bool:
-    """Once every block is written, add the dataset card and mark the dataset complete."""
-    tallies: dict[str, Counter[str]] = {}
-    prints, files = "", set[str]()
-    for block in range(blocks):
-        if (receipt := _read_receipt(folder, block)) is None:
-            return False
-        prints += receipt["fingerprint"]
-        files.update(name.split("-")[0] for name in receipt["files"])
-        for name, counts in receipt["tallies"].items():
-            tallies.setdefault(name, Counter()).update(counts)
-    facts = {**settings, "fingerprint": fingerprint((), (), prints), **tallies}
-    write_text(folder / "README.md", _card(files, facts, description))
-    write_manifest(folder, complete=True, **facts)
-    return True
+    def sets(self, wanted: Wanted) -> Iterable[SetFacts]:
+        items = self.items(wanted)
+        first = {item.set_id: item for item in reversed(items)}
+        sizes = Counter(item.set_id for item in items)
+        return [(id, first[id].task, first[id].traits.group, size) for id, size in sizes.items()]
 
+    def items(self, wanted: Wanted) -> list[Item[Any]]:
+        of_tasks = (item for item in self.data.items if _among(item.task, wanted.tasks))
+        return [one for one in of_tasks if _among(one.traits.split, wanted.splits) and _among(one.set_id, wanted.sets)]
 
-def _card(files: set[str], facts: Mapping[str, Any], description: str) -> str:
-    """A dataset card, whose header tells the `datasets` library where the splits are."""
-    configs = []
-    for part in ("series", "items"):
-        splits = [
-            {"split": split, "path": f"{part}/{split}-*.parquet"} for split in SPLITS if f"{part}/{split}" in files
+    def series(self, ids: Collection[str] | None = None, splits: Collection[str] | None = None) -> list[Series]:
+        return [
+            one for one in self.data.series.values() if _among(one.id, ids) and _among(one.provenance.split, splits)
         ]
-        if splits:
-            configs.append({"config_name": part, "default": part == "series", "data_files": splits})
-    header = yaml.safe_dump({"tags": ["time-series", "synthetic"], "configs": configs}, sort_keys=False)
-    simple = {name: value for name, value in facts.items() if name not in ("tried", "dropped")}
-    lines = [
-        f"---\n{header}---\n",
-        "# A tsreason dataset\n",
-        f"{description}\n",
-        "```json",
-        json.dumps(simple, indent=1),
-        "```",
-    ]
-    if tried := facts.get("tried"):
-        lines += ["\n| Question kind | Sets tried | Dropped |", "|---|---|---|"]
-        lines += [
-            f"| {kind} | {count} | {facts['dropped'][kind] / count:.1%} |" for kind, count in sorted(tried.items())
-        ]
-    return "\n".join(lines) + "\n"
+
+
+def as_one_shard(data: Dataset) -> Sharded:
+    return Sharded(data.name, data.fingerprint, data.notes, [_InMemory(data)])

@@ -2,23 +2,21 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from tsreason.errors import InputError, require_known
+from tsreason.errors import InputError, listing
 from tsreason.io.tables.parsing import dates
 from tsreason.io.tables.parsing.cells import Cells
 from tsreason.io.tables.parsing.numerals import read_numbers
 from tsreason.io.tables.parsing.spellings import MONTHS, key, plain
 from tsreason.io.tables.timing.steps import HOUR, MINUTE, Ints
+from tsreason.options.tables import TableOptions
 from tsreason.records import Floats
 
-COMBINES = ("sum", "mean", "last")
 # Names are `key`s, best first.
 TARGET_NAMES = ("y", "target", "value", "values")
 ID_NAMES = ("uniqueid", "itemid", "seriesid", "seriesname", "series", "id")
@@ -30,70 +28,18 @@ _CLOCK_NAMES = {"hour": HOUR, "hr": HOUR, "stunde": HOUR, "minute": MINUTE, "tim
 _ID_LIKE = re.compile(
     r".*[a-z]I[Dd]|(?i:(.*[ _]id|store|shop|item|sku|product|dept|station|site|sensor)[ _]?(nbr|no|name)?)"
 )
-_LISTS = ("target", "id", "time", "known", "observed", "static", "categorical", "missing")
 
 
-@dataclass(frozen=True)
-class TableOptions:
-    """How to read a table. None means "find out", and an empty list "there is none"."""
-
-    target: Sequence[str] | None = None  # or ["all"]
-    id: Sequence[str] | None = None
-    time: Sequence[str] | None = None
-    known: Sequence[str] = ()
-    observed: Sequence[str] = ()
-    static: Sequence[str] = ()
-    categorical: Sequence[str] = ()
-    freq: str | None = None
-    season: int | None = None
-    date_order: str | None = None
-    decimal: str | None = None  # "." or ","
-    timezone: str | None = None
-    sheet: str | None = None
-    missing: Sequence[str] = ()
-    combine: str | None = None
-    fill: float | None = None
-    long_gaps: bool = False
-
-    @classmethod
-    def checked(cls, **given: Any) -> "TableOptions":
-        """Options as a caller passes them: one column may be a bare name, and None is the default."""
-        for name in given:
-            require_known("option", name, [field.name for field in fields(cls)])
-        given = {name: value for name, value in given.items() if value is not None}
-        for name in given.keys() & _LISTS:
-            listed = [given[name]] if isinstance(given[name], str | int | float) else given[name]
-            given[name] = [] if listed == ["none"] and name in ("id", "time") else list(dict.fromkeys(map(str, listed)))
-        marks = {"point": ".", "comma": ",", ".": ".", ",": ","}
-        for name, choices in (("date_order", dates.DATE_ORDERS), ("combine", COMBINES), ("decimal", marks)):
-            if name in given:
-                require_known(f"--{name.replace('_', '-')}", given[name], choices)
-        if "decimal" in given:
-            given["decimal"] = marks[given["decimal"]]
-        if not isinstance(season := given.get("season", 1), int) or season < 1:
-            raise InputError(f"--season must be a whole number of steps, 1 or more, not {season!r}.")
-        if not np.isfinite(given.get("fill", 0.0)):
-            raise InputError("--fill must be a finite number.")
-        return cls(**given)
-
-    @property
-    def covariates(self) -> list[str]:
-        return [*self.known, *self.observed, *self.static]
-
-    def hints(self) -> set[str]:
-        """Names that a header is likely to hold."""
-        given = [*(self.target or ()), *(self.id or ()), *(self.time or ()), *self.covariates]
-        return {*TARGET_NAMES, *ID_NAMES, *DATE_NAMES, *map(key, given)}
+def header_hints(options: TableOptions) -> set[str]:
+    """Names that a header is likely to hold."""
+    given = [*(options.target or ()), *(options.id or ()), *(options.time or ()), *options.covariates]
+    return {*TARGET_NAMES, *ID_NAMES, *DATE_NAMES, *map(key, given)}
 
 
 def named(columns: Sequence[str], names: Sequence[str]) -> str | None:
     """The column that has the best of some usual names."""
     keys = {key(column): column for column in reversed(columns)}
     return next((keys[name] for name in names if name in keys), None)
-
-
-def listing(names: Sequence[str]) -> str:
-    return ", ".join(map(repr, names[:12])) + (f" and {len(names) - 12:,} more" if len(names) > 12 else "")
 
 
 def time_columns(cells: Cells, options: TableOptions, free: Sequence[str]) -> list[str]:

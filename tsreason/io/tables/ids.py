@@ -7,9 +7,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from tsreason.errors import InputError
+from tsreason.errors import InputError, listing
 from tsreason.io.tables import columns
-from tsreason.io.tables.columns import listing
 from tsreason.io.tables.parsing.cells import Cells
 from tsreason.io.tables.timing.steps import Ints
 

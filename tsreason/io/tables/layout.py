@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tsreason.errors import InputError
-from tsreason.io.tables.columns import TableOptions, listing
+from tsreason.errors import InputError, listing
 from tsreason.io.tables.parsing.cells import MAX_CELLS, Cells
 from tsreason.io.tables.strays import find_stray
 from tsreason.io.tables.timing.frequency import MAX_LENGTH, Placed, clock_of, place, spell
 from tsreason.io.tables.timing.steps import Ints, Step, alias, counted_from, parse_step, require_calendar_periods
+from tsreason.options.tables import TableOptions
 from tsreason.records import Floats
 
 

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from tsreason.errors import InputError
-from tsreason.io.tables.columns import ID_NAMES, listing
+from tsreason.errors import InputError, listing
+from tsreason.io.tables.columns import ID_NAMES
 from tsreason.io.tables.ids import Names
 from tsreason.io.tables.parsing.cells import Cells
 from tsreason.io.tables.parsing.spellings import MISSING, key

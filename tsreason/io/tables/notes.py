@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tsreason.errors import InputError
+from tsreason.errors import InputError, listing
 from tsreason.io.tables import columns
-from tsreason.io.tables.columns import TableOptions, listing
+from tsreason.io.tables.columns import header_hints
 from tsreason.io.tables.note_series import ROW_COUNTERS, series_columns, series_of_notes
 from tsreason.io.tables.parsing import dates
 from tsreason.io.tables.parsing.cells import Cells, read_cells
@@ -21,6 +21,7 @@ from tsreason.io.tables.parsing.numerals import read_numbers
 from tsreason.io.tables.parsing.spellings import MISSING, date_parts, key
 from tsreason.io.tables.reading import Table
 from tsreason.io.tables.timing.steps import Ints
+from tsreason.options.tables import TableOptions
 
 MAX_NOTE_CHARACTERS = 20_000
 _END_NAMES = ("enddate", "end", "endtime", "until", "to")
@@ -125,7 +126,7 @@ def read_notes(
 
     `text` and `id` name the columns that hold a note's words and its series. None means "find out".
     """
-    cells = read_cells(source, hints={*_END_NAMES, *_TEXT_NAMES, *options.hints()})
+    cells = read_cells(source, hints={*_END_NAMES, *_TEXT_NAMES, *header_hints(options)})
     end = _end_column(cells)
     free = [name for name in cells.columns if name != end and cells.kind(name) in ("text", "number")]
     wordy = [name for name in free if cells.kind(name) == "text"]

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tsreason.errors import InputError
+from tsreason.errors import InputError, listing
 from tsreason.io.tables import columns
-from tsreason.io.tables.columns import TableOptions, listing
+from tsreason.io.tables.columns import header_hints
 from tsreason.io.tables.ids import unify_spellings
 from tsreason.io.tables.layout import Layout, Repeated, lay_out, refuse_stray, sorted_rows
 from tsreason.io.tables.parsing import dates
@@ -27,6 +27,7 @@ from tsreason.io.tables.timing.frequency import MAX_LENGTH, Uneven, spell
 from tsreason.io.tables.timing.part_periods import doubtful_ends, part_steps, thin_sums
 from tsreason.io.tables.timing.steps import WEEK, Ints, Step
 from tsreason.io.tables.tsf import read_tsf
+from tsreason.options.tables import TableOptions
 from tsreason.progress import progress
 from tsreason.records import Covariates, Floats, History
 
@@ -311,4 +312,4 @@ def read_table(source: Any, **given: Any) -> Table:
     with progress("Reading the table", None):
         if isinstance(source, str | Path) and Path(source).suffix.lower() == ".tsf":
             return _from_tsf(Path(source), options)
-        return _from_cells(read_cells(source, options.sheet, options.hints()), options)
+        return _from_cells(read_cells(source, options.sheet, header_hints(options)), options)

@@ -9,11 +9,11 @@ import pandas as pd
 
 from tsreason.errors import InputError
 from tsreason.io.tables import columns
-from tsreason.io.tables.columns import TableOptions
 from tsreason.io.tables.layout import Repeated, Rows, lay_out
 from tsreason.io.tables.parsing import dates
 from tsreason.io.tables.timing.frequency import Uneven
 from tsreason.io.tables.timing.steps import DAY, WEEK, parse_step
+from tsreason.options.tables import TableOptions
 
 _FREQUENCIES = (
     *("ms", "10ms", "100ms", "s", "2s", "5s", "10s", "15s", "30s"),

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 
 from tsreason.io.tables import columns
-from tsreason.io.tables.columns import TableOptions
 from tsreason.io.tables.parsing.cells import Cells
 from tsreason.io.tables.parsing.spellings import kind
+from tsreason.options.tables import TableOptions
 
 
 def _dated_steps(names: list[str]) -> list[str]:

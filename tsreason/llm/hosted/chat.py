@@ -12,6 +12,7 @@ from tsreason.llm.hosted.client import ENDED_PROPERLY, ENDED_SHORT, Endpoint, fi
 from tsreason.llm.hosted.logprobs import label_logprobs
 from tsreason.llm.protocol import Reply, Request
 from tsreason.llm.spending import Price, estimate_tokens
+from tsreason.records.messages import Image, Message, ToolCall, ToolResult
 
 TOP_LOGPROBS = 20  # the most that OpenAI gives
 CALLED_A_TOOL = (
@@ -67,6 +68,22 @@ def _text(message: Mapping[str, Any]) -> str:
     return f"<think>{thinking}</think>{content}" if isinstance(thinking, str) and thinking else str(content)
 
 
+def _turns(message: Message) -> list[dict[str, Any]]:
+    """The chat format gives each tool result a turn of its own."""
+    if results := message.of_type(ToolResult):
+        return [{"role": "tool", "tool_call_id": result.call_id, "content": result.text} for result in results]
+    turn: dict[str, Any] = {"role": message.role, "content": message.text}
+    if urls := [f"data:image/png;base64,{base64.b64encode(image.png).decode()}" for image in message.of_type(Image)]:
+        images = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
+        turn["content"] = [*images, {"type": "text", "text": message.text}]
+    if calls := message.of_type(ToolCall):
+        turn["tool_calls"] = [
+            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
+            for call in calls
+        ]
+    return [turn]
+
+
 def _one_line(text: str) -> str:
     """A server's words, fit to print: no line breaks and no terminal codes."""
     return "".join(filter(str.isprintable, " ".join(text.split())[:400]))
@@ -87,14 +104,10 @@ class Chat:
         return self.parameters.get("max_completion_tokens", self.parameters.get("max_tokens"))
 
     def body(self, request: Request) -> dict[str, Any]:
-        content: Any = request.prompt.text
-        if request.prompt.images:
-            urls = [f"data:image/png;base64,{base64.b64encode(image).decode()}" for image in request.prompt.images]
-            content = [
-                *({"type": "image_url", "image_url": {"url": url}} for url in urls),
-                {"type": "text", "text": content},
-            ]
-        body: dict[str, Any] = {"model": self.model, "messages": [{"role": "user", "content": content}]}
+        turns = [turn for message in request.prompt.messages for turn in _turns(message)]
+        body: dict[str, Any] = {"model": self.model, "messages": turns}
+        if request.tools:
+            body["tools"] = [{"type": "function", "function": dict(tool)} for tool in request.tools]
         if request.labels:
             body |= {"logprobs": True, "top_logprobs": TOP_LOGPROBS}
         body |= self.parameters
@@ -130,7 +143,13 @@ class Chat:
     def _outcome(self, request: Request, choice: Mapping[str, Any], text: str) -> Reply:
         """A reply is an answer only if the service says that it ended properly."""
         message, ended = choice.get("message") or {}, finish_reason(choice)
-        if message.get("tool_calls") or message.get("function_call") or ended in ("tool_calls", "function_call"):
+        if request.tools and message.get("tool_calls") and ended in ("tool_calls", *ENDED_PROPERLY):
+            calls = [
+                (call["id"], call["function"]["name"], call["function"]["arguments"]) for call in message["tool_calls"]
+            ]
+            return Reply("ok", text, tool_calls=tuple(ToolCall(*call) for call in calls))
+        called = message.get("tool_calls") or message.get("function_call") or ended in ("tool_calls", "function_call")
+        if called and not request.tools:
             return Reply("failed", CALLED_A_TOOL)
         if ended not in ENDED_PROPERLY + ENDED_SHORT:
             why = f"finish_reason {ended!r}" if ended else "no finish_reason"

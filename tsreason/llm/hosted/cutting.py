@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from tsreason.llm.protocol import Reply, Request
 from tsreason.llm.spending import IMAGE_TOKENS
+from tsreason.records import Prompt
 
 ADDED_WORDS = 64
 SMALLEST_CONTEXT = 512
@@ -38,7 +39,8 @@ def _most_tokens(request: Request) -> int:
 
 
 def lengthened(request: Request) -> Request:
-    return replace(request, prompt=replace(request.prompt, question=request.prompt.question + " and" * ADDED_WORDS))
+    first, *later = request.prompt.messages
+    return replace(request, prompt=Prompt((replace(first, parts=(*first.parts, " and" * ADDED_WORDS)), *later)))
 
 
 def as_too_long(reply: Reply, count: int) -> Reply:

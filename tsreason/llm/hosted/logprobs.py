@@ -5,7 +5,8 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tsreason.llm.replies import LEAST_LABEL_MASS, read_choice, visible
+from tsreason.records.replies import visible
+from tsreason.records.targets.choice import LEAST_LABEL_MASS, read_choice
 
 Token = Mapping[str, Any]  # its "token", and the "top_logprobs" of its position
 

@@ -1,10 +1,9 @@
 """`openai:<name>`: a model behind OpenAI's API or any server that speaks it."""
 
 import json
-import math
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
@@ -16,10 +15,10 @@ from tsreason.llm.hosted import cutting
 from tsreason.llm.hosted.batch import ask_in_batches
 from tsreason.llm.hosted.chat import Chat, stopping_error, with_usage_of
 from tsreason.llm.hosted.client import OPENAI_URL, Connection, endpoint
-from tsreason.llm.protocol import Reply, Request
+from tsreason.llm.protocol import Model, Reply, Request
 from tsreason.llm.spending import BUDGET_SPENT, Budget, Price
+from tsreason.options.evaluation import Backend
 
-MAX_CONCURRENCY = 1024
 MOST_FAILURES_IN_A_ROW = 32
 _OURS = ("model", "messages", "stream", "n")
 
@@ -52,49 +51,34 @@ class _Order:
         self._ready += self._held.pop(position, ())
 
 
-class RemoteModel:
-    def __init__(
-        self,
-        name: str,
-        *,
-        base_url: str | None = None,
-        api_key_env: str | None = None,
-        max_tokens: int | None = None,
-        temperature: float | None = None,
-        reasoning_effort: str | None = None,
-        params: Mapping[str, Any] | None = None,
-        concurrency: int = 64,
-        rate_limit: float | None = None,
-        timeout: float = 600,
-        retries: int = 5,
-        batch: bool = False,
-        price: Price | None = None,
-        budget: Budget | None = None,
-    ) -> None:
-        """`rate_limit` is in requests a minute. `params` go into each request's body as they stand."""
-        if not 1 <= concurrency <= MAX_CONCURRENCY:
-            raise InputError(f"--concurrency must be from 1 to {MAX_CONCURRENCY:,}, not {concurrency}.")
-        if not 0 < timeout < math.inf or retries < 0 or not (rate_limit is None or rate_limit > 0):
-            raise InputError("--timeout and --rate-limit must be more than zero, and --retries at least zero.")
-        if taken := [one for one in _OURS if one in (params or {})]:
+class RemoteModel(Model):
+    calls_tools = True
+
+    def __init__(self, name: str, backend: Backend, price: Price | None = None, budget: Budget | None = None) -> None:
+        params = dict(backend.params or {})
+        if taken := [one for one in _OURS if one in params]:
             raise InputError(
                 f"The parameter {taken[0]!r} cannot be set: each call is one unstreamed reply to our prompt."
             )
-        target = endpoint(base_url, api_key_env)
+        target = endpoint(backend.base_url, backend.api_key_env)
         # OpenAI has retired the old name, and many other servers know no other.
         limit = "max_completion_tokens" if target.shown == OPENAI_URL else "max_tokens"
-        named = {limit: max_tokens, "temperature": temperature, "reasoning_effort": reasoning_effort}
-        parameters = {key: value for key, value in named.items() if value is not None} | dict(params or {})
+        named = {
+            limit: backend.max_tokens,
+            "temperature": backend.temperature,
+            "reasoning_effort": backend.reasoning_effort,
+        }
+        parameters = {key: value for key, value in named.items() if value is not None} | params
         try:
             json.dumps(parameters, allow_nan=False)
         except (TypeError, ValueError) as error:
             raise InputError(f"The parameters must be JSON values: {error}.") from error
-        self.name = f"openai:{name}"
+        self.name, self.price = f"openai:{name}", price
         self.chat = Chat(name, target, parameters, price or Price())
-        if batch and budget and self.chat.max_tokens is None:
+        if backend.batch and budget and self.chat.max_tokens is None:
             raise InputError("A batch cannot be stopped halfway, so a budget for one needs --max-tokens.")
-        self.connection = Connection(target, concurrency, rate_limit, timeout, retries)
-        self._concurrency, self._batch, self._budget = concurrency, batch, budget
+        self.connection = Connection(target, backend.concurrency, backend.rate_limit, backend.timeout, backend.retries)
+        self._concurrency, self._batch, self._budget = backend.concurrency, backend.batch, budget
         self._folder: Path | None = None
         self._has_answered = False
         self._counts, self._checking = cutting.Counts(), threading.Lock()

@@ -18,14 +18,15 @@ from tsreason.llm.local.paths import choose_engine
 from tsreason.llm.local.precision import float32_logits
 from tsreason.llm.local.source import Source, in_one_line
 from tsreason.llm.local.text import Codec
-from tsreason.llm.protocol import Reply, Request
+from tsreason.llm.protocol import Model, Reply, Request
+from tsreason.options.evaluation import Backend
 from tsreason.records import Prompt
 
 DEFAULT_MAX_TOKENS = 4096
 WINDOW = 1024  # requests tokenised at a time, so that a long run starts at once and holds little
 SMALLEST_BATCH = 64
 THOUGHT_WORDS = ("think", "reasoning")  # in a chat template, they mean that a reply may need room before its answer
-_TRIAL = Request(Prompt("The level rose from 12 to 47 in May, and then it fell to 30 in June", ""), raw=True)
+_TRIAL = Request(Prompt.of("The level rose from 12 to 47 in May, and then it fell to 30 in June", ""), raw=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,21 +37,13 @@ class _Work:
     reply: Callable[[], Reply]
 
 
-class LocalModel:
+class LocalModel(Model):
     scores_labels = True
 
-    def __init__(
-        self,
-        source: Source,
-        device: str | None,
-        dtype: str | None,
-        batch_tokens: int | None,
-        context: int | None,
-        thinking: bool | None,
-    ) -> None:
-        self.source, self.batch_tokens = source, batch_tokens
-        self.device = hardware.choose_device(device)
-        self.dtype = dtype or hardware.choose_dtype(self.device)
+    def __init__(self, source: Source, backend: Backend) -> None:
+        self.source, self.batch_tokens, thinking = source, backend.batch_tokens, backend.thinking
+        self.device = hardware.choose_device(backend.device)
+        self.dtype = backend.dtype or hardware.choose_dtype(self.device)
         with source.reading():
             self.config = loading.read_config(source)
             self.loader = loading.choose_loader(source, self.config)
@@ -58,8 +51,9 @@ class LocalModel:
             processor, self._why_blind = loading.read_processor(source, self.config, self.loader, tokenizer)
             tokenizer = processor.tokenizer if processor else tokenizer  # a processor may add tokens for images
             self.codec = Codec(tokenizer, processor, self.config.is_encoder_decoder, thinking)
-            self.context = context or loading.stated_context(self.config)
+            self.context = backend.context or loading.stated_context(self.config)
         self.may_think = thinking is not False and any(word in self.codec.template.lower() for word in THOUGHT_WORDS)
+        self.ends_its_turn = bool(self.codec.template)
         self._image_engine: Engine | None = None
         self._vocabularies: dict[tuple[str, bool], torch.Tensor] = {}
 

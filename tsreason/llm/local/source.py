@@ -1,8 +1,7 @@
 """Finding a model on the hub or on disk, and pinning the version that was found."""
 
-import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -103,12 +102,12 @@ def _pinned(name: str, revision: str | None, trust_remote_code: bool) -> Source:
     if folder.is_dir():
         if not (folder / MODEL_CONFIG).is_file() and not (folder / ADAPTER_CONFIG).is_file():
             raise InputError(f"{folder} is not a model or an adapter: it has no {MODEL_CONFIG} or {ADAPTER_CONFIG}.")
-        return Source(str(folder), _fingerprint(folder), options)
+        return Source(str(folder), folder_revision(folder), options)
     commit = _commit(name, revision)
     return Source(name, commit, options | {"revision": commit})
 
 
-def _fingerprint(folder: Path) -> str:
+def folder_revision(folder: Path) -> str:
     """Of the files' names and content. xxHash keeps up with a disk, so this costs one more read of the weights."""
     digest = xxhash.xxh3_128()
     for path in sorted(folder.iterdir()):
@@ -118,19 +117,6 @@ def _fingerprint(folder: Path) -> str:
                 while part := file.read(HASHED_AT_ONCE):
                     digest.update(part)
     return digest.hexdigest()
-
-
-def with_current_revision(identity: Mapping[str, Any]) -> dict[str, Any]:
-    """A stored identity as it would be recorded today. Version 0.1.0 knew a folder by its files' sizes and dates."""
-    folder = Path(str(identity.get("weights")))
-    if folder.is_dir() and identity.get("revision") == _sizes_and_dates(folder):
-        return {**identity, "revision": _fingerprint(folder)}
-    return dict(identity)
-
-
-def _sizes_and_dates(folder: Path) -> str:
-    files = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in folder.iterdir() if path.is_file()]
-    return hashlib.sha256(repr(sorted(files)).encode()).hexdigest()[:16]
 
 
 def _hub_file(name: str, file: str, revision: str | None) -> Path | None:

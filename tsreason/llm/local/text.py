@@ -13,6 +13,7 @@ from jinja2 import TemplateError
 
 from tsreason.llm.local.jobs import Images, Tokens, common_length
 from tsreason.llm.protocol import Request
+from tsreason.records.messages import Image as Picture
 
 MARK = "TSREASONMARK"
 # Some chat templates print today's date, which would give each day its own scores.
@@ -59,14 +60,19 @@ class Codec:
     def is_chat(self, request: Request) -> bool:
         return bool(self.template) and not request.raw
 
+    def _harmless(self, text: str) -> str:
+        """A zero-width space keeps a user's "<|im_end|>" from being read as the control token."""
+        return self._special.sub(lambda found: f"{found[0][0]}\u200b{found[0][1:]}", text)
+
     def text(self, request: Request) -> str:
         """All that the model reads before it answers."""
-        # A zero-width space keeps a user's "<|im_end|>" from being read as the control token.
-        text = self._special.sub(lambda found: f"{found[0][0]}\u200b{found[0][1:]}", request.prompt.text)
         if not self.is_chat(request):
-            text = str(getattr(self.processor, "image_token", "")) * len(request.prompt.images) + text
+            images = str(getattr(self.processor, "image_token", "")) * len(request.prompt.images)
+            text = images + self._harmless(request.prompt.text)
             return text + " " if request.labels and not self.encoder_decoder and not text[-1:].isspace() else text
-        turns = [self._turn("user", text, len(request.prompt.images))]
+        turns = [
+            self._turn(one.role, self._harmless(one.text), len(one.of_type(Picture))) for one in request.prompt.messages
+        ]
         if not request.labels and not request.alphabet:
             return self._render(turns, self.thinking, add_generation_prompt=True)
         # The answer must come at once. Where the template itself writes one, it is past any thinking or channel header.

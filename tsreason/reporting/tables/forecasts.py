@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tsreason.analysis.forecasts import benefit
 from tsreason.analysis.results import Results
-from tsreason.records import FORECAST_CONDITIONS
+from tsreason.records.targets.forecast import ForecastTarget
 from tsreason.reporting.tables.cells import Cell, Table, cell, indexed, label, plain, table
 from tsreason.reporting.tables.questions import Rows
 
@@ -33,7 +33,7 @@ def errors(results: Results) -> list[Table]:
 
     def rows() -> Rows:
         for model in models:
-            for condition in FORECAST_CONDITIONS:
+            for condition in ForecastTarget.conditions:
                 if mae := scores.get((model, condition, "mae")):
                     unparsed = scores[model, condition, "unparsed"].estimate.value
                     yield {

@@ -7,6 +7,8 @@ from typing import Any
 from tsreason.analysis.boards import ALL
 from tsreason.analysis.results import Results
 from tsreason.analysis.scores import Score
+from tsreason.records import Item
+from tsreason.records.targets.target import Question
 
 Row = dict[str, Any]
 
@@ -38,13 +40,20 @@ def _row(score: Score, **more: Any) -> Row:
     return vars(score) | vars(score.estimate) | more
 
 
+def _about(item: Item[Any]) -> Row:
+    traits = {name: getattr(item.traits, name) for name in ("group", "domain", "skill", "difficulty")}
+    answer = item.target.answer if isinstance(item.target, Question) else -1
+    return {"task": item.task, "kind": item.kind, "set_id": item.set_id, "answer": answer, **traits}
+
+
 def _answers(results: Results) -> Iterator[Row]:
+    items = list(map(_about, results.board.data.items))
     for entry in results.board.entries:
         for condition, answers in entry.answers.items():
             marks = {metric: values.tolist() for (name, metric), values in entry.marks.items() if name == condition}
             for position, answer in answers.items():
                 own = {metric: values[position] for metric, values in marks.items()}
-                yield vars(results.board.data.items[position]) | vars(answer) | own | {"model": entry.name}
+                yield items[position] | vars(answer) | own | {"model": entry.name}
 
 
 # Each is written as `<name>.csv`.

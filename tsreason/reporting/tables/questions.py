@@ -1,11 +1,11 @@
-"""The tables about multiple-choice items, and those about models whatever their task."""
+"""The tables about questions, and those about models whatever their task."""
 
 from collections.abc import Iterator
 
 from tsreason.analysis.boards import ALL
 from tsreason.analysis.breakdowns import NO_SHORTCUT
 from tsreason.analysis.results import Results
-from tsreason.records import CHOICE_CONDITIONS
+from tsreason.records.targets.target import Question
 from tsreason.reporting.tables.cells import Cell, Table, cell, indexed, label, plain, table, task_name
 
 Rows = Iterator[dict[str, Cell]]
@@ -23,7 +23,7 @@ _BREAKDOWNS = {
 
 
 def leaderboard(results: Results) -> list[Table]:
-    if not (tasks := list(results.board.choice_tasks)):
+    if not (tasks := list(results.board.question_tasks)):
         return []
     scores = indexed(results.scores, "model", "task", "condition", "metric")
     apart = indexed([s for s in results.breakdowns if s.by == "shortcut"], "model", "condition", "level")
@@ -53,12 +53,12 @@ def leaderboard(results: Results) -> list[Table]:
 
 def accuracy(results: Results) -> list[Table]:
     scores = indexed(results.scores, "model", "task", "condition", "metric")
-    matched = any(item.matched for item in results.board.data.items)
+    matched = any(item.traits.matched for item in results.board.data.items)
 
     def rows() -> Rows:
         for entry in results.board.entries:
-            for task in results.board.choice_tasks:
-                found = {name: scores.get((entry.name, task, name, "accuracy")) for name in CHOICE_CONDITIONS}
+            for task in results.board.question_tasks:
+                found = {name: scores.get((entry.name, task, name, "accuracy")) for name in Question.conditions}
                 if first := next(filter(None, found.values()), None):
                     sets, unparsed = (
                         scores.get((entry.name, task, first.condition, m)) for m in ("set_accuracy", "unparsed")
@@ -86,7 +86,7 @@ def controls(results: Results) -> list[Table]:
         {
             "Model": label(results, model),
             "Task": task_name(task),
-            **{f"Over {name}": cell(scores.get((model, task, name)), "change") for name in CHOICE_CONDITIONS[1:]},
+            **{f"Over {name}": cell(scores.get((model, task, name)), "change") for name in Question.conditions[1:]},
         }
         for model, task in dict.fromkeys(key[:2] for key in scores)
     )

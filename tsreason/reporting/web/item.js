@@ -47,11 +47,10 @@ async function openStore(board) {
 }
 
 function answerView(store, item, answer) {
-  const picked = answer.choice === null ? "" : ` ${letter(answer.choice)}`;
   const odds = answer.odds?.map((share, at) => `${letter(at)} ${(100 * share).toFixed(1)}%`).join(", ");
   const [words, tone] = OUTCOMES[answer.outcome];
   const prompt = answer.prompt.map((part) => item.texts[part]).join("\n\n"), reply = item.texts[answer.reply];
-  const summary = [chip(words + picked, tone), ` ${store.models[answer.model]}, ${answer.condition}`, answer.crps != null && `: CRPS ${answer.crps}`];
+  const summary = [chip(`${words} ${answer.said}`.trim(), tone), ` ${store.models[answer.model]}, ${answer.condition}`, answer.crps != null && `: CRPS ${answer.crps}`];
   return folded(summary, () => [
     prompt && [html("h4", {}, "Prompt"), html("pre", { class: "prompt" }, prompt)],
     reply && [html("h4", {}, answer.status === "failed" || answer.status === "too_long" ? "Reason" : "Reply"), html("pre", { class: "reply" }, reply)],
@@ -62,20 +61,21 @@ function answerView(store, item, answer) {
 
 async function siblingsView(store, members) {
   const items = await Promise.all(members.map((at) => store.item(at)));
-  return html("div", { class: "siblings" }, items.map((item) =>
-    seriesPlot(item.series, item.bare, { title: `Answer ${letter(item.answer)}`, width: 270, height: 160 })));
+  return html("div", { class: "siblings" }, items.flatMap((item) =>
+    seriesPlots(item.series, item.bare, { title: `Answer ${item.right}`, width: 270, height: 160 })));
 }
 
-function choiceView(store, item, at) {
+function questionView(store, item, at) {
   const members = store.sets.flatMap((set, other) => (set === store.sets[at] && other !== at ? [other] : []));
   const options = item.options.map((text, place) =>
-    html("li", place === item.answer ? { class: "good" } : {}, `${letter(place)}. ${text}`, place === item.answer && " ✓"));
+    html("li", letter(place) === item.right ? { class: "good" } : {}, `${letter(place)}. ${text}`, letter(place) === item.right && " ✓"));
   return [
     html("div", { class: "pair" },
-      saveable(seriesPlot(item.series, item.bare, { width: plotWidth(540) }), "series"),
+      html("div", {}, seriesPlots(item.series, item.bare, { width: plotWidth(540) }).map((one) => saveable(one, "series"))),
       html("div", {},
         html("p", { class: "question" }, store.field("question", at)),
-        html("ul", { class: "options" }, options),
+        item.instruction && html("p", { class: "note" }, item.instruction),
+        html("ul", { class: "options" }, options.length ? options : html("li", { class: "good" }, `${item.right} ✓`)),
         item.evidence && html("p", { class: "note" }, item.evidence))),
     members.length > 0 && folded("Its siblings: the same question and options, with other series", () => siblingsView(store, members)),
     item.series[0].caption && folded("Caption", () => item.series.map((one) => html("p", { class: "note" }, one.caption))),
@@ -83,8 +83,8 @@ function choiceView(store, item, at) {
 }
 
 function forecastPlots(item, model) {
-  const { origin, horizon, affected, first, grid: [zero, step] } = item.forecast, [series] = item.series;
-  const truth = { name: "truth", values: series.values.slice(first - series.first, origin + horizon - series.first), first, colour: INK, width: 1 };
+  const { origin, horizon, affected, first } = item.forecast, [zero, step] = item.grid, [series] = item.series, [{ values, unit }] = series.channels;
+  const truth = { name: "truth", values: values.slice(first - series.first, origin + horizon - series.first), first, colour: INK, width: 1 };
   const drawn = item.answers.filter((answer) => answer.model === model && answer.deciles).map((answer) => {
     const [low, median, high] = answer.deciles.map((row) => row.map((count) => +(zero + count * step).toPrecision(12)));
     return { ...answer, low, high, median: median.map((value) => +value.toFixed(Math.min(Math.max(-Math.floor(Math.log10(step)) - 1, 0), 20))) };
@@ -101,7 +101,7 @@ function forecastPlots(item, model) {
     return saveable(plot({
       lines: [truth, { name: isFallback ? "fallback" : "median and 80% interval", values: one.median, first: origin, colour, width: 1.8 }],
       band: { low: one.low, high: one.high, first: origin, colour },
-      shaded: affected.map((at) => origin + at), time: timeOf(series), unit: series.unit, title, range, width: plotWidth(540),
+      shaded: affected.map((at) => origin + at), time: timeOf(series), unit, title, range, width: plotWidth(540),
     }), `forecast-${one.condition}`);
   };
   const pair = (some) => html("div", { class: "pair" }, some.map(panel));
@@ -136,6 +136,6 @@ async function itemView(store, at, model) {
       !item.forecast && chip(item.checked ? "checked" : "unchecked", item.checked ? "flat" : "open"),
       html("code", { class: "note" }, ` ${store.ids[at]}`)),
     !item.bare && html("p", { class: "note setting" }, store.field("setting", at)),
-    item.forecast ? forecastView(store, item, at, model) : choiceView(store, item, at),
+    item.forecast ? forecastView(store, item, at, model) : questionView(store, item, at),
     item.answers.length > 4 ? folded(`All ${item.answers.length} answers`, answers) : answers());
 }

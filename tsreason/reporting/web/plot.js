@@ -89,14 +89,17 @@ function plot({ lines, band, time, unit, title, shaded = [], range, width = 520,
 const timeOf = ({ times, first }) => (step) => times?.[step - first] ?? String(step + 1);
 
 // One series, or a what-if pair under the names that prompts give them.
-function seriesPlot(series, bare, settings) {
-  const lines = series.map(({ values }, at) => ({ values, first: 0, colour: LINE_COLOURS[at % LINE_COLOURS.length] }));
-  if (lines.length > 1) {
-    lines.forEach((line, at) => (line.name = `Series ${at + 1}`));
-    lines[0].width = 2.6; // so that it still shows where its twin lies on it
-  }
-  const longest = series.reduce((best, one) => (one.values.length > best.values.length ? one : best));
-  return plot({ lines, time: timeOf(bare ? {} : longest), unit: bare ? "" : longest.unit, ...settings });
+function seriesPlots(series, bare, settings) {
+  const longest = series.reduce((best, one) => (one.channels[0].values.length > best.channels[0].values.length ? one : best));
+  return longest.channels.map(({ name, unit }, channel) => {
+    const lines = series.map(({ channels }, at) => ({ values: channels[channel].values, first: 0, colour: LINE_COLOURS[at % LINE_COLOURS.length] }));
+    if (lines.length > 1) {
+      lines.forEach((line, at) => (line.name = `Series ${at + 1}`));
+      lines[0].width = 2.6; // so that it still shows where its twin lies on it
+    }
+    const title = [settings.title, name].filter(Boolean).join(": "), lower = longest.channels.length > 1 && { height: 160 };
+    return plot({ lines, time: timeOf(bare ? {} : longest), unit: bare ? "" : unit, ...settings, title, ...lower });
+  });
 }
 
 // Plots are laid out for the room that they have, so that their text keeps its size on a phone.

@@ -39,7 +39,7 @@ async function startQuiz() {
     document.querySelector("main").replaceChildren(
       html("h3", {}, `Question ${at + 1} of ${questions.length}`),
       html("p", {}, setting),
-      seriesPlot(series, false, { width: plotWidth(800), height: 280 }),
+      ...seriesPlots(series, false, { width: plotWidth(800), height: 280 }),
       html("fieldset", {}, html("legend", {}, question), options.map(option)));
     previous.disabled = at === 0;
     next.disabled = at === questions.length - 1;
@@ -49,7 +49,7 @@ async function startQuiz() {
   next.onclick = () => show(current + 1);
   save.onclick = () => {
     if (blanks() && !confirm(`Questions left blank count as wrong, and you have ${blanks()}. Save anyway?`)) return show(choices.indexOf(null));
-    const answers = Object.fromEntries(questions.map(({ key }, at) => [key, choices[at]]));
+    const answers = Object.fromEntries(questions.map(({ key }, at) => [key, choices[at] === null ? null : letter(choices[at])]));
     download("tsreason-answers.json", JSON.stringify({ format, quiz: id, name: name.value, answers }, null, 1), "application/json");
     status.textContent = "Saved as tsreason-answers.json. Thank you.";
   };

@@ -10,14 +10,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tsreason.errors import InputError
-from tsreason.io.store.datasets import make_dataset
-from tsreason.io.tables.columns import listing
+from tsreason.errors import InputError, listing
+from tsreason.io.store.columns import make_dataset
 from tsreason.io.tables.notes import Notes
 from tsreason.io.tables.reading import Table
 from tsreason.io.tables.timing.frequency import clock_of, future_index
 from tsreason.io.tables.timing.steps import DAY, Step, period_edges, step_of
-from tsreason.records import Context, Dataset, History, Item, Series
+from tsreason.records import Channel, Dataset, History, Item, Provenance, Series, Texts, Traits
+from tsreason.records.targets.forecast import ForecastTarget
 from tsreason.render.templates import macros
 from tsreason.runs.backtests.blocks import block_size
 from tsreason.runs.backtests.note_choice import Chooser
@@ -98,8 +98,8 @@ def _captions(
 def _item(history: History, origin: int, horizon: int, group: str, caption: str | None) -> Item:
     texts = [{"numbers": text} for text in (caption, _placebo(len(caption.split())))] if caption else [{}, {}]
     kind = "backtest" if caption is None else "notes" if caption else "no-notes"
-    name, context = f"{history.id}@{origin}", Context(origin, horizon, history.season or 1, texts[0], texts[1])
-    return Item(name, "forecast", kind, name, (history.id,), group=group, context=context)
+    name, target = f"{history.id}@{origin}", ForecastTarget(origin, horizon, history.season or 1, texts[0], texts[1])
+    return Item(name, "forecast", kind, name, (history.id,), target, Traits(group))
 
 
 def rolling_dataset(
@@ -150,12 +150,10 @@ def rolling_dataset(
         remarks += _note_remarks(chooser, items)
     series = []
     for one in used:
-        start, freq = calendars[id(one.index)]
-        series.append(
-            Series(one.id, one.values, role="forecast", setting=one.setting, unit=one.unit, start=start, freq=freq)
-        )
-    covariates = {one.id: one.covariates for one in used}
-    return make_dataset(Path(table.name).name, series, items, covariates=covariates, notes=tuple(remarks))
+        channels, (start, freq) = (Channel(one.values, unit=one.unit),), calendars[id(one.index)]
+        provenance = Provenance(role="forecast")
+        series.append(Series(one.id, channels, one.setting, start, freq, Texts(), provenance, one.covariates))
+    return make_dataset(Path(table.name).name, series, items, remarks)
 
 
 def _note_remarks(chooser: Chooser, items: Sequence[Item]) -> list[str]:

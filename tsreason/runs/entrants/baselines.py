@@ -5,8 +5,11 @@ from typing import Any
 
 from tsreason.llm.protocol import Reply, Request
 from tsreason.progress import progress
-from tsreason.records import LETTERS, Item
-from tsreason.render.choices import Prompter
+from tsreason.records import Item
+from tsreason.records.messages import Readings
+from tsreason.records.targets.target import Question
+from tsreason.render.questions import Prompter
+from tsreason.runs.entrants.entrant import Entrant
 from tsreason.runs.journal import key_of
 from tsreason.runs.plans import Job, request_key
 from tsreason.runs.store import Store
@@ -16,26 +19,19 @@ BASELINES = ("solver", "random")
 
 def _guess(job: Job) -> str:
     """A function of the prompt alone, so it scores exactly chance under `blind`, as any model must."""
-    return LETTERS[int(request_key(job.requests[0]), 16) % len(job.item.options)]
+    return job.item.target.spell(job.item.target.guess(int(request_key(job.requests[0]), 16)))
 
 
-class BaselineEntrant:
-    """Does the multiple-choice items."""
-
+class BaselineEntrant(Entrant):
     def __init__(self, name: str, baseline: str, prompter: Prompter) -> None:
         self.name, self._solves, self._prompter = name, baseline == "solver", prompter
 
     def settings(self) -> dict[str, Any]:
         return {"method": "computed from the numbers" if self._solves else "uniform guess"}
 
-    def job(self, item: Item, condition: str) -> Job | None:
-        if item.context:
-            return None
+    def question(self, item: Item[Question], condition: str) -> Job:
         request = Request(self._prompter.prompt(item, condition))
         return Job(item, condition, key_of(request_key(request), item.query if self._solves else ""), (request,))
-
-    def prepare(self, jobs: Sequence[Job]) -> None:
-        """There is nothing to train."""
 
     def _solve(self, job: Job) -> Reply:
         from tsreason.tasks.kind import kinds
@@ -45,10 +41,11 @@ class BaselineEntrant:
             return Reply("ok", "This question has no structured form, so I cannot solve it.")
         if job.item.kind not in kinds():
             return Reply("failed", f"The kind {job.item.kind!r} is not registered in this process.")
-        choice = solve(job.item, self._prompter.shown(job.item, job.condition).values)
+        shown = job.prompt.messages[0].of_type(Readings)
+        choice = solve(job.item, [channel.values for series in shown for channel in series.channels] or None)
         if choice is None:
             return Reply("ok", f"What is shown does not settle it, so I guess.\nAnswer: {_guess(job)}")
-        return Reply("ok", LETTERS[choice])
+        return Reply("ok", job.item.target.spell(choice))
 
     def work(self, jobs: Sequence[Job], store: Store) -> None:
         with progress(f"{self.name}: questions", len(jobs)) as advance:

@@ -11,13 +11,14 @@ import numpy as np
 
 from tsreason import timeline
 from tsreason.errors import InputError, RunError
-from tsreason.forecasters.protocol import forecaster_identity, predict_records, reads_captions
-from tsreason.forecasters.registry import load_forecaster
+from tsreason.forecasters.protocol import BaseForecaster
+from tsreason.forecasters.registry import as_forecaster
 from tsreason.progress import progress
-from tsreason.records import Context, Covariates, Dataset, Floats, History, Item
-from tsreason.runs.conditions import WITHOUT_VALUES, forecast_text
+from tsreason.records import Covariates, Dataset, Floats, History, Item
+from tsreason.records.targets.forecast import WITHOUT_VALUES, ForecastTarget
+from tsreason.runs.entrants.entrant import Entrant
 from tsreason.runs.journal import key_of
-from tsreason.runs.plans import Job
+from tsreason.runs.plans import ForecastJob, Job
 from tsreason.runs.store import Store
 
 if TYPE_CHECKING:
@@ -28,34 +29,29 @@ MOST_FAILURES_IN_A_ROW = 32  # more than the default windows of one series
 _index = lru_cache(maxsize=1024)(timeline.index)
 
 
-def context_of(item: Item) -> Context:
-    assert item.context is not None
-    return item.context
-
-
 def _before(frame: pd.DataFrame | None, end: int) -> pd.DataFrame | None:
     return None if frame is None else frame.iloc[:end].copy()
 
 
-def history_of(data: Dataset, item: Item, condition: str, detail: str) -> History:
+def history_of(data: Dataset, item: Item[ForecastTarget], condition: str, detail: str) -> History:
     """All that may be seen of an item. Everything is copied, since a view would keep the future within reach."""
-    context, series = context_of(item), data.series[item.series_ids[0]]
-    covariates = data.covariates.get(series.id, Covariates())
-    known = _before(covariates.known, context.origin + context.horizon)
+    target, series = item.target, data.series[item.series_ids[0]]
+    covariates = series.covariates or Covariates()
+    known = _before(covariates.known, target.origin + target.horizon)
     dated = series.start and series.freq
     return History(
-        series.values[: context.origin].copy(),
+        series.values[: target.origin].copy(),
         id=series.id,
-        index=_index(series.start, series.freq, len(series.values))[: context.origin] if dated else None,
-        season=context.season,
+        index=_index(series.start, series.freq, len(series.values))[: target.origin] if dated else None,
+        season=target.season,
         setting=series.setting,
         unit=series.unit,
-        caption=forecast_text(context, condition, detail),
-        covariates=replace(covariates, known=known, observed=_before(covariates.observed, context.origin)),
+        caption=target.text(condition, detail),
+        covariates=replace(covariates, known=known, observed=_before(covariates.observed, target.origin)),
     )
 
 
-class ForecasterEntrant:
+class ForecasterEntrant(Entrant):
     """Does the forecast items, under the conditions that show values."""
 
     def __init__(self, name: str, source: Any, data: Dataset, detail: str) -> None:
@@ -63,51 +59,49 @@ class ForecasterEntrant:
         self._failures = 0  # in a row
 
     @cached_property
-    def _model(self) -> Any:
-        return load_forecaster(self._source)
+    def _model(self) -> BaseForecaster:
+        return as_forecaster(self._source)
 
     @cached_property
     def _trains_on_events(self) -> bool:
-        untrained = not getattr(self._model, "fitted", True) and hasattr(self._model, "fit_events")
-        return untrained and any(item.context and item.context.effect for item in self._data.items)
+        has_effects = any(item.target.effect for item in self._data.having(ForecastTarget).values())
+        return self._model.can.learns_effects and not self._model.fitted and has_effects
 
     @cached_property
     def _takes_effects(self) -> bool:
-        told = hasattr(self._model, "predict_with") and getattr(self._model, "reads_events", True)
-        return told or self._trains_on_events
+        return self._model.can.takes_effects or self._trains_on_events
 
     def settings(self) -> dict[str, Any]:
-        return {"method": "forecaster", "detail": self._detail, **forecaster_identity(self._model)}
+        return {"method": "forecaster", "detail": self._detail, **self._model.identity()}
 
-    def job(self, item: Item, condition: str) -> Job | None:
+    def forecast(self, item: Item[ForecastTarget], condition: str) -> ForecastJob | None:
         """A forecaster that ignores text has one key for all conditions, so its gain from a caption is exactly zero."""
-        if not item.context or condition in WITHOUT_VALUES:
+        if condition in WITHOUT_VALUES:
             return None
-        told = self._takes_effects and condition == "caption" and item.context.effect is not None
-        reads = reads_captions(self._model) and not self._takes_effects
-        text = forecast_text(item.context, condition, self._detail) if reads else ""
-        return Job(item, condition, key_of(item.id, text, told))
+        told = self._takes_effects and condition == "caption" and item.target.effect is not None
+        text = item.target.text(condition, self._detail) if self._model.can.reads_captions else ""
+        return ForecastJob(item, condition, key_of(item.id, text, told))
 
     def prepare(self, jobs: Sequence[Job]) -> None:
         """Train a model that needs it, on what comes before each series' first origin and nothing else."""
-        if getattr(self._model, "fitted", True):
+        if self._model.fitted:
             return
-        horizon = max(context_of(job.item).horizon for job in jobs)
+        horizon = max(job.item.target.horizon for job in jobs)
         if self._trains_on_events:
             self._model.fit_events(horizon)
             return
-        latest_first = sorted((job.item for job in jobs), key=lambda item: -context_of(item).origin)
+        latest_first = sorted((job.item for job in jobs), key=lambda item: -item.target.origin)
         first = {item.series_ids[0]: item for item in latest_first}
         items = [first[id] for id in self._data.series if id in first]
         self._model.fit([history_of(self._data, item, "history", self._detail) for item in items], horizon)
 
     def _predict(self, jobs: Sequence[Job], horizon: int) -> Floats:
         histories = [history_of(self._data, job.item, job.condition, self._detail) for job in jobs]
-        if self._takes_effects or not reads_captions(self._model):
+        if not self._model.can.reads_captions:
             histories = [replace(history, caption="") for history in histories]
         if not self._takes_effects:
-            return predict_records(self._model, histories, horizon)
-        effects = [context_of(job.item).effect if job.condition == "caption" else None for job in jobs]
+            return self._model.predict(histories, horizon).quantiles
+        effects = [job.item.target.effect if job.condition == "caption" else None for job in jobs]
         return self._model.predict_with(histories, horizon, effects).quantiles
 
     def _store(self, jobs: Sequence[Job], horizon: int, store: Store) -> None:
@@ -135,7 +129,7 @@ class ForecasterEntrant:
         # Each condition is cut into the same batches, so that rounding cannot pass for the effect of a caption.
         groups: dict[tuple[int, str], list[Job]] = {}
         for job in jobs:
-            groups.setdefault((context_of(job.item).horizon, job.condition), []).append(job)
+            groups.setdefault((job.item.target.horizon, job.condition), []).append(job)
         size = int(np.clip(len({job.item.id for job in jobs}) // 20, *CHUNK_SIZES))
         with progress(f"{self.name}: forecasts", len(jobs)) as advance:
             for (horizon, _), group in groups.items():

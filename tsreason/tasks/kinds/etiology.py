@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations, product
 
 import numpy as np
 
-from tsreason.records import Floats, Series
+from tsreason.records import Channel, Floats, Series
 from tsreason.synth.catalogue import Cause
 from tsreason.synth.families import Family
 from tsreason.synth.marks import MARKS
@@ -44,26 +45,18 @@ def standardise(values: Floats) -> Floats:
 
 def bare(series: Series, family: str) -> Series:
     """A copy with mean 0 and deviation 1, and no setting, unit or dates. Its texts keep no number that is now false."""
+    told, origin = series.texts, series.provenance
+    recipe = json.dumps({**json.loads(origin.recipe or "{}"), "part": "bare"})
     return Series(
         id=f"{series.id}-bare",
-        values=standardise(series.values),
-        family=family,
-        role="bare",
-        domain=series.domain,
-        scenario=series.scenario,
-        split=series.split,
-        decimals=2,
-        cause=series.cause,
-        title=series.title,
-        short_caption=series.short_caption,
-        caption=series.short_caption,
-        caption_source=series.caption_source,
-        recipe=json.dumps({**json.loads(series.recipe or "{}"), "part": "bare"}),
+        channels=(Channel(standardise(series.values), decimals=2),),
+        texts=replace(told, caption=told.short_caption, characteristics=(), forecast_caption=""),
+        provenance=replace(origin, family=family, role="bare", recipe=recipe),
     )
 
 
 def _unrelated(family: Family, voice: Voice) -> Posed:
-    return _pose(family.causes, [series.short_caption for series in family.series], voice)
+    return _pose(family.causes, [series.texts.short_caption for series in family.series], voice)
 
 
 def _likeness(one: Cause, other: Cause) -> int:
@@ -80,7 +73,7 @@ def mix(families: Sequence[Family], random: np.random.Generator) -> Family:
         table = np.array([[_likeness(a, b) for b in causes[other]] for a in causes[one]])
         likeness += table[picks[:, one], picks[:, other]]
     rows = picks[likeness.argmin()].tolist()
-    name = f"{families[0].series[0].family}-mixed"
+    name = f"{families[0].series[0].provenance.family}-mixed"
     series = tuple(bare(family.series[row], name) for family, row in zip(families, rows, strict=True))
     return Family(series, "easy", causes=tuple(own[row] for own, row in zip(causes, rows, strict=True)))
 

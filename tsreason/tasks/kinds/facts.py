@@ -36,7 +36,7 @@ def _register(
         options = [spell(fact, voice, family.plan) for fact in ordered]
         answers = [ordered.index(fact) for fact in facts]
         evidence = [
-            f"{series.caption.split('. ', 1)[-1]} So {phrase} is: {options[answer]}."
+            f"{series.texts.caption.split('. ', 1)[-1]} So {phrase} is: {options[answer]}."
             for series, answer in zip(family.series, answers, strict=True)
         ]
         return Posed(voice.sentence("ask", what=phrase), options, answers, {"options": ordered}, evidence)

@@ -16,9 +16,9 @@ from tsreason.io.tables.parsing.cells import Cells
 from tsreason.io.tables.parsing.spellings import DATE_AND_TIME, MISSING, MONTHS, TIME, date_parts, plain
 from tsreason.io.tables.timing.frequency import place, spell
 from tsreason.io.tables.timing.steps import DAY, HOUR, MINUTE, SECOND, Ints, find_step
+from tsreason.options.tables import DATE_ORDERS
 from tsreason.records import Floats
 
-DATE_ORDERS = ("dmy", "mdy", "ymd")
 NAT = np.iinfo(np.int64).min
 _EPOCH = date(1970, 1, 1).toordinal()
 _EARLIEST, _LATEST = np.array(["1000", "3000"], "datetime64[us]").view(np.int64)

@@ -5,11 +5,11 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from tsreason.io.tables.columns import TableOptions
 from tsreason.io.tables.layout import Layout
 from tsreason.io.tables.timing.closed_days import closed_time
 from tsreason.io.tables.timing.frequency import clock_of, spell
 from tsreason.io.tables.timing.steps import DAY, WEEK, Ints, Step, find_step, neighbours, period_of
+from tsreason.options.tables import TableOptions
 from tsreason.records import Floats
 
 COMPARED = 8  # stretches that show how many readings a schedule has

@@ -1,28 +1,76 @@
-"""Reading the chosen option out of a reply: what a person would accept, and never a guess."""
+"""A choice among lettered options. Reading a reply accepts what a person would, and never guesses."""
 
+import math
 import re
-import unicodedata
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import Self
 
-from tsreason.records import LETTERS
+import numpy as np
 
+from tsreason.records.replies import plain, visible
+from tsreason.records.targets.target import Cells, Question, register_target
+
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 # Where the letters together hold less probability than this, their shares of it say nothing of the model's choice.
 LEAST_LABEL_MASS = 0.1
 
-_TAGS = r"(?:\w{1,12}:)?(?:think|thinking|thought|reasoning|scratchpad)"
-_THINK_OPENS = re.compile(rf"[<\[◁](?:{_TAGS})[>\]▷]|<\|channel\|?>(?:analysis|thought)|<\|begin_of_thought\|>", re.I)
-_THINK_CLOSES = re.compile(
-    rf"[<\[◁]/(?:{_TAGS})[>\]▷]|<\|channel\|>final<\|message\|>|<channel\|>|<\|end_of_thought\|>|assistantfinal", re.I
-)
 
-_MARKUP = re.compile(
-    r"\\(?:text(?:bf|it|rm)?|math(?:bf|it|rm|sf))\b|\\[()\[\]]|</?(?:b|i|u|em|strong|p|code)>"
-    r"|<\|?[\w▁]{1,30}\|>|</s>|<(?:eos|pad|end_of_\w{1,20})>"
-    r"|```\w{0,10}(?=\n)|[*`$]|(?<![^\W_])_|_(?![^\W_])|^#{1,6} |^> ",
-    re.M,
-)
-_SIGNS = str.maketrans({"\u2212": "-", "\u2019": "'", "\u2018": "'", "\u201c": '"', "\u201d": '"'})
+@register_target
+@dataclass(frozen=True, slots=True)
+class Choice(Question):
+    sort = "choice"
+    form = "one letter"
+
+    options: tuple[str, ...] = field()
+    answer: int  # an index into `options`
+
+    def cells(self) -> Cells:
+        return Cells(self.options, self.answer)
+
+    @classmethod
+    def from_cells(cls, cells: Cells) -> Self:
+        if not 0 <= cells.answer < len(cells.options):
+            raise ValueError("an item's answer is none of its options")
+        return cls(cells.options, cells.answer)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(LETTERS[: len(self.options)])
+
+    @property
+    def instruction(self) -> str:
+        return "\n".join([f"{LETTERS[at]}. {' '.join(text.split())}" for at, text in enumerate(self.options)])
+
+    def read(self, reply: str) -> int | None:
+        return read_choice(reply, self.options)
+
+    def read_scored(self, reply: str, logprobs: Sequence[float]) -> tuple[int | None, tuple[float, ...] | None]:
+        if len(logprobs) != len(self.options):
+            raise ValueError("there must be one log-probability for each option")
+        if reply and np.logaddexp.reduce(logprobs) < math.log(LEAST_LABEL_MASS):
+            return self.read(reply), None
+        if (best := max(logprobs)) == -math.inf:
+            return None, None
+        weights = [math.exp(one - best) for one in logprobs]
+        likeliest = [option for option, one in enumerate(logprobs) if one == best]
+        written = self.read(reply) if len(likeliest) > 1 else None  # it settles a tie
+        return written if written in likeliest else likeliest[0], tuple(weight / sum(weights) for weight in weights)
+
+    def spell(self, answer: int) -> str:
+        return LETTERS[answer]
+
+    def score(self, answer: int) -> float:
+        return float(answer == self.answer)
+
+    def guess(self, draw: int) -> int:
+        return draw % len(self.options)
+
+    @classmethod
+    def chance(cls, targets: Sequence[Self]) -> list[float]:
+        return [1 / len(target.options) for target in targets]
+
 
 # Words that announce the answer. The weak ones also occur in mere discussion, so they count only without the others.
 _EXPLICIT = re.compile(
@@ -98,23 +146,9 @@ _AMBIGUOUS = -1
 _LOOKAHEAD = 80  # characters read after an announcement, beyond the longest option
 
 
-def visible(text: str) -> str | None:
-    """A reply without its think blocks, or None if one is never closed."""
-    shown = []
-    *closed, rest = _THINK_CLOSES.split(text)
-    for part in closed:  # with no opening tag, the chat template opened the block
-        shown += _THINK_OPENS.split(part, maxsplit=1)[:-1]
-    return None if _THINK_OPENS.search(rest) else "\n".join([*shown, rest])
-
-
-def _plain(text: str) -> str:
-    text = _MARKUP.sub("", unicodedata.normalize("NFKC", text).translate(_SIGNS))
-    return "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())
-
-
 @lru_cache(maxsize=4096)
 def _own_words(option: str) -> str:
-    return _plain(option).replace("\n", " ").lower().rstrip(".")
+    return plain(option).replace("\n", " ").lower().rstrip(".")
 
 
 def _without_joints(text: str) -> str:
@@ -326,7 +360,7 @@ def read_choice(reply: str, options: Sequence[str]) -> int | None:
     if (usual := _USUAL.fullmatch(reply)) and usual[1] in LETTERS[: len(options)]:
         return LETTERS.index(usual[1])
     shown = visible(reply)
-    text = _plain(shown or "")
+    text = plain(shown or "")
     if not text:
         return None
     reader = _Reader(options)

@@ -8,23 +8,39 @@ from PIL import Image
 
 import tsreason
 from tsreason.errors import InputError
-from tsreason.io.store.datasets import make_dataset
-from tsreason.records import Item, Series
-from tsreason.render.choices import Prompter, Style
+from tsreason.io.store.columns import make_dataset
+from tsreason.io.store.shards import as_one_shard
+from tsreason.options.evaluation import Style
+from tsreason.records import Channel, Item, Series, Texts, Traits
+from tsreason.records.targets.choice import Choice
+from tsreason.render import examples
 from tsreason.render.plot import plot
+from tsreason.render.questions import Prompter
+from tsreason.tasks.selection import select
 
 VALUES = np.array([1.5, -2.0, 3.0, 10.5, 7.0, 0.5, 4.0, 8.0])
 POND = Series(
-    "s", VALUES, setting="a pond's level", unit="cm", start="2024-02-27", freq="D", decimals=1, caption="Rain."
+    "s", (Channel(VALUES, unit="cm", decimals=1),), "a pond's level", "2024-02-27", "D", Texts(caption="Rain.")
 )
-TWIN = replace(POND, id="t", values=VALUES + 100, caption="A flood.")
-ITEM = Item("i", "qa", "peak", "i", ("s",), "When is the peak?", ("Early", "Late,\nvery late"), 1)
+
+
+def like_the_pond(id, values, **fields):
+    return replace(POND, id=id, channels=(replace(POND.channels[0], values=values),), **fields)
+
+
+TWIN = like_the_pond("t", VALUES + 100, texts=Texts(caption="A flood."))
+ITEM = Item("i", "qa", "peak", "i", ("s",), Choice(("Early", "Late,\nvery late"), 1), question="When is the peak?")
 PAIR = replace(ITEM, id="p", task="whatif", series_ids=("s", "t"))
 DATA = make_dataset("d", [POND, TWIN], [ITEM, PAIR])
 
 
 def prompt(item=ITEM, condition="series", data=DATA, pool=None, **style):
-    return Prompter(data, Style(**style), pool).prompt(item, condition)
+    shown = (
+        examples.choose(select(as_one_shard(pool), split="train").parts(), pool.name, [data], style["shots"])
+        if pool
+        else None
+    )
+    return Prompter(data, Style(**style), shown).prompt(item, condition)
 
 
 def test_the_default_prompt_keeps_every_value_sign_and_unit_and_ends_with_the_question():
@@ -53,7 +69,9 @@ def test_other_renderings_keep_the_unit_and_state_their_scale(rendering, expecte
 
 def test_a_long_series_is_never_thinned_or_cut():
     values = np.arange(5000) / 4
-    assert shown_numbers(prompt(data=make_dataset("d", [Series("s", values)], [ITEM])).text) == values.tolist()
+    assert (
+        shown_numbers(prompt(data=make_dataset("d", [Series("s", (Channel(values),))], [ITEM])).text) == values.tolist()
+    )
 
 
 def test_a_plot_replaces_the_numbers_and_is_absent_when_blind():
@@ -65,7 +83,7 @@ def test_a_plot_replaces_the_numbers_and_is_absent_when_blind():
 def test_a_plot_shows_a_lone_reading_between_gaps_and_treats_a_unit_as_text():
     def drawn(lone):
         values = np.r_[np.linspace(0, 1, 200), np.nan, lone, np.nan, np.linspace(0, 1, 200)]
-        return plot([values], ["Series"], [str(step) for step in range(403)], "Step", r"$\oops$")
+        return plot([[Channel(values, unit=r"$\oops$")]], ["Series"], [str(step) for step in range(403)], "Step")
 
     assert drawn(0.3) == drawn(0.3) != drawn(0.6)
 
@@ -120,10 +138,16 @@ def test_a_template_cannot_drop_the_series_see_the_key_or_leave_the_sandbox(tmp_
 
 
 def test_examples_come_from_the_train_split_vary_their_answer_and_follow_the_condition():
-    series = [replace(POND, id=f"e{n}", values=VALUES + n) for n in range(9)]
+    series = [like_the_pond(f"e{n}", VALUES + n) for n in range(9)]
     items = [
         replace(
-            ITEM, id=f"e{n}", series_ids=(f"e{n}",), question=f"Q{n}", answer=int(n == 4), split=split, evidence="So."
+            ITEM,
+            id=f"e{n}",
+            series_ids=(f"e{n}",),
+            question=f"Q{n}",
+            target=replace(ITEM.target, answer=int(n == 4)),
+            traits=Traits(split=split),
+            evidence="So.",
         )
         for n, split in enumerate(["train"] * 5 + ["test"] * 4)
     ]
@@ -133,7 +157,7 @@ def test_examples_come_from_the_train_split_vary_their_answer_and_follow_the_con
     assert "So.\nAnswer: A" in two and "So.\nAnswer: B" in two
     blind = prompt(condition="blind", shots=2, reasoning=True, **asked).text
     assert "Series" not in blind and "So." not in blind
-    with pytest.raises(InputError, match="needs 5 qa items from the train split"):
+    with pytest.raises(InputError, match=r"needs 5 qa items \(choice\) from the train split"):
         prompt(shots=5, **asked)
 
 

@@ -1,16 +1,31 @@
-"""A user's plain function, from prompt text to reply text, as a language model."""
+"""A user's own object, or plain function from prompt text to reply text, as a model."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from tsreason.errors import InputError, RunError
 from tsreason.llm.identity import identity_of, name_of
-from tsreason.llm.protocol import Reply, Request
+from tsreason.llm.protocol import LanguageModel, Model, Reply, Request
 
 MOST_FAILURES_IN_A_ROW = 10
 
 
-class FunctionModel:
+class OwnModel(Model):
+    """Its user declares abilities by the same attributes, and may leave them out."""
+
+    def __init__(self, inner: LanguageModel) -> None:
+        self.inner = inner
+        for ability in ("scores_labels", "may_think"):
+            setattr(self, ability, getattr(inner, ability, False))
+
+    def identity(self) -> dict[str, Any]:
+        return identity_of(self.inner)
+
+    def ask(self, requests: Sequence[Request]) -> Iterator[tuple[int, Reply]]:
+        return self.inner.ask(requests)
+
+
+class FunctionModel(Model):
     """Calls `function(text)`, or `function(text, images=[png, ...])` for a prompt with plots."""
 
     def __init__(self, function: Callable[..., str | None]) -> None:

@@ -1,0 +1,114 @@
+"""The options of the commands that select items or ask a model."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tsreason.errors import InputError
+from tsreason.options.groups import Group, Rule, amount, one_of, option, path, several, switch, text, whole
+from tsreason.records import Dataset
+from tsreason.records.targets.forecast import DETAILS
+
+Source = str | Path | Dataset
+
+
+@dataclass(frozen=True)
+class Selection(Group):
+    title = "Which items"
+
+    suite: str | None = text("A named suite: quick, standard or long. Or your own suite's YAML file.", "NAME")
+    data: Source | None = path("A dataset folder, a file of items, or a YAML file that names a dataset's columns.")
+    tasks: Sequence[str] | None = several("Any of etiology,qa,whatif,forecast. Default: all.")
+    split: str | None = text("Only train, validation or test. Default: every split.", "NAME")
+    limit: int | None = whole("At most this many items, in whole sets.")
+
+
+@dataclass(frozen=True)
+class Style(Group):
+    title = "How questions are written"
+
+    rendering: str = one_of(("values", "rows", "digits", "plot", "both"), "How a series is shown.", "values")
+    reasoning: bool = switch("Ask for step-by-step reasoning before the answer.")
+    shots: int = whole("Solved examples to show first, from the train split.", 0, 0, 64)
+    examples: Source | None = path("Where to take those examples from. Default: the data itself.")
+    template: str | Path | None = path("Your own Jinja template.")
+
+
+@dataclass(frozen=True)
+class Asking(Group):
+    title = "How models are asked"
+
+    conditions: Sequence[str] | None = several(
+        "Any of series,blind,caption,shuffled and, for forecasts, history,caption,placebo,swapped,text-only,blind. "
+        "Default: the first two of each."
+    )
+    detail: str = one_of(DETAILS, "The level of detail of a forecast's caption.", "numbers")
+    method: str | None = one_of(("logprob", "generate"), "Default: logprob for hf: models, otherwise generate.")
+    forecast_method: str | None = text(
+        "llmtime, llmtime-spaced, direct or guided. Default: llmtime for hf: models, otherwise direct.", "NAME"
+    )
+    samples: int | None = whole("Replies to draw for each forecast of a language model.", None, 1, 1000)
+    references: bool = switch("Add patch, and oracle on generated data, beside any forecasts.", True)
+    dry_run: bool = switch("Show the calls, tokens and cost, and ask nothing.")
+
+
+def _request_fields(pairs: list[str]) -> dict[str, Any]:
+    found = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not (name.strip() and equals):
+            raise InputError("--param takes NAME=VALUE, such as top_p=0.9.")
+        try:
+            found[name.strip()] = json.loads(value)
+        except (ValueError, RecursionError):
+            if value.lstrip().startswith(("{", "[")) or value in ("True", "False", "None"):
+                raise InputError(f"The value of --param {name} is not valid JSON.") from None
+            found[name.strip()] = value
+    return found
+
+
+_PARAM = Rule("openai: another request field.", list[str], metavar="NAME=JSON", parse=_request_fields, flag="--param")
+
+
+@dataclass(frozen=True)
+class Backend(Group):
+    """Each back end takes the options that are its own."""
+
+    title = "The language model's back end"
+
+    max_tokens: int | None = whole("The longest reply.")
+    temperature: float | None = amount("Default: greedy for hf:, the server's own for openai:.", low=0)
+    base_url: str | None = text("openai: another server, such as http://localhost:8000/v1.", "URL")
+    api_key_env: str | None = text("openai: the variable that holds the key.", "NAME")
+    reasoning_effort: str | None = text("openai: sent as it stands, such as low or high.")
+    params: Mapping[str, Any] | None = option(_PARAM)
+    concurrency: int = whole("openai: the most calls in flight.", 64, 1, 1024)
+    rate_limit: float | None = amount("openai: the most requests a minute.")
+    timeout: float = amount("openai: seconds to wait for a reply.", 600)
+    retries: int = whole("openai: further tries before a call counts as failed.", 5, 0)
+    batch: bool = switch("openai: use the Batch API.")
+    device: str | None = text("hf: cpu, mps, cuda:N, or auto to spread over every GPU.", "NAME")
+    dtype: str | None = text("hf: float32, bfloat16 or float16.", "NAME")
+    revision: str | None = text("hf: a branch, tag or commit.", "NAME")
+    trust_remote_code: bool = switch("hf: run the model's own code.")
+    batch_tokens: int | None = whole("hf: the most tokens whose keys and values are held at once.")
+    context: int | None = whole("hf: the context length, if not the one that the model states.")
+    thinking: bool | None = switch("hf: the chat template's switch.", None)
+
+
+@dataclass(frozen=True)
+class Spending(Group):
+    title = "The budget, for openai: models"
+
+    price: Sequence[float | str] | None = several("The price of a million tokens.", "IN,OUT[,CACHED]")
+    budget: float | None = amount("Stop before the run costs more than this.")
+    token_budget: int | None = whole("Stop before the run uses more tokens than this.")
+
+
+# Options that would have no effect on a command, which therefore refuses them.
+NOT_IN_A_PROMPT = ("method", "samples", "references", "dry_run")
+NOT_IN_AN_EXPORT = (*NOT_IN_A_PROMPT, "detail", "forecast_method", "reasoning", "shots", "examples", "template")
+NOT_IN_AN_AUDIT = ("conditions", "detail", "forecast_method", "samples", "references", "dry_run")
+NOT_IN_A_BACKTEST = ("detail", "method")

@@ -1,0 +1,130 @@
+"""What a group of options is, and the sorts of option that it can hold."""
+
+import math
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from tsreason.errors import InputError, require_known
+
+Check = Callable[[str, Any], Any]  # from an option's flag and a given value to the value that is kept
+
+
+@dataclass(frozen=True)
+class Rule:
+    help: str
+    kind: Any = str  # what the command line reads
+    check: Check = lambda flag, value: value
+    metavar: str | None = None
+    parse: Callable[[Any], Any] = lambda typed: typed  # from what was typed to what Python would be given
+    flag: str = ""  # if it is not made from the name
+
+
+def flag_of(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+@dataclass(frozen=True)
+class Group:
+    """Options that travel together. They are checked when the group is made, and None stands for the default."""
+
+    title: ClassVar[str]
+
+    def __post_init__(self) -> None:
+        for one in fields(self):
+            given = getattr(self, one.name)
+            kept = one.default if given is None else one.metadata["rule"].check(flag_of(one.name), given)
+            object.__setattr__(self, one.name, kept)
+
+    @classmethod
+    def own(cls, options: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of a caller's options that belong to this group."""
+        return {one.name: options[one.name] for one in fields(cls) if one.name in options}
+
+    @classmethod
+    def among(cls, options: Mapping[str, Any]) -> Self:
+        return cls(**cls.own(options))
+
+    @classmethod
+    def checked(cls, **options: Any) -> Self:
+        require_options(options, cls)
+        return cls(**options)
+
+
+def require_options(options: Iterable[str], *groups: type[Group], without: Collection[str] = ()) -> None:
+    """Refuse a name that none of these groups has."""
+    known = [one.name for group in groups for one in fields(group) if one.name not in without]
+    for name in options:
+        require_known("option", name, known)
+
+
+def option(rule: Rule, default: Any = None) -> Any:
+    return field(default=default, metadata={"rule": rule})
+
+
+def commas(typed: str) -> list[str]:
+    return [part.strip() for part in typed.split(",") if part.strip()]
+
+
+def whole_number(what: str, number: Any, low: int = 1, high: float = math.inf) -> int:
+    if isinstance(number, str) and number.strip().isdecimal():  # as a YAML file may quote it
+        number = int(number)
+    if isinstance(number, bool) or not isinstance(number, Integral) or not low <= int(number) <= high:
+        limits = f" from {low:,} to {high:,}" if high < math.inf else f", {low:,} or more"
+        raise InputError(f"{what} must be a whole number{limits}, not {number!r}.")
+    return int(number)
+
+
+def whole(help: str, default: int | None = None, low: int = 1, high: float = math.inf) -> Any:
+    return option(Rule(help, int, lambda flag, value: whole_number(flag, value, low, high)), default)
+
+
+def amount(help: str, default: float | None = None, low: float | None = None, high: float = math.inf) -> Any:
+    """A finite number. With no `low`, it must be above zero."""
+
+    def check(flag: str, value: Any) -> float:
+        is_number = isinstance(value, Real) and math.isfinite(value)
+        if not (is_number and (value > 0 if low is None else value >= low) and value <= high):
+            limits = " above zero" if low is None else f" of {low:g} or more" if low > -math.inf else " that is finite"
+            limits += f" and at most {high:,.10g}" if high < math.inf else ""
+            raise InputError(f"{flag} must be a number{limits}, not {value!r}.")
+        return value if isinstance(value, int) else float(value)
+
+    return option(Rule(help, float, check), default)
+
+
+def switch(help: str, default: bool | None = False) -> Any:
+    def check(flag: str, value: Any) -> bool:
+        if value not in (True, False):
+            raise InputError(f"{flag} must be True or False, not {value!r}.")
+        return bool(value)
+
+    return option(Rule(help, bool, check), default)
+
+
+def text(help: str, metavar: str = "TEXT", default: str | None = None) -> Any:
+    return option(Rule(help, metavar=metavar), default)
+
+
+def one_of(choices: Collection[str], help: str, default: str | None = None) -> Any:
+    def check(flag: str, value: Any) -> str:
+        require_known(flag.removeprefix("--").replace("-", " "), str(value), choices)
+        return str(value)
+
+    return option(Rule(help, check=check, metavar="|".join(choices)), default)
+
+
+def several(help: str, metavar: str = "NAMES") -> Any:
+    """Typed with commas. Python takes that text too, or a list, or one value."""
+
+    def check(flag: str, given: Any) -> tuple[Any, ...]:
+        return tuple(commas(given) if isinstance(given, str) else given if isinstance(given, Iterable) else [given])
+
+    return option(Rule(help, check=check, metavar=metavar))
+
+
+def path(help: str) -> Any:
+    """Python may give the data itself in its place."""
+    return option(Rule(help, Path))

@@ -1,0 +1,96 @@
+"""From a question and a condition to its prompt."""
+
+import hashlib
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from tsreason.errors import InputError
+from tsreason.options.evaluation import Style
+from tsreason.records import Dataset, Item, Prompt
+from tsreason.records.messages import Image
+from tsreason.records.targets.target import Question
+from tsreason.render.conditions import Shown, show
+from tsreason.render.examples import Examples
+from tsreason.render.templates import UserTemplate, render
+
+_GAP = "\0"  # stands for any question, to find where a template first depends on it
+
+
+def _checked(template: UserTemplate, style: Style, data: Dataset) -> UserTemplate:
+    needs = [("shown", "series"), ("question",), ("options", "choices"), *([("examples",)] if style.shots else [])]
+    if not all(item.target.options for item in data.having(Question).values()):
+        needs += [("form",), ("options",)]  # what an open question wants for an answer
+    for names in needs:
+        if template.variables.isdisjoint(names):
+            choices = " or ".join(f"`{name}`" for name in names)
+            raise InputError(f"The template {template.path} never uses {choices}, so the model would not see it.")
+    return template
+
+
+class Prompter:
+    """Writes the prompts of one dataset in one style. Prompts about one series share one prefix string."""
+
+    def __init__(self, data: Dataset, style: Style, examples: Examples | None = None) -> None:
+        self.data, self.style, self._examples = data, style, examples or {}
+        self._template = _checked(UserTemplate(Path(style.template)), style, data) if style.template else None
+        self._fill = self._template.render if self._template else partial(render, "choice.j2")
+        self._worked: dict[tuple[str, str, str], tuple[list[dict[str, str]], list[Image]]] = {}
+        self._shown: dict[tuple[tuple[str, ...], bool, str], Shown] = {}
+        self._prefixes: dict[tuple[Shown, str, str], str] = {}
+
+    def settings(self) -> dict[str, Any]:
+        """JSON for the style, with the template by its content."""
+        settings = {"rendering": self.style.rendering, "reasoning": self.style.reasoning, "shots": self.style.shots}
+        if self._template:
+            settings["template"] = hashlib.sha256(self._template.source.encode()).hexdigest()[:12]
+        return settings
+
+    def shown(self, item: Item[Question], condition: str) -> Shown:
+        key = item.series_ids, item.bare, condition
+        if key not in self._shown:
+            image_number = self.style.shots + 1 if self.style.shots else 0
+            self._shown[key] = show(self.data.series_of(item), item.bare, condition, self.style.rendering, image_number)
+        return self._shown[key]
+
+    def _worked_examples(self, task: str, sort: str, condition: str) -> tuple[list[dict[str, str]], list[Image]]:
+        """The examples under the same condition as the question, and their images."""
+        if (task, sort, condition) not in self._worked:
+            worked, images = self._worked[task, sort, condition] = [], []
+            for number, (item, series) in enumerate(self._examples.get((task, sort), ()), start=1):
+                shown = show(series, item.bare, condition, self.style.rendering, number)
+                evidence = item.evidence if condition == "series" else ""  # it cites what the other conditions hide
+                texts = {"question": item.question, "options": item.target.instruction}
+                worked.append({"shown": shown.text, "evidence": evidence, "answer": item.target.right_reply, **texts})
+                images += shown.images
+        return self._worked[task, sort, condition]
+
+    def prompt(self, item: Item[Question], condition: str) -> Prompt:
+        shown, target = self.shown(item, condition), item.target
+        worked, images = self._worked_examples(item.task, target.sort, condition)
+        # Only text goes in, so that no template can reach the key, or the series under `blind`.
+        fill = partial(
+            self._fill,
+            shown=shown.text,
+            setting=shown.setting,
+            series=shown.series,
+            caption=shown.caption,
+            form=target.form,
+            examples=worked,
+            reasoning=self.style.reasoning,
+            task=item.task,
+            condition=condition,
+        )
+        choices = list(zip(target.labels, target.options, strict=True))
+        text = fill(question=item.question, options=target.instruction, choices=choices)
+        if self._template and not (shown.series in text and shown.caption in text):
+            hidden = "series" if shown.series else "caption"
+            raise InputError(
+                f"The template {self._template.path} leaves out `{hidden}` under the {condition} condition."
+            )
+        if (key := (shown, item.task, target.sort)) not in self._prefixes:
+            before = fill(question=_GAP, options=_GAP, choices=[(_GAP, _GAP)] * len(choices)).partition(_GAP)[0]
+            self._prefixes[key] = "".join(before.rpartition("\n")[:2])
+        # A user's template may begin otherwise for some questions.
+        prefix = self._prefixes[key] if text.startswith(self._prefixes[key]) else ""
+        return Prompt.of(prefix, text[len(prefix) :], *images, *shown.images, *shown.readings)
