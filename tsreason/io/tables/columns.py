@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from tsreason.errors import InputError, require_known
 from tsreason.io.tables.parsing import dates
-from tsreason.io.tables.parsing.cells import Cells
+from tsreason.io.tables.parsing.cells import Cells, distinct
 from tsreason.io.tables.parsing.numerals import read_numbers
 from tsreason.io.tables.parsing.spellings import MONTHS, key, plain
 from tsreason.io.tables.timing.steps import HOUR, MINUTE, Ints
@@ -125,10 +125,17 @@ def _part(cells: Cells, name: str) -> Floats:
     """A year, month, day or hour as a number."""
     if cells.kind(name) != "text":
         return read_numbers(cells, name)[0]
-    coded = cells.texts(name).dictionary_encode()
+    spellings, codes = distinct(cells.texts(name))
     spelled = MONTHS | {f"q{number}": number for number in range(1, 5)}
-    numbers = [spelled.get(plain(text).rstrip("."), 0) for text in coded.dictionary.to_pylist()]
-    return np.array(numbers, dtype=np.float64)[coded.indices.to_numpy()]
+    return np.array([spelled.get(plain(text).rstrip("."), 0) for text in spellings], dtype=np.float64)[codes]
+
+
+def _clock_columns(cells: Cells, options: TableOptions, names: Sequence[str]) -> list[str]:
+    """Other columns that give the time of day. "time" must be text such as 14:30, and minutes alone will not do."""
+    wanted = _CLOCK_NAMES.keys() - {key(name) for name in options.target or ()}
+    found = [name for name in cells.columns if key(name) in wanted and name not in names]
+    found = [name for name in found if _CLOCK_NAMES[key(name)] or cells.kind(name) == "text"]
+    return found if any(key(name) != "minute" for name in found) else []
 
 
 def read_times(cells: Cells, names: list[str], options: TableOptions) -> pd.DatetimeIndex | Floats:
@@ -150,27 +157,22 @@ def read_times(cells: Cells, names: list[str], options: TableOptions) -> pd.Date
     elif cells.kind(first) == "number":
         numbers = read_numbers(cells, first, options.decimal)[0]
         times = dates.from_numbers(cells, first, numbers, key(first) not in _COUNTER_NAMES)
-        if times is None or (
-            key(first) in ("ds", *STEP_NAMES) and np.isin(numbers, np.arange(10_000)).all()
-        ):  # steps, not years
+        steps_not_years = key(first) in ("ds", *STEP_NAMES) and np.isin(numbers, np.arange(10_000)).all()
+        if times is None or steps_not_years:
             if rest:
                 raise InputError(f"{cells.name}: column {first!r} holds no dates, so --time takes only that column.")
             return numbers
     else:
         times = dates.read_dates(cells, first, options.date_order)
     if options.time is None and times.dropna().is_normalized and times.has_duplicates:
-        targets = {key(name) for name in options.target or ()}
-        rest = [name for name in cells.columns if key(name) in _CLOCK_NAMES.keys() - targets and name not in names]
-        rest = [name for name in rest if _CLOCK_NAMES[key(name)] or cells.kind(name) == "text"]
-        rest = rest if any(_CLOCK_NAMES[key(name)] != MINUTE for name in rest) else []
+        rest = _clock_columns(cells, options, names)
         names += rest
     for name in rest:
         if cells.kind(name) == "text":
             clock = dates.read_clock(cells, name, cells.texts(name))[0].astype(np.float64)
         else:
             clock = _part(cells, name) * (_CLOCK_NAMES.get(key(name)) or HOUR)
-        if (outside := ~((clock >= 0) & (clock <= 24 * HOUR))).any():
-            raise InputError(f"{cells.at(int(outside.argmax()), name)} is not a time of day. Check --time.")
+        cells.refuse(~((clock >= 0) & (clock <= 24 * HOUR)), name, "is not a time of day. Check --time.")
         times = times + np.rint(clock).astype("timedelta64[us]")
     return times
 
@@ -191,14 +193,14 @@ def id_columns(cells: Cells, options: TableOptions, free: Sequence[str], when: n
         return [cells.find(name) for name in options.id]
     rows = len(cells.rows)
 
-    def distinct(name: str) -> int:
+    def count(name: str) -> int:
         return pc.count_distinct(cells.columns[name]).as_py()
 
     usual = named(free, ID_NAMES)
-    if usual and (key(usual) != "id" or distinct(usual) < rows):  # an `id` that never repeats numbers the rows
+    if usual and (key(usual) != "id" or count(usual) < rows):  # an `id` that never repeats numbers the rows
         return [usual]
     labels = [name for name in free[:40] if cells.kind(name) == "text" or _ID_LIKE.fullmatch(name)]
-    labels = [name for name in labels if 1 < distinct(name) <= rows / 2]
+    labels = [name for name in labels if 1 < count(name) <= rows / 2]
     if when is None:
         if labels:
             raise InputError(

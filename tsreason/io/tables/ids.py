@@ -47,11 +47,6 @@ class Names:
         return alike[0] if alike else None
 
 
-def _has_variants(cells: Cells, column: str) -> bool:
-    spellings = cells.texts(column).unique().to_pylist()
-    return len(set(map(folded, spellings))) < len(spellings)
-
-
 def _are_one_series(spellings: Sequence[Ints], when: np.ndarray | None) -> bool:
     """`spellings` holds the rows of each way to write a name, the commonest first."""
     if when is None:  # only its rarity can show a spelling to be a slip
@@ -64,7 +59,7 @@ def _are_one_series(spellings: Sequence[Ints], when: np.ndarray | None) -> bool:
 
 def unify_spellings(cells: Cells, ids: Sequence[str], when: np.ndarray | None) -> None:
     """Respell ids that differ only in case or spacing in the commonest way, unless their rows clash in time."""
-    if not any(_has_variants(cells, column) for column in ids):
+    if all(len(set(map(folded, names))) == len(names) for names in map(cells.spellings, ids)):
         return
     series = columns.group(cells, ids)
     rows_of = list(pd.Series(series).groupby(series).indices.values())

@@ -96,6 +96,10 @@ class Layout:
             steps[slots] = np.bincount(slots, values)[slots] / (np.bincount(slots)[slots] if combine == "mean" else 1)
         return steps
 
+    def counts(self, values: Floats) -> Ints:
+        """How many readings a column has in each step."""
+        return np.bincount(self.slots[~np.isnan(values[self.rows.order])], minlength=self.starts[-1])
+
     def latest_rows(self) -> Ints:
         """For each step, its row or, in a gap, the row before."""
         latest = np.zeros(self.starts[-1], dtype=np.int64)
@@ -143,11 +147,8 @@ def _in_order(rows: Rows, season: int | None) -> Layout:
     reaches = np.maximum.reduceat((positions + 1) * rows.read, rows.bounds[:-1])
     layout = _end_to_end(rows, positions, reaches, season)
     blank = int(np.ptp(rows.cells.rows)) + 1 - len(rows.order)
-    if len(rows.names) == 1 and blank > 0:
-        return replace(
-            layout, notes=[f"Blank rows were skipped: {blank:,}. Write NA in one that is a missing reading."]
-        )
-    return layout
+    remark = f"Blank rows were skipped: {blank:,}. Write NA in one that is a missing reading."
+    return replace(layout, notes=[remark]) if len(rows.names) == 1 and blank > 0 else layout
 
 
 def _numbered(rows: Rows, options: TableOptions, season: int | None) -> Layout:

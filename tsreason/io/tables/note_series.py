@@ -73,7 +73,7 @@ def _sounds_like_series(column: str, table: Table) -> bool:
 
 def _naming_of(cells: Cells, column: str, table: Table, namings: Sequence[Naming], expected: bool) -> Naming | None:
     """The naming whose names a column holds. Where several fit, the column's own name decides."""
-    values = cells.texts(column).unique().to_pylist()
+    values = cells.spellings(column)
     hits = [naming.hits(values, expected) for naming in namings]
     for at, id in enumerate(table.id_columns):
         if hits[at] and _stem(id) in key(column):
@@ -87,7 +87,7 @@ def _naming_of(cells: Cells, column: str, table: Table, namings: Sequence[Naming
 
 def _constant_naming(cells: Cells, column: str, table: Table) -> Naming | None:
     """A table of one shop has no id for it, but may name it in every row. Notes on other shops are then not its own."""
-    values = cells.texts(column).unique().to_pylist()
+    values = cells.spellings(column)
     for name, value in table.constants.items():
         naming = Naming((value, series) for series in table.id_parts)
         if _stem(name) == _stem(column) or (_sounds_like_series(name, table) and naming.hits(values, expected=True)):
@@ -107,7 +107,7 @@ def _without_chance_matches(cells: Cells, table: Table, found: dict[str, Naming]
     """A priority from 1 to 3 matches shops 1 to 3 by chance, and an author may be called as a shop is."""
     sure = {}
     for column, naming in found.items():
-        values = cells.texts(column).unique().to_pylist()
+        values = cells.spellings(column)
         mostly_ids = len(found) == 1 or 2 * naming.hits(values) >= len(values)
         if _sounds_like_series(column, table) or (cells.kind(column) == "text" and mostly_ids):
             sure[column] = naming
@@ -131,7 +131,7 @@ def series_columns(cells: Cells, table: Table, free: Sequence[str], given: Seque
         if naming := naming or (_constant_naming(cells, column, table) if expected else None):
             found[column] = naming
         elif expected:
-            named = [cell for cell in cells.texts(column).unique().to_pylist() if namings[0].split(cell)]
+            named = [cell for cell in cells.spellings(column) if namings[0].split(cell)]
             # Notes on one shop, with a table of one unnamed series, need no matching.
             if len(named) > (1 if len(table.histories) == 1 and not table.id_columns else 0):
                 unmatched.append(_unmatched(cells, column, table, named))

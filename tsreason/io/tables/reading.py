@@ -22,7 +22,7 @@ from tsreason.io.tables.parsing.numerals import read_numbers
 from tsreason.io.tables.parsing.spellings import key
 from tsreason.io.tables.remedies import with_remedy
 from tsreason.io.tables.row_series import long_form
-from tsreason.io.tables.timing.filled_means import filled_means, rows_due
+from tsreason.io.tables.timing.filled_means import filled_means
 from tsreason.io.tables.timing.frequency import MAX_LENGTH, Uneven, spell
 from tsreason.io.tables.timing.part_periods import doubtful_ends, part_steps, thin_sums
 from tsreason.io.tables.timing.steps import WEEK, Ints, Step
@@ -72,28 +72,27 @@ def _covariate(cells: Cells, name: str, options: TableOptions) -> Any:
     return labels.remove_categories([label for label in labels.categories if label in ("", *options.missing)])
 
 
+def _covariates(cells: Cells, names: Sequence[str], rows: Ints, options: TableOptions) -> pd.DataFrame | None:
+    if not names:
+        return None
+    return pd.DataFrame({name: _covariate(cells, name, options)[rows] for name in map(cells.find, names)})
+
+
 def _frames(cells: Cells, options: TableOptions, layout: Layout) -> list[pd.DataFrame | None]:
     """The known and the observed covariates at every step. In a gap, the known ones keep their last value."""
     if not (options.known or options.observed):
         return [None, None]
     rows = layout.latest_rows()
-    known, observed = (
-        pd.DataFrame({name: _covariate(cells, name, options)[rows] for name in map(cells.find, names)})
-        if names
-        else None
-        for names in (options.known, options.observed)
-    )
+    known, observed = (_covariates(cells, names, rows, options) for names in (options.known, options.observed))
     if observed is not None:
         observed.loc[~np.isin(np.arange(len(rows)), layout.slots)] = np.nan
     return [known, observed]
 
 
 def _statics(cells: Cells, options: TableOptions, layout: Layout, names: Sequence[str]) -> list[dict[str, Any]]:
-    if not options.static:
+    frame = _covariates(cells, options.static, layout.rows.order, options)
+    if frame is None:
         return [{} for _ in names]
-    frame = pd.DataFrame(
-        {name: _covariate(cells, name, options)[layout.rows.order] for name in map(cells.find, options.static)}
-    )
     by_series = frame.groupby(np.searchsorted(layout.starts, layout.slots, side="right") - 1)
     changing = np.argwhere(by_series.nunique().to_numpy() > 1)
     if len(changing):
@@ -103,6 +102,10 @@ def _statics(cells: Cells, options: TableOptions, layout: Layout, names: Sequenc
             "Give it with --known or --observed."
         )
     return by_series.first().to_dict("records")
+
+
+def _cut(frame: pd.DataFrame | None, steps: slice) -> pd.DataFrame | None:
+    return None if frame is None else frame.iloc[steps].reset_index(drop=True)
 
 
 def _trimmed(history: History, reach: int, options: TableOptions) -> tuple[History, int] | None:
@@ -118,10 +121,7 @@ def _trimmed(history: History, reach: int, options: TableOptions) -> tuple[Histo
         raise InputError(f"Series {history.id!r} has {len(values):,} steps, and the limit is {MAX_LENGTH:,}.")
     if len(values) < len(history.values):
         index = None if index is None else index[first:end]
-        known, observed = (
-            None if frame is None else frame.iloc[first:stop].reset_index(drop=True)
-            for frame, stop in ((covariates.known, None), (covariates.observed, end))
-        )
+        known, observed = _cut(covariates.known, slice(first, None)), _cut(covariates.observed, slice(first, end))
         covariates = Covariates(known, observed, covariates.static)
     if options.fill is not None:
         values = np.nan_to_num(values, nan=options.fill)
@@ -184,19 +184,6 @@ def _roles(cells: Cells, options: TableOptions) -> tuple[list[str], Any, list[st
     return time, times, ids, columns.target_columns(cells, options, [name for name in free if name not in taken])
 
 
-def _step_values(
-    layout: Layout, readings: Mapping[str, Floats], options: TableOptions
-) -> tuple[dict[str, Floats], list[str]]:
-    """Each target's value at each step, and remarks on them."""
-    if layout.period is None or options.combine != "mean" or options.fill is None:
-        return {name: layout.spread(values, options.combine) for name, values in readings.items()}, []
-    due, steps, remarks = rows_due(layout, layout.period), {}, []
-    for name, values in readings.items():
-        steps[name], said = filled_means(layout, values, due, options.fill)
-        remarks += said
-    return steps, remarks
-
-
 def _part_remark(lost: Mapping[str, Sequence[pd.Timestamp]], count: int) -> str:
     """Which of `count` series lost which part periods."""
     losers = defaultdict(list)
@@ -234,7 +221,10 @@ def _whole_series(
     """Every series without its part periods, and remarks on them. `numbers` holds each target's values and unit."""
     cells, names, targets = layout.rows.cells, layout.rows.names, list(numbers)
     readings = {name: values for name, (values, _) in numbers.items()}
-    steps, notes = _step_values(layout, readings, options)
+    if layout.period and options.combine == "mean" and options.fill is not None:
+        steps, notes = filled_means(layout, layout.period, readings, options.fill)
+    else:
+        steps, notes = {name: layout.spread(values, options.combine) for name, values in readings.items()}, []
     parts = {name: part_steps(layout, values, options) for name, values in readings.items()}
     for name, values in readings.items():
         steps[name][parts[name]] = np.nan
@@ -247,7 +237,7 @@ def _whole_series(
     whole, lost_steps = [], {}
     for at, name in enumerate(names):
         span, reach = slice(starts[at], starts[at + 1]), int(layout.reaches[at])
-        known, observed = (None if frame is None else frame.iloc[span].reset_index(drop=True) for frame in frames)
+        known, observed = (_cut(frame, span) for frame in frames)
         for target, values in steps.items():
             label = target if not has_ids else name if len(targets) == 1 else f"{name}/{target}"
             own_parts = id_parts[at] if has_ids and len(targets) == 1 else (*id_parts[at], target)

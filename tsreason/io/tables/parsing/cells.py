@@ -43,6 +43,11 @@ class Cells:
         shown = value if len(value) <= 40 else value[:40] + "..."
         return f"{self.name}, row {self.rows[position]}: {shown!r} in column {column!r}"
 
+    def refuse(self, bad: np.ndarray, column: str, why: str) -> None:
+        """Raise an error about a column's first `bad` cell, if it has one."""
+        if bad.any():
+            raise InputError(f"{self.at(int(bad.argmax()), column)} {why}")
+
     def find(self, wanted: str) -> str:
         """The column that the user means by `wanted`."""
         same = [wanted] if wanted in self.columns else [name for name in self.columns if key(name) == key(wanted)]
@@ -69,9 +74,18 @@ class Cells:
         column = self.columns[name].cast(pa.string()).fill_null("")
         if pc.all(pc.string_is_ascii(column)).as_py():
             return column
-        coded = column.dictionary_encode()
-        tidy = [re.sub(r"[^\S\t\n]", " ", unicodedata.normalize("NFC", text)) for text in coded.dictionary.to_pylist()]
-        return pa.array(tidy).take(coded.indices)
+        spellings, codes = distinct(column)
+        return pa.array([re.sub(r"[^\S\t\n]", " ", unicodedata.normalize("NFC", one)) for one in spellings]).take(codes)
+
+    def spellings(self, name: str) -> list[str]:
+        """A column's `texts`, each once."""
+        return self.texts(name).unique().to_pylist()
+
+
+def distinct(texts: pa.Array) -> tuple[list[str], np.ndarray]:
+    """Each spelling once, and which of them each cell has. A long table repeats few names, dates and times."""
+    coded = texts.dictionary_encode()
+    return coded.dictionary.to_pylist(), coded.indices.to_numpy()
 
 
 def _require_size(name: str, rows: int, columns: int) -> None:
@@ -139,31 +153,32 @@ def _split(name: str, text: str, separator: str, rows: int | None = None) -> lis
     return found
 
 
+def _split_by_arrow(text: str, separator: str, skipped: list[list[str]], width: int) -> list[pa.Array] | None:
+    """The columns below `skipped`. Arrow is ten times as fast as `csv`, but needs even rows and tidy quotes."""
+    quoted = '"' in text
+    untidy = quoted and (text.count('"') % 2 or f'{separator} "' in text)
+    if untidy or any("\n" in cell for row in skipped for cell in row):
+        return None
+    names = list(map(str, range(width)))
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(text.encode()),
+            pyarrow.csv.ReadOptions(column_names=names, skip_rows=len(skipped), block_size=MAX_ROW_CHARACTERS),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return [column.combine_chunks() for column in table.columns]
+
+
 def _delimited(name: str, text: str, separator: str, hints: Collection[str]) -> Cells:
     head = [[cell.strip() for cell in row] for row in _split(name, text, separator, HEAD_ROWS)]
-    if not any(map(any, head)):
-        raise InputError(f"{name} has no table in its first {HEAD_ROWS} rows.")
-    header, start = find_header(head, hints)
+    header, start = find_header(name, head, hints)
     width = len(head[start if header is None else header])
     _require_size(name, text.count("\n"), width)
-    body = None
-    # Arrow is ten times as fast as `csv`, but reads only even rows with tidy quotes.
-    quoted = '"' in text
-    tidy = not quoted or (text.count('"') % 2 == 0 and f'{separator} "' not in text)
-    if tidy and "\n" not in "".join(map("".join, head[:start])):
-        names = list(map(str, range(width)))
-        try:
-            table = pyarrow.csv.read_csv(
-                pa.BufferReader(text.encode()),
-                pyarrow.csv.ReadOptions(column_names=names, skip_rows=start, block_size=MAX_ROW_CHARACTERS),
-                pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False),
-                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-            )
-            body = [column.combine_chunks() for column in table.columns]
-        except pa.ArrowInvalid:
-            pass
-    if body is None:
-        body = _transposed(name, _split(name, text, separator)[start:])
+    body = _split_by_arrow(text, separator, head[:start], width)
+    body = body or _transposed(name, _split(name, text, separator)[start:])
     if separator == "," and header is not None:
         named = max(position for position, title in enumerate(head[header]) if title) + 1
         spilled = pc.index(pc.match_substring_regex(body[named], r"^\d"), True).as_py() if body[named:] else -1
@@ -221,9 +236,7 @@ def _read_workbook(path: Path, sheet: str | None, hints: Collection[str]) -> Cel
     _require_size(str(path), sheets[0].height, sheets[0].width)
     rows = [list(map(_spelled, row)) for row in sheets[0].to_python(skip_empty_area=False)]
     head = rows[:HEAD_ROWS]
-    if not any(map(any, head)):
-        raise InputError(f"{path} has no table in its first {HEAD_ROWS} rows.")
-    header, start = find_header(head, hints)
+    header, start = find_header(str(path), head, hints)
     return _table(str(path), head, header, start, _transposed(str(path), rows[start:]), ",")
 
 

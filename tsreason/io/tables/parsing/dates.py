@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tsreason.errors import InputError
-from tsreason.io.tables.parsing.cells import Cells
+from tsreason.io.tables.parsing.cells import Cells, distinct
 from tsreason.io.tables.parsing.spellings import DATE_AND_TIME, MISSING, MONTHS, TIME, date_parts, plain
 from tsreason.io.tables.timing.frequency import place, spell
 from tsreason.io.tables.timing.steps import DAY, HOUR, MINUTE, SECOND, Ints, find_step
@@ -75,10 +75,9 @@ def _time(text: str) -> tuple[int, int]:
     return hour * HOUR + minute * MINUTE + round(second * SECOND), offset
 
 
-def _distinct(texts: pa.Array) -> tuple[list[str], Ints]:
-    """Each spelling once, and which of them each cell has. A long table repeats few dates and times."""
-    coded = texts.dictionary_encode()
-    return coded.dictionary.to_pylist(), coded.indices.to_numpy()
+def _index(clock: Ints | Floats) -> pd.DatetimeIndex:
+    """Clock readings as timestamps, with NaT for `NAT` or NaN."""
+    return pd.DatetimeIndex(clock.astype("datetime64[us]"))
 
 
 def _evenness(days: Ints) -> float:
@@ -87,28 +86,28 @@ def _evenness(days: Ints) -> float:
     if find_step(days) is None:
         return 0.0
     try:
-        return len(days) / len(place(pd.DatetimeIndex(days.view("M8[us]")), np.array([0, len(days)]), [""])[0].index)
+        return len(days) / len(place(_index(days), np.array([0, len(days)]), [""])[0].index)
     except InputError:
         return 0.0
 
 
 def _read_days(cells: Cells, name: str, texts: pa.Array, order: str | None, regular: bool) -> Ints:
-    spellings, codes = _distinct(texts)
+    spellings, codes = distinct(texts)
     parts = [date_parts(text) for text in spellings]
     wanted = np.array([text.lower() not in MISSING for text in spellings])
-    unordered = next((at for at, one in enumerate(parts) if one and "first" in one), None)
+    unordered = any(one and "first" in one for one in parts)
 
     def cell(at: int) -> str:
         return cells.at(int((codes == at).argmax()), name)
 
-    orders: Sequence[str] = [order] if order else DATE_ORDERS if unordered is not None else ["ymd"]
+    orders: Sequence[str] = [order] if order else DATE_ORDERS if unordered else ["ymd"]
     readings = {one: np.array([_day(part, one) for part in parts]) for one in orders}
     valid = {one: days for one, days in readings.items() if not (wanted & (days == NAT)).any()}
     if not valid:
         best = min(readings, key=lambda one: (readings[one] == NAT).sum())
         at = int((wanted & (readings[best] == NAT)).argmax())
-        hint = f" in the order {best}, which the other dates have" if "first" in (parts[at] or ()) else ""
-        hint = f" in the order {order}" if hint and order else hint
+        whose = "" if order else ", which the other dates have"
+        hint = f" in the order {best}{whose}" if "first" in (parts[at] or ()) else ""
         raise InputError(
             f"{cell(at)} is not a date{hint}. Write it like 2024-01-31, or name another column with --time."
         )
@@ -131,18 +130,11 @@ def _read_days(cells: Cells, name: str, texts: pa.Array, order: str | None, regu
 
 def read_clock(cells: Cells, name: str, texts: pa.Array) -> tuple[Ints, Ints]:
     """Times of day, and their offsets from UTC (`NAT` where there is none)."""
-    spellings, codes = _distinct(texts)
+    spellings, codes = distinct(texts)
     clock, offsets = np.array([_time(text) for text in spellings]).T[:, codes]
-    if (clock == NAT).any():
-        raise InputError(
-            f"{cells.at(int((clock == NAT).argmax()), name)} has a time or a zone that cannot be read. "
-            "Write it like 14:30, or 14:30:00+01:00."
-        )
+    advice = "Write it like 14:30, or 14:30:00+01:00."
+    cells.refuse(clock == NAT, name, f"has a time or a zone that cannot be read. {advice}")
     return clock, offsets
-
-
-def _index(clock: Ints) -> pd.DatetimeIndex:
-    return pd.DatetimeIndex(clock.view("datetime64[us]"))
 
 
 def _parsed(cells: Cells, name: str, order: str | None, regular: bool) -> pd.DatetimeIndex:
@@ -161,8 +153,7 @@ def _parsed(cells: Cells, name: str, order: str | None, regular: bool) -> pd.Dat
     zoned = offsets != NAT
     if not zoned.any():
         return _index(local)
-    if (present & ~zoned).any():
-        raise InputError(f"{cells.at(int((present & ~zoned).argmax()), name)} has no time zone, and other rows have.")
+    cells.refuse(present & ~zoned, name, "has no time zone, and other rows have.")
     if np.ptp(offsets[present]) and not np.ptp(clock[present]):  # the same local time, summer and winter
         return _index(local)
     instants = np.where(present, local - offsets, NAT)
@@ -174,8 +165,8 @@ def read_dates(cells: Cells, name: str, order: str | None = None, regular: bool 
     """A column of dates, with NaT for an empty cell. `regular` says that they should be evenly spaced."""
     times = _parsed(cells, name, order, regular)
     # Databases write 0001-01-01 and 9999-12-31 for "no date".
-    if (outside := (times.asi8 != NAT) & ((times.asi8 < _EARLIEST) | (times.asi8 >= _LATEST))).any():
-        raise InputError(f"{cells.at(int(outside.argmax()), name)} is not between the years 1000 and 2999.")
+    outside = (times.asi8 != NAT) & ((times.asi8 < _EARLIEST) | (times.asi8 >= _LATEST))
+    cells.refuse(outside, name, "is not between the years 1000 and 2999.")
     return times
 
 
@@ -188,8 +179,7 @@ def from_parts(cells: Cells, name: str, year: Floats, month: Floats | int, day: 
     months = ((years - 1970) * 12 + numbers - 1).astype("datetime64[M]")
     days = months.astype("datetime64[D]") + (dates - 1)
     bad = (years < 1000) | (years > 2999) | (numbers < 1) | (numbers > 12) | (days.astype("datetime64[M]") != months)
-    if bad.any():
-        raise InputError(f"{cells.at(int(bad.argmax()), name)} gives a date that does not exist.")
+    cells.refuse(bad, name, "gives a date that does not exist.")
     return _index(np.where(present, days.astype(np.int64) * DAY, NAT))
 
 
@@ -210,15 +200,10 @@ def from_numbers(cells: Cells, name: str, numbers: Floats, dated: bool) -> pd.Da
             return from_parts(cells, name, numbers // 1, 1 if whole else np.rint(numbers % 1 * 100), 1)
     if dated and low >= 15_000 and high <= 80_000:
         cells.notes.append(f"Column {name!r} was read as a spreadsheet's serial dates.")
-        return _index(
-            np.where(np.isnan(numbers), NAT, np.rint(np.nan_to_num(numbers - 25_569) * 86_400) * SECOND).astype(
-                np.int64
-            )
-        )
+        return _index(np.rint((numbers - 25_569) * 86_400) * SECOND)  # their day 25,569 is 1 January 1970
     for scale in (1, 1e3, 1e6, 1e9):
         if low >= 1e8 * scale and high < 5e9 * scale:
-            clock = np.where(np.isnan(numbers), NAT, np.rint(numbers * (SECOND / scale))).astype(np.int64)
-            return _index(clock).tz_localize("UTC")
+            return _index(np.rint(numbers * (SECOND / scale))).tz_localize("UTC")
     return None
 
 

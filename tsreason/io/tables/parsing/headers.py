@@ -6,6 +6,7 @@ from itertools import zip_longest
 
 import pyarrow as pa
 
+from tsreason.errors import InputError
 from tsreason.io.tables.parsing.spellings import key, kind
 
 HEAD_ROWS, _HEAD_COLUMNS = 100, 40  # where the header is looked for
@@ -22,10 +23,12 @@ def _counts(row: Sequence[str]) -> bool:
     return whole and ((len(numbers) >= 3 and 1700 < numbers[0] < 2100) or (numbers[0] == 0 and not row[0]))
 
 
-def find_header(head: list[list[str]], hints: Collection[str]) -> tuple[int | None, int]:
+def find_header(name: str, head: list[list[str]], hints: Collection[str]) -> tuple[int | None, int]:
     """The positions of the header, if there is one, and of the first row of data."""
     kinds = [[kind(cell) for cell in row[:_HEAD_COLUMNS]] for row in head]
     filled = [at for at, row in enumerate(head) if any(row)]
+    if not filled:
+        raise InputError(f"{name} has no table in its first {HEAD_ROWS} rows.")
     expected: dict[int, str] = {}  # by position: the kind of each column that holds numbers or dates
     for position, column in enumerate(zip_longest(*(kinds[at] for at in filled), fillvalue="missing")):
         for part in (column[len(column) // 2 :], column):

@@ -13,6 +13,7 @@ from tsreason.io.tables.parsing.spellings import MISSING, NUMBER
 from tsreason.records import Floats
 
 _SENTINELS = (-999.0, -999.9, -999.99, -9999.0, -99999.0)
+_CURRENCIES = "$€£¥₹"
 _PLAIN = r"^[+-]?[\d.,]*\d[.,]?([eE][+-]?\d+)?$"
 # For each decimal mark: the spellings that it allows. Groups of two are India's.
 _VALID = {
@@ -69,8 +70,7 @@ def _written(cells: Cells, name: str, texts: pa.Array, decimal: str | None) -> t
     present = texts.is_valid().to_numpy(zero_copy_only=False)
 
     def refuse(bad: np.ndarray, why: str) -> None:
-        if (bad := bad & present).any():
-            raise InputError(f"{cells.at(int(bad.argmax()), name)} {why}")
+        cells.refuse(bad & present, name, why)
 
     refuse(
         parts.is_null().to_numpy(zero_copy_only=False),
@@ -81,18 +81,16 @@ def _written(cells: Cells, name: str, texts: pa.Array, decimal: str | None) -> t
     counted = pc.value_counts(units.drop_null()).to_pylist()
     unit = max(counted, key=lambda entry: entry["counts"])["values"] if counted else ""
     # "1.2k" among plain numbers is not 1.2. Only a currency, which scales nothing, may come and go.
-    differs = ~_matches(units, f"^({re.escape(unit)}|[$€£¥₹]{'?' if unit in '$€£¥₹' else '{1000}'})$")
+    allowed = [unit, "", *_CURRENCIES] if unit in _CURRENCIES else [unit]
+    differs = ~pc.is_in(units, pa.array(allowed)).to_numpy(zero_copy_only=False)
     refuse(differs, f"has another unit than the rest of its column, which has {repr(unit) if unit else 'none'}.")
     opened, closed = _matches(part["open"], r"\("), _matches(part["close"], r"\)")
     refuse(opened != closed, "is not a number.")
 
     mark = decimal or _decimal_mark(cells, name, part["digits"])
     word = "point" if mark == "." else "comma"
-    refuse(
-        ~_matches(part["digits"], _VALID[mark]),
-        f"is not a number with a decimal {word}, as "
-        + ("--decimal says." if decimal else "the rest of its column is."),
-    )
+    reason = "--decimal says" if decimal else "the rest of its column is"
+    refuse(~_matches(part["digits"], _VALID[mark]), f"is not a number with a decimal {word}, as {reason}.")
     digits = pc.replace_substring(pc.replace_substring_regex(part["digits"], rf"[^\d{mark}]", ""), ",", ".")
     sizes = pc.binary_join_element_wise(digits, part["exponent"], "").cast(pa.float64()).to_numpy(zero_copy_only=False)
     signs = pc.binary_join_element_wise(part["open"], part["sign"], part["close"], "")
@@ -118,8 +116,7 @@ def read_numbers(
             values, unit = _written(cells, name, texts, decimal)
     else:
         values = column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
-    if (infinite := np.isinf(values)).any():
-        raise InputError(f"{cells.at(int(infinite.argmax()), name)} is infinite. Leave a missing reading empty.")
+    cells.refuse(np.isinf(values), name, "is infinite. Leave a missing reading empty.")
 
     codes = [float(mark) for mark in missing if re.fullmatch(r"-?\d+\.?\d*", mark)]
     lowest = np.fmin.reduce(values, initial=0.0)

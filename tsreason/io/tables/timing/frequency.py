@@ -229,12 +229,8 @@ def place(
     for i in twins:
         votes[steps[i]] += int(bounds[i + 1] - bounds[i]) if steps[i] else 0
     common = votes.most_common(1)[0][0]
-    if (
-        through is not None
-        and common == Step("B")
-        and Step("us", DAY) in votes
-        and not np.is_busday(days_of(local)).all()
-    ):
+    some_daily = through is not None and common == Step("B") and Step("us", DAY) in votes
+    if some_daily and not np.is_busday(days_of(local)).all():  # the others may merely have sold nothing at weekends
         common = Step("us", DAY)
 
     wanted, located = [], []

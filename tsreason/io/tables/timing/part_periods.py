@@ -56,11 +56,8 @@ def _share_lacking(clock: Ints, begin: int, end: int, table_end: int) -> float:
     return float(_usual_counts(clock, unseen, end, min(shortest, DAY), AVERAGED).mean() / usual)
 
 
-def _lacking_at_ends(clock: Ints, step: Step, table: tuple[int, int]) -> tuple[float, float]:
-    """The share that the first period, and the last, lacks of these sorted, distinct readings.
-
-    `table` holds the first and the last reading of all series.
-    """
+def _lacking_at_ends(clock: Ints, step: Step, table: Ints) -> tuple[float, float]:
+    """The share that the first period, and the last, lacks of sorted, distinct readings among the `table`'s."""
     if len(clock) < 2:
         return 0.0, 0.0
     (begin, first_end), (last_begin, end) = period_of(int(clock[0]), step), period_of(int(clock[-1]), step)
@@ -74,18 +71,19 @@ def _lacking_at_ends(clock: Ints, step: Step, table: tuple[int, int]) -> tuple[f
     begin += closed_time(clock, begin, 1, step.length)
     end -= closed_time(clock, end, -1, step.length)
     return (
-        _share_lacking(backwards, 1 - first_end, 1 - begin, -table[0]),
-        _share_lacking(clock, last_begin, end, table[1]),
+        _share_lacking(backwards, 1 - first_end, 1 - begin, -int(table[0])),
+        _share_lacking(clock, last_begin, end, int(table[-1])),
     )
 
 
-def _part_ends(clock: Ints, step: Step, table: tuple[int, int]) -> tuple[bool, bool]:
+def _table_clock(layout: Layout, step: Step) -> Ints:
+    """The moments at which any series has a reading, sorted."""
+    return np.sort(pd.unique(clock_of(layout.rows.times, step)[layout.rows.read]))
+
+
+def _part_ends(clock: Ints, step: Step, table: Ints) -> tuple[bool, bool]:
     first, last = _lacking_at_ends(clock, step, table)
     return first > PART, last > PART
-
-
-def _span(clock: Ints) -> tuple[int, int]:
-    return int(clock.min()), int(clock.max())
 
 
 def _is_occasional(clock: Ints) -> bool:
@@ -95,10 +93,9 @@ def _is_occasional(clock: Ints) -> bool:
 
 
 def _ends_of_series(layout: Layout, step: Step, present: np.ndarray) -> tuple[list[int], list[int]]:
-    clock, bounds = clock_of(layout.rows.times, step), layout.rows.bounds
-    table = _span(clock[layout.rows.read])
-    table_starts_late, table_stops_short = _part_ends(np.sort(pd.unique(clock[layout.rows.read])), step, table)
-    first_end, last_begin = period_of(table[0], step)[1], period_of(table[1], step)[0]
+    clock, table = clock_of(layout.rows.times, step), _table_clock(layout, step)
+    table_starts_late, table_stops_short = _part_ends(table, step, table)
+    first_end, last_begin = period_of(int(table[0]), step)[1], period_of(int(table[-1]), step)[0]
 
     def judge(own: Ints) -> tuple[bool, bool]:
         starts_late, stops_short = _part_ends(own, step, table)
@@ -109,7 +106,7 @@ def _ends_of_series(layout: Layout, step: Step, present: np.ndarray) -> tuple[li
 
     firsts, lasts = [], []
     judged: dict[bytes, tuple[bool, bool]] = {}  # series often share their timestamps
-    for low, high in pairwise(bounds):
+    for low, high in pairwise(layout.rows.bounds):
         own = low + np.flatnonzero(present[low:high])
         pattern = clock[own].tobytes()
         if pattern not in judged:
@@ -123,10 +120,10 @@ def _ends_of_series(layout: Layout, step: Step, present: np.ndarray) -> tuple[li
 
 
 def _ends_of_table(layout: Layout, step: Step) -> tuple[list[int], list[int]]:
-    clock, slots = clock_of(layout.rows.times, step)[layout.rows.read], layout.slots[layout.rows.read]
-    starts_late, stops_short = _part_ends(np.sort(pd.unique(clock)), step, _span(clock))
-    _, first_end = period_of(int(clock.min()), step)
-    firsts = np.unique(slots[clock < first_end]).tolist()
+    clock, table = clock_of(layout.rows.times, step), _table_clock(layout, step)
+    starts_late, stops_short = _part_ends(table, step, table)
+    _, first_end = period_of(int(table[0]), step)
+    firsts = np.unique(layout.slots[layout.rows.read & (clock < first_end)]).tolist()
     lasts = (layout.starts[:-1] + layout.reaches - 1)[layout.reaches > 0].tolist()
     return firsts if starts_late else [], lasts if stops_short else []
 
@@ -148,9 +145,8 @@ def doubtful_ends(layout: Layout, options: TableOptions) -> list[str]:
     """Remarks on a first or last period that counts as whole, though sparse rows leave some of it unseen."""
     if layout.period is None or options.combine == "last":
         return []
-    times = layout.rows.times[layout.rows.read]
-    clock = clock_of(times, layout.period)
-    first, last = _lacking_at_ends(np.sort(pd.unique(clock)), layout.period, _span(clock))
+    times, table = layout.rows.times[layout.rows.read], _table_clock(layout, layout.period)
+    first, last = _lacking_at_ends(table, layout.period, table)
     ends = ((first, "begin", times.min(), "first"), (last, "end", times.max(), "last"))
     return [
         f"The rows {verb} on {spell(time)}, and the {which} step counts as whole. If it is not, remove its rows."
@@ -163,8 +159,7 @@ def thin_sums(layout: Layout, values: Floats, parts: Ints) -> int:
     """How many other sums lack a quarter of their readings or more, in a table whose readings keep to a schedule."""
     if layout.period is None:
         return 0
-    gaps = layout.rows.gaps
-    counts = np.bincount(layout.slots[~np.isnan(values[layout.rows.order])], minlength=layout.starts[-1])
+    gaps, counts = layout.rows.gaps, layout.counts(values)
     counts[parts] = 0
     if not counts.any() or (gaps == np.median(gaps)).mean() < 0.75:
         return 0
