@@ -113,8 +113,7 @@ def _long_levels(past: Past, seasons: Seasons) -> Tensor:
     main, long = seasons.main.period, seasons.long.period
     windows = torch.cat([main, 3 * main, long, 3 * long, past.span[..., None]], -1)
     ends = past.ends[..., None].expand_as(windows)
-    lowest = past.patches(past.values).amin(-1).cummin(-1).values
-    return torch.cat([past.mean(ends - windows, ends), seasons.slow.levels[..., :1], lowest[..., None]], -1)
+    return torch.cat([past.mean(ends - windows, ends), seasons.slow.levels[..., :1], past.lowest[..., None]], -1)
 
 
 def _slopes(past: Past, seasons: Seasons) -> Tensor:
@@ -149,9 +148,8 @@ def _template_fits(past: Past, recent: Tensor, behind: Tensor, scale: Tensor) ->
 
 
 def _scalars(past: Past, scale: Tensor) -> Tensor:
-    zero = (-past.start / past.unit).clamp(-1e6, 1e6).float()
     patches = past.patches(past.values)
-    lowest, highest = patches.amin(-1).cummin(-1).values, patches.amax(-1).cummax(-1).values
+    zero, lowest, highest = past.zero, past.lowest, patches.amax(-1).cummax(-1).values
     change = past.running(past.changes.abs()) / past.moves + 0.01 * past.spread
     root = (past.running(past.changes.square()) / past.moves).sqrt() + 0.01 * past.spread
     at_lowest = ((patches == lowest[..., None]) & past.patches(past.seen)).sum(-1) / past.span.clamp_max(past.patch)

@@ -12,6 +12,8 @@ from tsreason.forecasters.patch.seasons import TEMPLATES
 
 # The distances between the deciles of a normal distribution, from the median outward, as shares of their sum.
 NORMAL_GAPS = (0.198, 0.212, 0.247, 0.343)
+# The fixed factors by which the head scales some of its controls. The bundled weights were trained with these.
+EXTRA_GAIN, STRETCH_GAIN, SLOPE_GAIN, PATH_GAIN = 0.1, 0.2, 0.05, 0.3
 MAX_SIZES = {"layers": 64, "width": 4096, "hidden": 16384, "patch": 256, "output_patch": 4096, "context": 16384}
 
 
@@ -98,33 +100,43 @@ class Head(nn.Module):
     def _deciles(self, controls: Tensor, path: Tensor, features: Features, ahead: Tensor) -> tuple[Tensor, Tensor]:
         level_mix, slope_mix, season_mix, season_extra, curves, couplings, gaps = controls.split(self.sizes, -1)
         position = ahead.log2()
+        # (knots, steps): a product with this takes values at the knots to values at the steps.
         between = (1 - (position - torch.arange(self.knots, device=ahead.device)[:, None]).abs()).relu()
-        loudness, lift, bend, below, above = (curves.unflatten(-1, (5, -1)) @ between).unbind(-2)
+        about_mean, about_trough, bend, below, above = (curves.unflatten(-1, (5, -1)) @ between).unbind(-2)
 
         # One mix of templates for near steps and one for far steps. The extra choice is "no season".
-        mixes = season_mix.unflatten(-1, (2, -1)).softmax(-1)[..., 1:] + 0.1 * season_extra[..., None, :]
+        mixes = season_mix.unflatten(-1, (2, -1)).softmax(-1)[..., 1:] + EXTRA_GAIN * season_extra[..., None, :]
         near, far = (mixes @ features.templates).unbind(-2)
         season = torch.lerp(near, far, position / (self.knots - 1))
-        season = season + 0.2 * (loudness * season + lift * (season - features.trough))  # about its mean, or its floor
-        levels = features.levels - (mixes[..., 0, :, None] * features.level_seasons).sum(-2)
-        level_mix = level_mix.unflatten(-1, (LEVELS, -1)) - 0.4 * torch.arange(LEVELS, device=ahead.device)[:, None]
-        level = (level_mix.softmax(-2) * levels[..., None]).sum(-2) @ between
+        season = season + STRETCH_GAIN * (about_mean * season + about_trough * (season - features.trough))
+        level = _level(level_mix, mixes[..., 0, :], features) @ between
         slope = (slope_mix.unflatten(-1, (SLOPES, -1)) * features.slopes[..., None]).sum(-2) @ between
-        trend = 0.05 * slope * (ahead + 2) / (1 + ahead / 32).sqrt()
+        trend = SLOPE_GAIN * slope * (ahead + 2) / (1 + ahead / 32).sqrt()  # damped after about 32 steps
 
-        smooth = torch.stack([below, above], -2).clamp(-7, 7) + 0.2 * ahead.log()
-        width = smooth.detach().exp().mean(-2)
-        median = level + trend + season + 0.3 * width * (bend + path)
+        log_widths = torch.stack([below, above], -2).clamp(-7, 7) + 0.2 * ahead.log()  # they start by growing slowly
+        width = log_widths.detach().exp().mean(-2)
+        median = level + trend + season + PATH_GAIN * width * (bend + path)
 
         # Noise often follows the season: quiet nights, uncertain peaks.
         phase = season.detach() / (season.detach().abs() + 2)
         drivers = torch.cat([phase[..., None, :], features.scatter], -2)
-        sides = (smooth + couplings.tanh().unflatten(-1, (2, 3)) @ drivers).exp()
-        shares = (gaps.unflatten(-1, (2, 4)) * 0.5 + gaps.new_tensor(NORMAL_GAPS).log()).softmax(-1).cumsum(-1)
-        lower, upper = shares.unbind(-2)
-        none = torch.zeros_like(gaps[..., :5])
-        reach = torch.stack([torch.cat([-lower.flip(-1), none], -1), torch.cat([none, upper], -1)], -1)
-        return median[..., None, :] + reach @ sides, width
+        sides = (log_widths + couplings.tanh().unflatten(-1, (2, 3)) @ drivers).exp()
+        return median[..., None, :] + _reach(gaps) @ sides, width
+
+
+def _level(mix: Tensor, templates: Tensor, features: Features) -> Tensor:
+    """The level at each knot: a mix of the past's levels, less the season that these `templates` find in them."""
+    levels = features.levels - (templates[..., None] * features.level_seasons).sum(-2)
+    recent_first = mix.unflatten(-1, (LEVELS, -1)) - 0.4 * torch.arange(LEVELS, device=mix.device)[:, None]
+    return (recent_first.softmax(-2) * levels[..., None]).sum(-2)
+
+
+def _reach(gaps: Tensor) -> Tensor:
+    """(..., 9, 2): each decile's distance from the median, as a share of the width below it and of that above."""
+    shares = (gaps.unflatten(-1, (2, 4)) * 0.5 + gaps.new_tensor(NORMAL_GAPS).log()).softmax(-1).cumsum(-1)
+    lower, upper = shares.unbind(-2)
+    none = torch.zeros_like(gaps[..., :5])
+    return torch.stack([torch.cat([-lower.flip(-1), none], -1), torch.cat([none, upper], -1)], -1)
 
 
 class PatchDecoder(nn.Module):

@@ -26,6 +26,7 @@ class Past:
         moved = (values - self.start).nan_to_num(0.0)
         reach = moved.abs().amax(1, keepdim=True)
         self.unit = reach.where(reach > 0, 1.0)
+        self.zero = (-self.start / self.unit).clamp(-1e6, 1e6).float()  # where the series' own zero now lies
         exact = (moved / self.unit).gather(1, (steps * self.seen).cummax(1).values)
         weights = self.seen.double().clamp_min(GAP_WEIGHT) * (steps >= self.first)
         self._sums, self._totals = pad((exact * weights).cumsum(1), (1, 0)), pad(weights.cumsum(1), (1, 0))
@@ -39,6 +40,7 @@ class Past:
         self.varies = variance > TINY**2
         self.spread = variance.clamp_min(TINY**2).sqrt().float()
         self.last = self.values[:, patch - 1 :: patch]
+        self.lowest = self.patches(self.values).amin(-1).cummin(-1).values
         self.moved = self.seen & (steps > self.first)
         self.changes = pad(exact.diff(), (1, 0)).float()
         self.moves = self.running(self.moved.float()).clamp_min(1)

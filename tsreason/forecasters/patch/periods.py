@@ -33,15 +33,7 @@ def find_periods(past: Past) -> Periods:
     span = past.span[:, searched, None]
     correlation = _correlations(past, searched, lags)  # (2, series, searches, lags + 1)
     candidates = torch.arange(1, lags + 1)
-    # A period is a lag that matches better than the lags around it do. Smoothness or a trend alone scores nothing.
-    mismatch = 1 - correlation
-    area = mismatch.cumsum(-1).sub_(mismatch, alpha=0.5)
-    low = candidates // 2
-    high = (low + candidates).clamp_max(lags)
-    before = area[0, ..., 1:] / candidates
-    around = (area[1].index_select(-1, high) - area[1].index_select(-1, low)) / (high - low)
-    of_changes = (1 - mismatch[0, ..., 1:] / (before + 1e-3)).clamp_min_(-0.3)
-    of_values = (1 - mismatch[1, ..., 1:] / (around + 1e-3)).clamp_min_(-0.3)
+    of_changes, of_values = _lag_scores(correlation, candidates)
 
     comb, calendar, multiples = _tables(lags)
     pairs = (span.float() - candidates).clamp_min_(0)
@@ -72,6 +64,19 @@ def find_periods(past: Past) -> Periods:
         torch.stack([main == 4, main == 7, main == 12, long == 7 * main, slow == main], -1).float(),
     ]
     return Periods(*(found[:, latest] for found in (main, long, slow, torch.cat(clues, -1))))
+
+
+def _lag_scores(correlation: Tensor, candidates: Tensor) -> tuple[Tensor, Tensor]:
+    """A period is a lag that matches better than the lags around it do. Smoothness or a trend alone scores nothing."""
+    mismatch = 1 - correlation
+    area = mismatch.cumsum(-1).sub_(mismatch, alpha=0.5)
+    low = candidates // 2
+    high = (low + candidates).clamp_max(len(candidates))
+    before = area[0, ..., 1:] / candidates
+    around = (area[1].index_select(-1, high) - area[1].index_select(-1, low)) / (high - low)
+    of_changes = (1 - mismatch[0, ..., 1:] / (before + 1e-3)).clamp_min_(-0.3)
+    of_values = (1 - mismatch[1, ..., 1:] / (around + 1e-3)).clamp_min_(-0.3)
+    return of_changes, of_values
 
 
 def _searches(patches: int) -> tuple[list[int], Tensor]:

@@ -94,8 +94,7 @@ class Seasons:
         self.long = Cycles(past, periods.long, LONG_CYCLES, LONG_MEMORY, align=True)
         self.slow = Cycles(past, periods.slow, SLOW_CYCLES, SLOW_MEMORY, align=False)
         # Swings that grow with the level: how much each old cycle's must be enlarged to fit today's.
-        zero = (past.start / past.unit).clamp(-1e6, 1e6).float()[..., None]
-        sizes = (self.main.levels + zero).abs() + 0.05 * past.spread[..., None]
+        sizes = (self.main.levels - past.zero[..., None]).abs() + 0.05 * past.spread[..., None]
         self.growth = (sizes[..., :1] / sizes).clamp(0.2, 5)
 
     def templates(self, offsets: Tensor, patches: slice, behind: bool) -> tuple[Tensor, Tensor]:

@@ -50,7 +50,7 @@ class RealSeries:
 
 
 class Mixture:
-    """A `patch_training.Source` in which each series is real with probability `real_share`."""
+    """A `training.Source` in which each series is real with probability `real_share`."""
 
     def __init__(self, emphasis: Mapping[str, float], real: RealSeries | None = None, real_share: float = 0.0) -> None:
         prior.check_emphasis(emphasis)

@@ -61,8 +61,7 @@ def _masked(rng: np.random.Generator, values: Floats, patch: int) -> Floats:
     """Hide the start of the first patch, so that every context length is seen, and put gaps in some series."""
     draw = Draws(rng, *values.shape)
     hidden = np.zeros(values.shape, dtype=bool)
-    rows = np.flatnonzero(draw.chance(0.1))
-    few = Draws(rng, len(rows), draw.length)
+    rows, few = draw.some(0.1)
     hidden[rows] = few.either(0.5, few.events(few.size(0.01, 0.5)), few.spells(few.size(0.002, 0.03), few.size(2, 50)))
     start = np.floor(draw.uniform(0, patch - 1))
     masked = np.where((draw.time < start) | (hidden & (draw.time > start)), np.nan, values)

@@ -27,11 +27,16 @@ class Draws:
         """Uniform on a log scale."""
         return np.exp(self.uniform(np.log(low), np.log(high)))
 
-    def normal(self, mean: Number = 0.0, deviation: Number = 1.0) -> Floats:
+    def normal(self, mean: Number, deviation: Number) -> Floats:
         return mean + deviation * self.rng.standard_normal((self.count, 1))
 
     def chance(self, probability: Number) -> np.ndarray:
         return self.uniform() < probability
+
+    def some(self, share: float) -> tuple[np.ndarray, "Draws"]:
+        """The rows of about a `share` of the series, and draws for those alone."""
+        rows = np.flatnonzero(self.chance(share))
+        return rows, Draws(self.rng, len(rows), self.length)
 
     def either(self, probability: Number, this: Number, that: Number) -> Floats:
         return np.where(self.chance(probability), this, that)

@@ -54,19 +54,14 @@ def scenarios(emphasis: Mapping[str, float]) -> list[str]:
     """The bundled scenarios that this mix draws on, so that a report can tell when a model is scored on them."""
     from tsreason.synth.catalogue import bundled_catalogue
 
-    return [
-        scenario.name for scenario in bundled_catalogue() if scenario.split == SPLIT and emphasis.get("mechanisms", 1)
-    ]
+    drawn_on = bundled_catalogue() if emphasis.get("mechanisms", 1) else ()
+    return [scenario.name for scenario in drawn_on if scenario.split == SPLIT]
 
 
 def sample(rng: np.random.Generator, count: int, length: int, emphasis: Mapping[str, float] | None = None) -> Floats:
     """`count` series of `length` steps. `emphasis` multiplies the share of some parts; 0 leaves one out."""
-    shares = np.array(
-        [
-            (short if length <= SHORT else long) * (emphasis or {}).get(name, 1)
-            for name, (_, short, long) in PARTS.items()
-        ]
-    )
+    emphasis, brief = emphasis or {}, length <= SHORT
+    shares = np.array([(short if brief else long) * emphasis.get(name, 1) for name, (_, short, long) in PARTS.items()])
     counts = rng.multinomial(count, shares / shares.sum())
     drawn = [part(Draws(rng, rows, length)) for (part, _, _), rows in zip(PARTS.values(), counts, strict=True) if rows]
     return _recorded(Draws(rng, count, length), np.concatenate(drawn))
@@ -75,18 +70,13 @@ def sample(rng: np.random.Generator, count: int, length: int, emphasis: Mapping[
 def _recorded(draw: Draws, values: Floats) -> Floats:
     """What recording does to a few series: coarse rounding, glitches, a stuck reading, a change of sign."""
     change = np.abs(np.nan_to_num(np.diff(values[:, :64]))).mean(axis=1, keepdims=True) + 1e-9
-
-    def some(share: float) -> tuple[np.ndarray, Draws]:
-        rows = np.flatnonzero(draw.chance(share))
-        return rows, Draws(draw.rng, len(rows), draw.length)
-
-    rows, few = some(0.06)
+    rows, few = draw.some(0.06)
     step = change[rows] * few.size(0.2, 2)
     values[rows] = np.round(values[rows] / step) * step
-    rows, few = some(0.04)
+    rows, few = draw.some(0.04)
     values[rows] += change[rows] * few.size(4, 40) * few.jumps(few.size(0.001, 0.02))
-    rows, few = some(0.03)
+    rows, few = draw.some(0.03)
     values[rows] *= ~few.spells(few.size(0.001, 0.01), few.size(1, 20))
-    rows, few = some(0.03)
+    rows, few = draw.some(0.03)
     values[rows] = held(values[rows], few.spells(few.size(0.001, 0.01), few.size(3, 40)))
     return values * draw.either(0.03, -1, 1)
