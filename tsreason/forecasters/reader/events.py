@@ -8,7 +8,7 @@ import numpy as np
 from tsreason.errors import InputError
 from tsreason.forecasters.calendar import DAY, Calendar
 from tsreason.forecasters.reader.mentions import Mention
-from tsreason.forecasters.reader.times import Moment, Stretch
+from tsreason.forecasters.reader.times import Length, Moment, Stretch
 from tsreason.records import Floats
 
 # "set" names the new level, and "share" names it as a part of the usual one. A cycle's size is its amplitude, and a
@@ -36,6 +36,14 @@ class Event:
     date: Moment | None = None  # the nearest date in the caption, for a time of day that has none
     written: datetime | None = None  # of a dated note
 
+    @property
+    def duration(self) -> Length | None:
+        return self.length.length if self.length else None
+
+    @property
+    def weekdays(self) -> frozenset[int] | None:
+        return self.extra.weekdays if self.extra else None
+
 
 @dataclass(frozen=True, eq=False)
 class Window:
@@ -44,6 +52,11 @@ class Window:
     begin: float | None
     end: float
     share: Floats | float = 1.0
+
+    @property
+    def first(self) -> float:
+        """The earliest position that is known to be in it."""
+        return self.end - 1 if self.begin is None else self.begin
 
 
 def _dated(moment: Moment, *others: Moment | None) -> Moment:
@@ -58,26 +71,20 @@ def _stretches(event: Event, start: Moment | None, end: Moment | None, calendar:
         lone = start or end
         return [[one] for one in lone.stretches(calendar.now, calendar, event.past)] if lone else []
     if start.fixed or not (end.fixed or (end.month and not start.month) or (end.day and not start.day)):
-        pairs = [
+        return [
             [one, later[0]]
             for one in start.stretches(calendar.now, calendar, event.past)
             if (later := [other for other in end.stretches(one[0], calendar, False) if other[1] > one[0]])
         ]
-    else:
-        pairs = [
-            [earlier[-1], other]
-            for other in end.stretches(calendar.now, calendar, False)
-            if (earlier := [one for one in start.stretches(other[0], calendar, event.past) if one[0] < other[1]])
-        ]
-    return pairs
+    return [
+        [earlier[-1], other]
+        for other in end.stretches(calendar.now, calendar, False)
+        if (earlier := [one for one in start.stretches(other[0], calendar, event.past) if one[0] < other[1]])
+    ]
 
 
 def _window(event: Event, pair: list[Stretch], has_start: bool, calendar: Calendar) -> Window:
-    length = event.length.length if event.length else None
-
-    def reach(moment: datetime, times: int) -> float:
-        return calendar.position(length.after(moment, calendar, times)) if length else np.inf
-
+    length = event.duration
     low, high = calendar.window(*pair[-1])
     if not has_start:
         end = high if event.end_role == "last" else low
@@ -89,67 +96,66 @@ def _window(event: Event, pair: list[Stretch], has_start: bool, calendar: Calend
         return Window(after if event.start_role == "after" else begin, high if event.end_role == "last" else low)
     if event.start_role == "after":
         return Window(after, after + (length.steps(calendar) if length else np.inf))
-    return Window(begin, after if event.start_role == "on" and not length else reach(pair[0][0], 1))
+    if length:
+        return Window(begin, calendar.position(length.after(pair[0][0], calendar)))
+    return Window(begin, after if event.start_role == "on" else np.inf)
 
 
 def _likeliest(windows: list[Window], past: bool, lean: int, calendar: Calendar) -> Window | None:
     """Of the years, months or weeks that a partial date fits, the one that the tense points to."""
 
-    def begin(window: Window) -> float:
-        return window.end - 1 if window.begin is None else window.begin
-
     def reach(window: Window) -> float:
-        return window.end if np.isfinite(window.end) else begin(window) + 1
+        return window.end if np.isfinite(window.end) else window.first + 1
 
-    before = [window for window in windows if begin(window) < calendar.present][-1:]
+    before = [window for window in windows if window.first < calendar.present][-1:]
     ahead = [window for window in windows if reach(window) > calendar.present][:1]
     if windows and windows[0].begin is None:  # a state that is still to end, if it can be
-        past = past and not (ahead and begin(ahead[0]) < calendar.steps)
+        past = past and not (ahead and ahead[0].first < calendar.steps)
     order = before + ahead if lean < 0 or (past and not lean) else ahead + before
-    seen = [window for window in order if reach(window) > 0 and begin(window) < calendar.steps]
+    seen = [window for window in order if reach(window) > 0 and window.first < calendar.steps]
     return next(iter(order if lean or not past else seen or order), None)
 
 
 def _recurring(event: Event, start: Moment | None, end: Moment | None, calendar: Calendar) -> Floats:
     """The share of each step that falls on the event's weekdays and, if it names hours, within them."""
-    assert event.extra and event.extra.weekdays
+    assert event.weekdays
     low, high = 0.0, DAY
     if start and start.clock and start.clock_only:
         low, high = start.clock[0], end.clock[1] if end and end.clock else start.clock[1]
-        if event.length and event.length.length:
-            high = low + event.length.length.steps(calendar) * calendar.step
+        if event.duration:
+            high = low + event.duration.steps(calendar) * calendar.step
     within = np.linspace(0, calendar.step, min(max(round(calendar.step / 3600), 1), 168), endpoint=False)
     days, clock = np.divmod(calendar.starts[:, None] + within - low, DAY)
     weekday = (days + 3) % 7  # 1 January 1970 was a Thursday
-    return (np.isin(weekday, list(event.extra.weekdays)) & (clock < ((high - low) % DAY or DAY))).mean(axis=1)
+    return (np.isin(weekday, list(event.weekdays)) & (clock < ((high - low) % DAY or DAY))).mean(axis=1)
 
 
 def placeable(event: Event, calendar: Calendar) -> bool:
     """A series with no timestamps can only place times that count from its origin."""
     moments = [mention.moment for mention in (event.start, event.end) if mention and mention.moment]
-    recurs = event.extra is not None and event.extra.weekdays is not None
-    return calendar.dated or (all(moment.relative and not moment.clock for moment in moments) and not recurs)
+    return calendar.dated or (all(moment.relative and not moment.clock for moment in moments) and not event.weekdays)
 
 
 def window_of(event: Event, calendar: Calendar) -> Window | None:
     """None if the times cannot be put in order."""
     start, end = (mention.moment if mention else None for mention in (event.start, event.end))
     share: Floats | float = 1.0
-    if event.extra and event.extra.weekdays:
+    if event.weekdays:
         share = _recurring(event, start, end, calendar)
         if start and start.clock_only:
             start, end, event = None, None, replace(event, length=None)
         if start is None and end is None:  # it may have held throughout, and then the history already shows it
             return Window(-np.inf if event.past else calendar.present, np.inf, share)
     if start is None and end is None:
-        steps = event.length.length.steps(calendar) if event.length and event.length.length else np.inf
+        steps = event.duration.steps(calendar) if event.duration else np.inf
         return Window(*sorted((calendar.present, calendar.present + (-steps if event.past else steps))))
     if start:
         start = _dated(start, end, event.date)
     elif end:
         end = _dated(end, event.date)
     found = []
-    for swap in (False, True)[: 1 + any(moment and moment.swappable for moment in (start, end))]:
+    swappable = any(moment and moment.swappable for moment in (start, end))
+    for swap in (False, True) if swappable else (False,):
         first, last = (moment.swapped() if moment and swap else moment for moment in (start, end))
         windows = [_window(event, pair, bool(start), calendar) for pair in _stretches(event, first, last, calendar)]
         lean = (start or end or Moment()).lean
@@ -161,7 +167,7 @@ def window_of(event: Event, calendar: Calendar) -> Window | None:
 def _one_order(windows: list[Window], event: Event, calendar: Calendar) -> Window | None:
     """Choose between day-first and month-first, if only one of them puts the event where its tense says."""
     low, high = (0, calendar.present) if event.past else (calendar.present, calendar.steps)
-    fitting = [window for window in windows if low <= (window.end - 1 if window.begin is None else window.begin) < high]
+    fitting = [window for window in windows if low <= window.first < high]
     if len(fitting) > 1:
         raise InputError("A date in the caption could be day first or month first. Write it as 2024-03-05 or 5 March.")
     return next(iter(fitting or windows), None)

@@ -105,9 +105,8 @@ def _date(match: Match) -> Mention:
     weekday = _NAMES.weekday(parts["weekday"][:3]) if "weekday" in parts else None
     if "weekend" in parts:
         weekday, length = 5, Length(2, "day")
-    lean = (
-        -1 if parts.get("lean") == "last" else int("next" in parts.get("lean", "") or "coming" in parts.get("lean", ""))
-    )
+    word = parts.get("lean", "")
+    lean = -1 if word == "last" else int("next" in word or "coming" in word)
     return _time(Moment(year, month, day, weekday, length, lean=lean))
 
 
@@ -144,11 +143,8 @@ def _weekdays(match: Match) -> Mention:
     text = match[0].lower()
     days = {_NAMES.weekday(name) for name in re.findall(_FULL_WEEKDAY, text, re.IGNORECASE)}
     days |= {5, 6} if "weekend" in text else {0, 1, 2, 3, 4} if "weekday" in text else set()
-    return Mention(
-        "days",
-        "sundays" if days else "every day",
-        weekdays=frozenset(day for day in days or range(7) if day is not None),
-    )
+    weekdays = frozenset(day for day in days or range(7) if day is not None)
+    return Mention("days", "sundays" if days else "every day", weekdays=weekdays)
 
 
 def _share(match: Match) -> Mention:
@@ -281,20 +277,12 @@ def _joined(gap: str, left: Mention, right: Mention) -> Mention | None:
     if left.length and right.length and gap in (" ", " and ") and {left.length.unit, right.length.unit} <= {*SECONDS}:
         total = sum(one.count * SECONDS[one.unit] for one in (left.length, right.length))
         return replace(left, length=Length(total, "second"), moment=None, stand_in="3 days", stop=right.stop)
-    if left.moment is None or right.moment is None or {left.kind, right.kind} - {"time", "clock"}:
+    if {left.kind, right.kind} != {"time", "clock"}:
         return None
-    if left.kind == "time" and right.kind == "clock" and not left.moment.clock and re.fullmatch(r",? ?(?:at )?", gap):
-        moment = replace(left.moment, clock=right.moment.clock)
-    elif (
-        left.kind == "clock"
-        and right.kind == "time"
-        and not right.moment.clock
-        and re.fullmatch(r",? (?:on |of )?", gap)
-    ):
-        moment = replace(right.moment, clock=left.moment.clock)
-    else:
+    date, clock, link = (left, right, r",? ?(?:at )?") if left.kind == "time" else (right, left, r",? (?:on |of )?")
+    if date.moment is None or clock.moment is None or date.moment.clock or not re.fullmatch(link, gap):
         return None
-    return replace(_time(moment), start=left.start, stop=right.stop)
+    return replace(_time(replace(date.moment, clock=clock.moment.clock)), start=left.start, stop=right.stop)
 
 
 def _borrowed(number: Mention, other: Moment | None, before: bool) -> Mention:

@@ -4,7 +4,6 @@ It sees words only, so it serves any series, and any weights of the patch decode
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -125,8 +124,7 @@ class _Layer(nn.Module):
         return self.fed(states + self.narrow(functional.gelu(self.widen(states))))
 
 
-@dataclass(frozen=True, eq=False)
-class Scores:
+class Scores(NamedTuple):
     """Logits for each mention, shaped (texts, mentions, choices). One mention of each event carries its change."""
 
     role: Tensor
@@ -145,9 +143,8 @@ class Network(nn.Module):
 
         super().__init__()
         frozen = load_file(_download("model.safetensors"))
-        positions = (
-            frozen["embeddings.position_embeddings.weight"] + frozen["embeddings.token_type_embeddings.weight"][0]
-        )
+        first_segment = frozen["embeddings.token_type_embeddings.weight"][0]
+        positions = frozen["embeddings.position_embeddings.weight"] + first_segment
         self.register_buffer("words", frozen["embeddings.word_embeddings.weight"], persistent=False)
         self.register_buffer("positions", positions, persistent=False)
         self.kinds = nn.Embedding(1 + len(KINDS), WIDTH, padding_idx=0)
@@ -171,6 +168,7 @@ class Network(nn.Module):
         return states[1:]
 
     def forward(self, batch: Batch) -> Scores:
+        batch = Batch(*(part.to(self.words.device) for part in batch))
         layers = self.encode(batch)
         # The encoder was trained to blur its last layer into one sentence vector, so a middle layer is read too.
         states = self.mention(torch.cat([layers[layer][batch.mentions] for layer in (3, -1)], dim=-1))

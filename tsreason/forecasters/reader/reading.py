@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-import numpy as np
 import torch
 
 from tsreason.errors import InputError
@@ -52,9 +51,12 @@ def _passages(text: str, written: datetime | None) -> Iterator[Passage]:
     spans: dict[tuple[int, int], list[int]] = {}
     for own in range(len(edges) - 1):
         low, high = own, own + 1
+        # Take in the sentences on either side while they fit: all of a short text's, and else up to three each way.
         for _ in range(len(edges) if len(text) <= PASSAGE else 3):
-            high += high + 1 < len(edges) and edges[high + 1] - edges[low] <= PASSAGE
-            low -= low > 0 and edges[high] - edges[low - 1] <= PASSAGE
+            if high + 1 < len(edges) and edges[high + 1] - edges[low] <= PASSAGE:
+                high += 1
+            if low > 0 and edges[high] - edges[low - 1] <= PASSAGE:
+                low -= 1
         spans.setdefault((edges[low], edges[high]), []).append(own)
     for (start, stop), owned in spans.items():
         words = text[start:stop]
@@ -111,10 +113,9 @@ def read(network: Network, captions: Sequence[str]) -> list[list[Event]]:
         for first in range(0, len(queue), BATCH):
             some = queue[first : first + BATCH]
             batch = batch_of([(passage.text, passage.mentions) for passage in some])
-            scores = network(type(batch)(*(part.to(network.words.device) for part in batch)))
-            scores = Scores(*(part.cpu() for part in vars(scores).values()))
+            scores = Scores(*(part.cpu() for part in network(batch)))
             for row, passage in enumerate(some):
-                seen = int(np.sum(batch.mentions[row].numpy() >= 0))
+                seen = int((batch.mentions[row] >= 0).sum())
                 events[passage] = list(_events(replace(passage, mentions=passage.mentions[:seen]), scores, row))
             advance(len(some))
     return [[event for passage in split[caption] for event in events[passage]] for caption in captions]

@@ -147,7 +147,7 @@ def _refuted(one: Adjustment, history: History) -> bool:
 
 
 def _cycle(event: Event, peak: float, history: History, calendar: Calendar) -> list[Adjustment]:
-    period = event.length.length.steps(calendar) if event.length and event.length.length else 0
+    period = event.duration.steps(calendar) if event.duration else 0
     if period < 2 or event.start is None:
         return []
     one = Adjustment("add", 1.0, peak + period / 2 * (event.start_role == "trough"), shape="cycle", period=period)
@@ -175,17 +175,17 @@ def adjustments_of(event: Event, history: History, calendar: Calendar) -> list[A
         return _cycle(event, window.begin or 0.0, history, calendar)
     # "Stays shut for the next 3 days" gives the end of a state, and not its start.
     open_start = window.begin is None or (event.past and window.begin == calendar.present < window.end)
-    span = Adjustment(
-        "add", 0.0, calendar.present if window.begin is None else window.begin, window.end, share=window.share
-    )
-    if event.past and not (event.start or event.end or event.length or event.extra) and event.change != "ignore":
-        span = replace(span, begin=calendar.origin, end=np.inf)  # a bound may stand, but an undated change is over
-        if event.change not in ("cap", "floor", "between"):
+    begin = calendar.present if window.begin is None else window.begin
+    span = Adjustment("add", 0.0, begin, window.end, share=window.share)
+    if not (event.start or event.end or event.length or event.extra):
+        # With no time, a past change is over, and an old note's is too loose to act on. Only a bound may stand.
+        over = event.past and event.change != "ignore"
+        if (over or event.written) and event.change not in ("cap", "floor", "between"):
             return []
-    if event.written and not (event.start or event.end or event.length or event.extra):
-        if event.change not in ("cap", "floor", "between"):  # too loose to act on, some time after it was written
-            return []
-        span = replace(span, begin=min(span.begin, calendar.origin - 1))  # so that the readings can refute it
+        if over:
+            span = replace(span, begin=calendar.origin, end=np.inf)
+        if event.written:  # so that the readings can refute it
+            span = replace(span, begin=min(span.begin, calendar.origin - 1))
     if event.change in ("up", "down", "set") and _is_news(span, history.values):
         return []
     found = [replace(span, change=change, size=size) for change, size in _stated(event, history)]

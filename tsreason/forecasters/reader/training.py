@@ -37,10 +37,8 @@ def words() -> list[str]:
 
 def _anchor(event: Event) -> str | None:
     """The part of an event whose mention carries its change, and points to the others."""
-    weekly = event.extra is not None and event.extra.weekdays is not None
-    return next(
-        (part for part in ("start", "end", "length", *["extra"] * weekly, "size") if getattr(event, part)), None
-    )
+    parts = ("start", "end", "length", "extra", "size") if event.weekdays else ("start", "end", "length", "size")
+    return next((part for part in parts if getattr(event, part)), None)
 
 
 def _labels(example: Example) -> list[list[int]]:
@@ -65,7 +63,7 @@ def labelled(examples: Sequence[Example]) -> Labelled:
 
 
 def _logits(network: Network, batch: Batch) -> list[Tensor]:
-    scores = network(Batch(*batch))
+    scores = network(batch)
     return [scores.role, scores.change, scores.degree, scores.past, *scores.links.unbind(2)]
 
 
@@ -81,8 +79,7 @@ def loss(network: Network, data: Labelled) -> Tensor:
 def misread(network: Network, data: Labelled) -> float:
     """The share of captions with any wrong label."""
     batch, labels = data
-    logits = _logits(network, Batch(*(part.to(network.words.device) for part in batch)))
-    chosen = torch.stack([part.argmax(-1).cpu() for part in logits], dim=-1)
+    chosen = torch.stack([part.argmax(-1).cpu() for part in _logits(network, batch)], dim=-1)
     return float(((chosen != labels) & (labels != IGNORED)).flatten(1).any(1).float().mean())
 
 

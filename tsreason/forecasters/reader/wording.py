@@ -48,11 +48,20 @@ def _parse(text: str) -> Choice:
 
 
 @dataclass
+class _Span:
+    """The characters that play one role in an event."""
+
+    role: str
+    start: int
+    stop: int
+
+
+@dataclass
 class _Draft:
-    """The text so far, and for each event its tags and the characters that play each role."""
+    """The text so far, and each event's tags and spans."""
 
     text: str = ""
-    events: list[tuple[list[str], list[list[Any]]]] = field(default_factory=lambda: [([], [])])
+    events: list[tuple[list[str], list[_Span]]] = field(default_factory=lambda: [([], [])])
     pieces: int = 0
 
 
@@ -86,10 +95,11 @@ class Wording:
             draft.pieces += 1
             if depth > MAX_DEPTH or draft.pieces > MAX_PIECES:
                 raise InputError(f"A rule in {self.path} expands without end.")
+            tags, spans = draft.events[-1]
             if isinstance(token, list):
                 self._expand(token, form, draft, rng, depth + 1)
-            elif token == "}" and draft.events[-1][1]:
-                draft.events[-1][1][-1][2] = len(draft.text)
+            elif token == "}" and spans:
+                spans[-1].stop = len(draft.text)
             elif len(token) == 1 or token[0] not in "<[{~\\":
                 draft.text += token.lstrip(" ") if draft.text[-1:] in ("", " ") else token
             elif token[0] in "~\\":
@@ -99,9 +109,9 @@ class Wording:
             elif token == "[new]":
                 draft.events.append(([], []))
             elif token[0] == "[" and token[1:-1] in TAGS:
-                draft.events[-1][0].append(token[1:-1])
+                tags.append(token[1:-1])
             elif token[0] == "{" and token[1:-1] in ROLES:
-                draft.events[-1][1].append([token[1:-1], len(draft.text), len(draft.text)])
+                spans.append(_Span(token[1:-1], len(draft.text), len(draft.text)))
             else:
                 raise InputError(f"{self.path} uses {token}, which is not a known rule, form, tag or role.")
 
@@ -122,16 +132,16 @@ class Wording:
         raise InputError(f"{self.path} gives no caption whose labelled words are dates, lengths or numbers.")
 
 
-def _events(tags: Sequence[str], spans: Sequence[Sequence[Any]], found: Sequence[Mention]) -> list[Event] | None:
+def _events(tags: Sequence[str], spans: Sequence[_Span], found: Sequence[Mention]) -> list[Event] | None:
     """One event for each start. The last change that is tagged holds."""
     changes = [tag for tag in tags if tag in CHANGES]
     if "void" in tags or not changes:
         return []
     shared: dict[str, Any] = {"change": changes[-1], "past": "past" in tags}
     shared["degree"] = next((tag for tag in tags if tag in DEGREES), "plain")
-    starts = []
-    for role, start, stop in spans:
-        mention = next((one for one in found if one.start < stop and start < one.stop), None)
+    starts: list[dict[str, Any]] = []
+    for span in spans:
+        role, mention = span.role, next((one for one in found if one.start < span.stop and span.start < one.stop), None)
         if mention is None or role not in roles_of(mention):
             return None
         if role in STARTS:

@@ -9,10 +9,10 @@ import pandas as pd
 from pydantic import BaseModel
 
 from tsreason.errors import InputError
+from tsreason.forecasters.calendar import DAY
 from tsreason.forecasters.protocol import as_history
 from tsreason.records import Floats, History
 
-DAY = 86_400.0
 LARGEST_SCORE = 1e4  # standard deviations; keeps a wild covariate from overflowing single precision
 
 

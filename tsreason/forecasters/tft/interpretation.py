@@ -107,10 +107,8 @@ def interpret(
             regimes.append(pd.DataFrame({**row, "distance": distance, "threshold": regime_threshold(distance)}))
 
     distances = pd.concat(regimes, ignore_index=True)
-    steps, positions = (
-        pd.RangeIndex(1, horizon + 1, name="step"),
-        pd.RangeIndex(1 - context, horizon + 1, name="position"),
-    )
+    steps = pd.RangeIndex(1, horizon + 1, name="step")
+    positions = pd.RangeIndex(1 - context, horizon + 1, name="position")
     return Interpretation(
         _importance(design, {group: np.concatenate(parts) for group, parts in selection.items()}),
         _summary(np.concatenate(first_steps)).rename_axis("lag").reset_index(),

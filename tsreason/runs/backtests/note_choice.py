@@ -70,7 +70,7 @@ def _calendar(day: datetime) -> Calendar:
 
 @lru_cache(maxsize=65_536)
 def _mentions(text: str) -> list[Mention]:
-    return mentions(tidy(text))
+    return mentions(text)
 
 
 def _is_only_a_name(text: str, mention: Mention) -> bool:
@@ -113,7 +113,6 @@ def _durations(text: str, found: list[Mention]) -> list[Length]:
 
     That leaves out the "five-year average" of a report.
     """
-    text = tidy(text)
     dates = [one.start for one in found if one.moment and not one.moment.relative]
 
     def beside_a_date(at: int) -> bool:
@@ -151,7 +150,7 @@ def _tells_of_a_change(text: str, already_happened: bool) -> bool:
 def timing_of(text: str, written: datetime) -> Timing:
     """When in doubt it errs late, since showing a note that is over costs less than hiding one that is not."""
     tidied = tidy(text)
-    found = [mention for mention in _mentions(text) if not _is_only_a_name(tidied, mention)]
+    found = [mention for mention in _mentions(tidied) if not _is_only_a_name(tidied, mention)]
     moments, calendar = _moments(found, written), _calendar(written)
     named: list[datetime] = []
     lasting, recurs = [datetime.min], [datetime.max]
@@ -163,7 +162,7 @@ def timing_of(text: str, written: datetime) -> Timing:
             recurs.append(again)
         if named:  # "for three weeks from 1 July"
             start = max(named)
-            named += [length.after(start, calendar) for length in _durations(text, found)]
+            named += [length.after(start, calendar) for length in _durations(tidied, found)]
         says_how_long = max(lasting) > written
         if named and not says_how_long and not _is_report(text, moments):
             may_go_on = _tells_of_a_change(tidied, max(named) <= written + timedelta(days=1))
@@ -227,9 +226,8 @@ class Chooser:
         else:
             chosen, bearing = [], []
             for kind, ranked in self._by_kind(known, begin, end).items():
-                used_before = np.cumsum(self._sizes[ranked]) - self._sizes[ranked]
-                # The first of a kind always fits.
-                fits = (used_before + self._sizes[ranked] <= ROOM[kind]) | (used_before == 0)
+                fits = np.cumsum(self._sizes[ranked]) <= ROOM[kind]
+                fits[:1] = True  # the first of a kind always does
                 chosen += ranked[fits].tolist()
                 bearing += ranked.tolist()
                 left_out = ranked[~fits]
