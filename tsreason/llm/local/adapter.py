@@ -1,5 +1,7 @@
 """Putting a LoRA adapter on its base model, through peft."""
 
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from tsreason.errors import InputError
@@ -12,11 +14,17 @@ SPARE_COPIES = (".modules_to_save.weight", ".original_module.weight")  # peft sa
 
 def _shapes(source: Source) -> dict[str, tuple[int, ...]]:
     """The shape of each weight that the adapter holds."""
-    from peft import load_peft_weights
-
     if not (file := next(filter(None, map(source.file, WEIGHT_FILES)), None)):
         raise InputError(f"Cannot load hf:{source.name}: it has no {WEIGHT_FILES[0]}.")
-    weights = load_peft_weights(str(file.parent), device="cpu")
+    return _read_shapes(file.parent, source.version)
+
+
+@lru_cache(maxsize=8)
+def _read_shapes(folder: Path, version: str) -> dict[str, tuple[int, ...]]:
+    """Reads every weight, so it is done once for each `version` of the folder's content."""
+    from peft import load_peft_weights
+
+    weights = load_peft_weights(str(folder), device="cpu")
     return {name.removeprefix(PEFT_PREFIX): tuple(weight.shape) for name, weight in weights.items()}
 
 

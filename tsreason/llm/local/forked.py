@@ -45,15 +45,12 @@ def image_inputs(images: Images | None, length: int, model: Any) -> dict[str, An
     """What a model needs beside the first `length` tokens of a prompt."""
     if images is None:
         return {}
-    inputs = {
-        **images.inputs,
-        **{name: functional.pad(m, (0, length - images.end)) for name, m in images.marks.items()},
-    }
+    marks = {name: functional.pad(mark, (0, length - images.end)) for name, mark in images.marks.items()}
     return {
         name: value.to(model.device, model.dtype if value.is_floating_point() else None)
         if isinstance(value, torch.Tensor)
         else value
-        for name, value in inputs.items()
+        for name, value in {**images.inputs, **marks}.items()
     }
 
 
