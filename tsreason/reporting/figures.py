@@ -49,12 +49,14 @@ def _intervals(
     for model in dict.fromkeys(score.model for score in scores):
         y += 8
         for line in wrap(printable(label(results, model)), NAME_WIDTH):
-            names.append((y := y + LINE, line))
+            y += LINE
+            names.append((y, line))
         for score in (one for one in scores if one.model == model):
+            y += LINE
             found = score.estimate
             rows.append(
                 {
-                    "y": (y := y + LINE),
+                    "y": y,
                     "name": score.condition,
                     "colour": COLOURS.get(score.condition, OTHER_COLOUR),
                     "x": x(found.value),
@@ -65,9 +67,8 @@ def _intervals(
             )
     axis = [(x(tick), f"{tick if style == 'error' else 100 * tick:g}") for tick in ticks]
     marked = None if math.isnan(mark) else x(mark)
-    return Figure(
-        slug, fill("intervals.svg.j2", title=title, names=names, rows=rows, axis=axis, mark=marked, bottom=y + 12)
-    )
+    svg = fill("intervals.svg.j2", title=title, names=names, rows=rows, axis=axis, mark=marked, bottom=y + 12)
+    return Figure(slug, svg)
 
 
 def _span(scores: Sequence[Score]) -> tuple[float, float]:
@@ -105,9 +106,8 @@ def gains(results: Results) -> Iterator[Figure]:
         if scores := [score for score in overall if (score.stretch, score.metric) == (stretch, f"{metric}_gain")]:
             low, high = _span(scores)
             ticks = _ticks(min(low, -0.05), max(high, 0.05))
-            yield _intervals(
-                results, f"gain-{stretch}", f"{metric.upper()} removed by text (%), {words}", scores, ticks, "change", 0
-            )
+            title = f"{metric.upper()} removed by text (%), {words}"
+            yield _intervals(results, f"gain-{stretch}", title, scores, ticks, "change", 0)
 
 
 def calibration(results: Results) -> Iterator[Figure]:

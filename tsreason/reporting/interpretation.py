@@ -5,11 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.dates import ConciseDateFormatter, DateLocator
 from matplotlib.figure import Figure
 
 from tsreason.errors import require_known
-from tsreason.reporting.plots import ACCENT, INK
+from tsreason.reporting.plots import ACCENT, INK, finish_axes
 from tsreason.reporting.tables.formats import printable
 
 if TYPE_CHECKING:
@@ -30,9 +29,8 @@ def _short(name: str) -> str:
 
 
 def _finish(ax: Axes, title: str, xlabel: str = "", ylabel: str = "") -> None:
-    ax.set_title(title, loc="left", fontsize=10, parse_math=False)
+    finish_axes(ax, title)
     ax.set(xlabel=xlabel, ylabel=ylabel)
-    ax.spines[["top", "right"]].set_visible(False)
     ax.tick_params(labelsize=8)
 
 
@@ -59,8 +57,6 @@ def _regimes(values: Axes, distances: Axes, rows: pd.DataFrame, id: str) -> None
     for ax in (values, distances):
         whole_height = ax.get_xaxis_transform()
         ax.fill_between(times, 0, 1, rows["regime"], step="mid", color=REGIME, alpha=0.25, transform=whole_height)
-        if isinstance(locator := ax.xaxis.get_major_locator(), DateLocator):
-            ax.xaxis.set_major_formatter(ConciseDateFormatter(locator))
     _finish(values, f"Series {_short(id)}, with regimes shaded")
     _finish(distances, "Distance from the mean attention pattern, and the threshold")
 
