@@ -4,12 +4,7 @@ import numpy as np
 
 from tsreason.records import Floats
 from tsreason.synth.mechanism import Drive, Mechanism, register_mechanism
-from tsreason.synth.mechanisms.parts import (
-    accumulate,
-    rounds,
-    scatter,
-    settle,
-)
+from tsreason.synth.mechanisms.parts import accumulate, rounds, scatter, settle
 
 
 def _dosing(drive: Drive) -> Floats:

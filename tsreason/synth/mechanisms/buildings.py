@@ -4,14 +4,7 @@ import numpy as np
 
 from tsreason.records import Floats
 from tsreason.synth.mechanism import Drive, Mechanism, register_mechanism
-from tsreason.synth.mechanisms.parts import (
-    RHYTHM,
-    rhythm,
-    scatter,
-    settle,
-    showers,
-    wander,
-)
+from tsreason.synth.mechanisms.parts import RHYTHM, rhythm, scatter, settle, showers, wander
 
 
 def _thermostat(drive: Drive) -> Floats:

@@ -4,10 +4,7 @@ import numpy as np
 
 from tsreason.records import Floats
 from tsreason.synth.mechanism import Drive, Mechanism, register_mechanism
-from tsreason.synth.mechanisms.parts import (
-    scatter,
-    wander,
-)
+from tsreason.synth.mechanisms.parts import scatter, wander
 
 
 def _solar(drive: Drive) -> Floats:

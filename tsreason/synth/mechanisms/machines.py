@@ -4,10 +4,7 @@ import numpy as np
 
 from tsreason.records import Floats
 from tsreason.synth.mechanism import Drive, Mechanism, register_mechanism
-from tsreason.synth.mechanisms.parts import (
-    accumulate,
-    scatter,
-)
+from tsreason.synth.mechanisms.parts import accumulate, scatter
 
 
 def _wear(drive: Drive) -> Floats:

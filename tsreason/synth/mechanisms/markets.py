@@ -4,15 +4,7 @@ import numpy as np
 
 from tsreason.records import Floats
 from tsreason.synth.mechanism import Drive, Mechanism, register_mechanism
-from tsreason.synth.mechanisms.parts import (
-    RHYTHM,
-    accumulate,
-    counted,
-    rhythm,
-    scatter,
-    settle,
-    wander,
-)
+from tsreason.synth.mechanisms.parts import RHYTHM, accumulate, counted, rhythm, scatter, settle, wander
 
 
 def _demand(drive: Drive) -> Floats:

@@ -4,12 +4,7 @@ import numpy as np
 
 from tsreason.records import Floats
 from tsreason.synth.mechanism import Drive, Mechanism, register_mechanism
-from tsreason.synth.mechanisms.parts import (
-    RHYTHM,
-    accumulate,
-    rhythm,
-    scatter,
-)
+from tsreason.synth.mechanisms.parts import RHYTHM, accumulate, rhythm, scatter
 
 
 def _predation(drive: Drive) -> Floats:

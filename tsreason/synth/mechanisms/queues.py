@@ -4,13 +4,7 @@ import numpy as np
 
 from tsreason.records import Floats
 from tsreason.synth.mechanism import Drive, Mechanism, register_mechanism
-from tsreason.synth.mechanisms.parts import (
-    RHYTHM,
-    accumulate,
-    counted,
-    rhythm,
-    scatter,
-)
+from tsreason.synth.mechanisms.parts import RHYTHM, accumulate, counted, rhythm, scatter
 
 
 def _queue(drive: Drive) -> Floats:

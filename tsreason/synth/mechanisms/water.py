@@ -4,15 +4,7 @@ import numpy as np
 
 from tsreason.records import Floats
 from tsreason.synth.mechanism import Drive, Mechanism, register_mechanism
-from tsreason.synth.mechanisms.parts import (
-    RHYTHM,
-    rhythm,
-    rounds,
-    scatter,
-    settle,
-    showers,
-    wander,
-)
+from tsreason.synth.mechanisms.parts import RHYTHM, rhythm, rounds, scatter, settle, showers, wander
 
 
 def _runoff(drive: Drive) -> Floats:
