@@ -18,6 +18,7 @@ from tsreason.synth.mechanism import COMMON_LEVERS, mechanisms
 MIN_LENGTH, MAX_LENGTH = 32, 4096
 MIN_CYCLES = 7  # with fewer, an event cannot be told from the cycle
 PERIOD_RANGE = 2.0  # the longest of a family's four periods over the shortest, at least
+_SUFFIXES = (".yaml", ".yml")
 _LONGEST = {"YS": 128, "QS": 256, "MS": 512, "W": 1024}
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=400)]
@@ -163,9 +164,7 @@ def read_catalogue(source: Path) -> tuple[Scenario, ...]:
     """The scenarios of one YAML file, or of all those in a folder."""
     if not source.exists():
         raise InputError(f"There is no scenario file or folder at {source}.")
-    paths = (
-        [source] if source.is_file() else sorted(p for p in source.iterdir() if p.suffix.lower() in (".yaml", ".yml"))
-    )
+    paths = [source] if source.is_file() else sorted(p for p in source.iterdir() if p.suffix.lower() in _SUFFIXES)
     scenarios = tuple(scenario for path in paths for scenario in _read_file(path))
     if not scenarios:
         raise InputError(f"{source} holds no scenarios.")

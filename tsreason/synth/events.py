@@ -27,10 +27,8 @@ def event_levers(plan: Plan) -> dict[str, Floats]:
     steps = np.arange(length, dtype=np.float64)
     for row, cause in enumerate(plan.causes):
         if MARKS[cause.mark].aspect != "fault":
-            onset = plan.onset[row]
-            strength = profile(
-                cause.shape or MARKS[cause.mark].shape, steps - onset, plan.duration[row], length - onset
-            )
+            onset, shape = plan.onset[row], cause.shape or MARKS[cause.mark].shape
+            strength = profile(shape, steps - onset, plan.duration[row], length - onset)
             levers[cause.lever][row] += np.log(cause.change) * plan.size[row] * strength
     return dict(levers)
 

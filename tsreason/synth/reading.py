@@ -52,10 +52,11 @@ def _windows(bins: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
 
 
 @lru_cache(maxsize=64)
-def _window_lengths(length: int) -> NDArray[np.int64]:
+def _window_steps(length: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The same starts and stops, in steps."""
     edges = _edges(length)
     start, stop = _windows(len(edges) - 1)
-    return edges[stop] - edges[start]
+    return edges[start], edges[stop]
 
 
 @dataclass(frozen=True)
@@ -212,14 +213,13 @@ class Reading:
         return min(slope**2 / len(means) / variance, 0.999)
 
     def _window_sums(self, values: Floats) -> tuple[Floats, float]:
-        edges = _edges(self.length)
-        total = np.concatenate([[0.0], values.cumsum()])[edges]
-        start, stop = _windows(len(edges) - 1)
+        start, stop = _window_steps(self.length)
+        total = np.concatenate([[0.0], values.cumsum()])
         return total[stop] - total[start], float(total[-1])
 
     def _window_fit(self, scores: Floats) -> Fit:
-        edges, best = _edges(self.length), int(scores.argmax())
-        start, stop = (edges[side[best]] for side in _windows(len(edges) - 1))
+        best = int(scores.argmax())
+        start, stop = (side[best] for side in _window_steps(self.length))
         # Level marks get credit for any slow drift that they take up, so the others get it too, if it is modest.
         score = scores[best] - math.log1p(-min(self._drifting, 0.55)) if scores[best] > 0 else 0.0
         return Fit(min(float(score), FAULT / 2), float(start), float(stop - start))
@@ -240,8 +240,8 @@ class Reading:
         return Fit(-math.log1p(-explained), shapes.onsets[best] * width, shapes.durations[best] * width, float(drift))
 
     def _rough(self) -> Fit:
-        (inside, total), count = self._window_sums(self._jumps), _window_lengths(self.length)
-        tiny = 1e-6 * total + 1e-300
+        (inside, total), (start, stop) = self._window_sums(self._jumps), _window_steps(self.length)
+        count, tiny = stop - start, 1e-6 * total + 1e-300
         near, far = (inside + tiny) / count, (total - inside + tiny) / (self.length - count)
         share = count / self.length
         gain = 2 * (np.log((total + tiny) / self.length) - share * np.log(near) - (1 - share) * np.log(far))
@@ -286,7 +286,7 @@ class Reading:
                 self._fits[name] = self._rough() if mark.aspect == "noise" else self._swing(mark.sign)
         return self._fits[name]
 
-    def best_mark(self, marks: Sequence[str] = tuple(MARKS)) -> str | None:
+    def best_mark(self, marks: Sequence[str]) -> str | None:
         """The mark that fits clearly better than the others, if one does."""
         (second, _), (first, name) = sorted((self.fit(mark).score, mark) for mark in marks)[-2:]
         return name if first > 1.05 * second + 0.01 else None

@@ -28,24 +28,10 @@ READINGS = 4096  # in all the candidates together, up to which more are tried
 BLOCKS = {2: 20, 3: 16, 4: 14}  # where a question names several stretches, they are chosen from this many
 SMALLEST_GAP = 0.06  # between two options that are values, in standard deviations
 _RANK = {"easy": 1.0, "medium": 0.65, "hard": 0.25}  # of the pick among the candidates, by their gap
-_WORDS = {
-    1: {
-        "highest": "highest",
-        "lowest": "lowest",
-        "above": "above",
-        "rise": "rise",
-        "higher": "higher",
-        "top": "maximum",
-    },
-    -1: {
-        "highest": "lowest",
-        "lowest": "highest",
-        "above": "below",
-        "rise": "fall",
-        "higher": "lower",
-        "top": "minimum",
-    },
-}
+MOST_STEPS = 0.25  # the largest `Terms.steps`, as a share of the width
+# What the words in a question's braces become, by `Terms.sign`.
+_OPPOSITES = {"highest": "lowest", "lowest": "highest", "above": "below", "rise": "fall", "higher": "lower"}
+_WORDS = {1: {word: word for word in _OPPOSITES} | {"top": "maximum"}, -1: _OPPOSITES | {"top": "minimum"}}
 
 
 @dataclass(frozen=True)
@@ -79,7 +65,6 @@ class Measure:
     combine: Callable[[Floats], Floats] | None = None
     margin: Callable[[Floats], Floats] | None = None
     cycles: int = 0  # if set, the stretch runs over so many cycles, whose length the question does not give
-    steps: float = 0.25  # the largest `Terms.steps`, as a share of the width
     task: str = "qa"
     applies: Callable[[Family], bool] | None = None
     tags: tuple[str, ...] = ()
@@ -129,7 +114,7 @@ def _answers(measure: Measure, statistics: Floats, starts: Steps) -> Floats:
 
 def _draw_terms(measure: Measure, family: Family, starts: Steps, width: int, random: np.random.Generator) -> Terms:
     sign = 1 - 2 * int(random.random() < 0.5 and measure.mentions(*_WORDS[1]))
-    steps = 2 + int(random.random() * max(measure.steps * width - 1, 0))
+    steps = 2 + int(random.random() * max(MOST_STEPS * width - 1, 0))
     decimals, shares = family.series[0].decimals or 0, random.random((len(starts), 1))
     if measure.mentions("level"):  # where it can, a threshold that every sibling crosses in the stretch
         stretches = _stretches(family.values, starts, width).reshape(-1, len(starts), width)
@@ -158,9 +143,8 @@ def _search(measure: Measure, family: Family, share: float, random: np.random.Ge
         starts = random.integers(length - width + 1, size=max(CANDIDATES, min(READINGS // width, 4 * CANDIDATES)))
     else:
         blocks = min(BLOCKS[measure.stretches], length // width)
-        starts = np.arange(blocks) * (length // blocks) + random.integers(
-            length - (blocks - 1) * (length // blocks) - width + 1
-        )
+        stride = length // blocks
+        starts = np.arange(blocks) * stride + random.integers(length - (blocks - 1) * stride - width + 1)
     terms = Terms(steps=period) if period else _draw_terms(measure, family, starts, width, random)
     choices = _choices(len(starts), measure.stretches)
     statistics = _statistics(measure, family.values, starts, width, terms)[:, choices]
@@ -179,9 +163,8 @@ def _search(measure: Measure, family: Family, share: float, random: np.random.Ge
     candidates = np.flatnonzero(valid)
     if not len(candidates):
         return None
-    pick = candidates[
-        np.argsort(gaps[candidates], kind="stable")[round(_RANK[family.difficulty] * (len(candidates) - 1))]
-    ]
+    by_gap = candidates[np.argsort(gaps[candidates], kind="stable")]
+    pick = by_gap[round(_RANK[family.difficulty] * (len(by_gap) - 1))]
     level = float(terms.level[choices[pick, 0], 0]) if isinstance(terms.level, np.ndarray) else 0.0
     chosen = Terms(terms.sign, level, terms.steps)
     return _Found(starts[choices[pick]].tolist(), width, chosen, answers[:, pick], statistics[:, pick])
@@ -237,9 +220,8 @@ def _pose(measure: Measure, family: Family, voice: Voice) -> Posed | None:
     evidence = [
         f"{_working(measure, family, found, row, voice)}{capital(what)}: {options[right[row]]}." for row in range(4)
     ]
-    return Posed(
-        voice.sentence("pick" if measure.form == "stretch" else "ask", what=what), options, right, query, evidence
-    )
+    question = voice.sentence("pick" if measure.form == "stretch" else "ask", what=what)
+    return Posed(question, options, right, query, evidence)
 
 
 def _summary(stretch: Floats, start: int, voice: Voice) -> str:
@@ -262,9 +244,8 @@ def _working(measure: Measure, family: Family, found: _Found, row: int, voice: V
         figures = (found.terms.sign * found.statistics[row]).round(voice.decimals) + 0.0
         return f"In time order, the figures to compare are {', '.join(f'{x:.{voice.decimals}f}' for x in figures)}. "
     start, stop = found.starts[0], found.starts[0] + found.width
-    stretches = family.values[..., row, start : stop : found.terms.steps if measure.cycles else 1].reshape(
-        1 + bool(family.twins), -1
-    )
+    every = found.terms.steps if measure.cycles else 1
+    stretches = np.atleast_2d(family.values[..., row, start:stop:every])
     names = ("Series 1", "Series 2") if family.twins else ("the series",)
     told = "; ".join(f"{name} {_summary(one, start, voice)}" for name, one in zip(names, stretches, strict=True))
     if measure.cycles:
@@ -280,7 +261,7 @@ def _solve(measure: Measure, values: Sequence[Floats], query: Query) -> int | No
     shown = np.array(values) if measure.task == "whatif" else values[0]
     statistics = _statistics(measure, shown, starts, width, Terms(query["sign"], query["level"], steps))
     answer = float(_answers(measure, statistics, starts))
-    if answer != answer:
+    if np.isnan(answer):
         return None
     return int(answer) if measure.chooses else nearest(query["options"], answer)
 

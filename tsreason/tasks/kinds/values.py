@@ -26,17 +26,9 @@ def _recovery(x: Floats, t: Terms) -> Floats:
     return np.where(beyond.all(-1), np.nan, first(beyond & (since(x, bottom) > 0)) - bottom)
 
 
-def _mean_before_peak(x: Floats, t: Terms) -> Floats:
-    return pick(rolling_mean(x, t.steps), peak(t.sign * x) - t.steps)
-
-
 def _turns(x: Floats, t: Terms) -> Floats:
     moves = t.sign * np.diff(x)
     return ((moves[..., :-1] > 0) & (moves[..., 1:] < 0)).sum(-1)
-
-
-def _odd_one_out(x: Floats, t: Terms) -> Floats:
-    return peak(np.abs(x - np.median(x, axis=-1, keepdims=True)))
 
 
 for _measure in (
@@ -165,7 +157,7 @@ for _measure in (
             "the time of the reading {0} that is farthest from that stretch's median",
             "the moment of the largest deviation, in either direction, from the median of the values {0}",
         ),
-        _odd_one_out,
+        lambda x, t: peak(np.abs(x - np.median(x, axis=-1, keepdims=True))),
         "time",
         widths=WIDE,
     ),
@@ -280,7 +272,7 @@ for _measure in (
             "the average of the {steps} readings just before the {highest} reading {0}",
             "the mean of the {steps} values that directly precede the {top} {0}",
         ),
-        _mean_before_peak,
+        lambda x, t: pick(rolling_mean(x, t.steps), peak(t.sign * x) - t.steps),
         "value",
         widths=(*WIDE, *NARROW),
         shortest=64,

@@ -29,12 +29,10 @@ def _apart(x: Floats, t: Terms) -> np.ndarray:
     return np.abs(x[1] - x[0]) > t.level + TIE
 
 
-def _last_apart(x: Floats, t: Terms) -> Floats:
-    return last(_apart(x, t))
-
-
-def _percent_effect(x: Floats, t: Terms) -> Floats:
-    return 100 * (x[1].sum(-1) / x[0].sum(-1) - 1)
+def _largest_gap(x: Floats, t: Terms) -> Floats:
+    """With its sign, unless it is as large one way as the other."""
+    gaps = x[1] - x[0]
+    return np.where(np.abs(gaps.max(-1) + gaps.min(-1)) > TIE, pick(gaps, np.abs(gaps).argmax(-1)), np.nan)
 
 
 def _count_change(x: Floats, t: Terms) -> Floats:
@@ -96,7 +94,7 @@ for _measure in (
             "the last time at which the two series are more than {gap} apart",
             "the final moment at which Series 1 and Series 2 differ by over {gap}",
         ),
-        _last_apart,
+        lambda x, t: last(_apart(x, t)),
         "time",
         widths=(1, 1),
         applies=_settles,
@@ -142,11 +140,7 @@ for _measure in (
             "the largest difference between the two series {0}, as Series 2 minus Series 1",
             "the value of Series 2 minus Series 1 where the two are farthest apart {0}",
         ),
-        lambda x, t: np.where(
-            np.abs((x[1] - x[0]).max(-1) + (x[1] - x[0]).min(-1)) > TIE,
-            pick(x[1] - x[0], np.abs(x[1] - x[0]).argmax(-1)),
-            np.nan,
-        ),
+        _largest_gap,
         "change",
         widths=WIDE,
         tags=("one-series",),  # a high reading in the twin hints at a rise
@@ -158,7 +152,7 @@ for _measure in (
             "the percentage by which the sum of the readings {0} changes from Series 1 to Series 2",
             "the relative effect on the total {0}, taking Series 1 as the base",
         ),
-        _percent_effect,
+        lambda x, t: 100 * (x[1].sum(-1) / x[0].sum(-1) - 1),
         "percent-change",
         widths=WIDE,
         applies=lambda family: _changed(family) and has_true_zero(family),
@@ -242,9 +236,8 @@ def _pose_delay(family: Family, voice: Voice) -> Posed:
     name, delays = family.plan.key.scenario.input.name, sorted(family.delays)
     options = [f"{voice.span(abs(delay))} {'later' if delay > 0 else 'earlier'}" for delay in delays]
     answers = [delays.index(delay) for delay in family.delays]
-    what = (
-        f"the timing of the {'shifts' if voice.split == 'test' else 'changes'} in {name} in Series 2, against Series 1"
-    )
+    moves = "shifts" if voice.split == "test" else "changes"
+    what = f"the timing of the {moves} in {name} in Series 2, against Series 1"
     evidence = [f"Each move to a new level in Series 1 shows in Series 2 {options[answer]}." for answer in answers]
     return Posed(voice.sentence("ask", what=what), options, answers, {"delays": delays}, evidence)
 
