@@ -188,6 +188,18 @@ def _could_be_gaps(own: Step, common: Step) -> bool:
     return own.unit in ("us", "B") and (common.length >= DAY or own.length < DAY)
 
 
+def _common_step(steps: Sequence[Step | None], counts: Ints, local: Ints, filling: bool) -> Step | None:
+    """The step that most rows keep to. `counts` are each series' rows, and `local` the clock readings of all."""
+    votes: Counter[Step | None] = Counter()
+    for step, count in zip(steps, counts.tolist(), strict=True):
+        votes[step] += count if step else 0
+    common, daily = votes.most_common(1)[0][0], Step("us", DAY)
+    # Where rows may be absent, series of business days may be daily ones that have none at weekends.
+    if filling and common == Step("B") and daily in votes and not np.is_busday(days_of(local)).all():
+        return daily
+    return common
+
+
 def place(
     times: pd.DatetimeIndex,
     bounds: Ints,
@@ -225,13 +237,7 @@ def place(
         return find_step(readings[np.concatenate([[True], readings[1:] > readings[:-1]])])
 
     steps = {i: step or own_step(i) for i in spans}
-    votes: Counter[Step | None] = Counter()
-    for i in twins:
-        votes[steps[i]] += int(bounds[i + 1] - bounds[i]) if steps[i] else 0
-    common = votes.most_common(1)[0][0]
-    some_daily = through is not None and common == Step("B") and Step("us", DAY) in votes
-    if some_daily and not np.is_busday(days_of(local)).all():  # the others may merely have sold nothing at weekends
-        common = Step("us", DAY)
+    common = _common_step([steps[i] for i in twins], np.diff(bounds), local, filling=through is not None)
 
     wanted, located = [], []
     for i, span in spans.items():
