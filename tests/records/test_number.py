@@ -1,0 +1,175 @@
+"""A number as the answer: from a user's file to its prompt, its reading, its score and its report."""
+
+import json
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from made_runs import row
+from own_items import shown_numbers
+
+import tsreason
+from tsreason.errors import InputError
+from tsreason.records.targets.number import Number, read_number
+from tsreason.runs.folder import load_run
+
+READ = {
+    "12.5": 12.5,
+    "Answer: **-3.25** kWh": -3.25,
+    "\N{MINUS SIGN}4": -4,
+    "$1,234.50": 1234.5,
+    "1 234 567": 1234567,
+    "12,5": 12.5,
+    "1.234,5": 1234.5,
+    "0,125": 0.125,
+    ".5": 0.5,
+    "1.2e3": 1200,
+    r"$\boxed{1.2 \times 10^{3}}$": 1200,
+    r"\boxed{\frac{3}{4}}": 0.75,
+    r"\boxed{12{,}500\ \text{kWh}}": 12500,
+    "1.2 million": 1.2e6,
+    "12%": 12,
+    "≈ 12.5 ± 0.3": 12.5,
+    "Three.": 3,
+    "The answer is twenty-one.": 21,
+    '{"reasoning": "3 + 4", "answer": 7}': 7,
+    "<think>It could be 3 or 4.</think>5": 5,
+    "Answer: 3\nWait, I misread. Final answer: 4": 4,
+    "Answer: 3 + 9 = 12": 12,
+    "Answer: 12 (since 3 + 9 = 12 and n = 2)": 12,
+    "Answer:\n\n12 m3/s": 12,
+    "Final answer:\n$$\\boxed{8}$$": 8,
+    "The peak is 12.5 kWh, on 2024-03-01 at 14:00.": 12.5,
+    "The peak, at step 4 of Series 2, is 12.5.": 12.5,
+    "The mean of 3, 4 and 8 is 5.": 5,
+    "The total is 37. This sums 6 readings.": 37,
+    "12.5\nThe least reading is 3.": 12.5,
+    "It rose by 7 degrees.": 7,
+    "Readings:\n3\n9\nSum:\n12": 12,
+    "7\n\nQuestion: And the least?\nAnswer: 2": 7,
+}
+UNREAD = [
+    *("", "I cannot tell.", "I cannot give one number.", "<think>12", "B", "2024-03-01", "1e999", "Answer: unknown"),
+    *("12 or 13", "10-12", "Answer: 10 to 12 kWh", "Answer: 10 kWh or 12 kWh", "3, 4, 5", "3,4,5", "3\n4\n5"),
+    *("Between 10 and 12.", "More than 12.", "Answer: not 12", "It is not 12.", "If it peaks at noon, it is 12."),
+    "It is 12.\nAnswer: I cannot say.",
+]
+
+
+@pytest.mark.parametrize(("reply", "number"), READ.items())
+def test_a_reply_is_read_as_a_person_would(reply, number):
+    assert read_number(reply) == number
+
+
+@pytest.mark.parametrize("reply", UNREAD)
+def test_a_refusal_a_hedge_or_a_list_is_no_answer(reply):
+    assert read_number(reply) is None
+
+
+def test_a_scale_that_belongs_to_the_unit_is_not_applied_again():
+    assert read_number("1.2 million euros", "million euros") == 1.2
+
+
+@settings(derandomize=True, max_examples=200)
+@given(st.floats(allow_nan=False, allow_infinity=False))
+def test_the_right_reply_scores_one(answer):
+    target = Number(answer, 0)
+    assert target.score(target.read(f"Answer: {target.right_reply}")) == 1
+
+
+@pytest.mark.parametrize(
+    ("target", "right", "wrong"),
+    [(Number(1.0, 0.1), (0.9, 1.1), (0.89, 1.11)), (Number(-200.0, 5, in_percent=True), (-190, -210), (-189, 200))],
+)
+def test_the_tolerance_includes_its_edges(target, right, wrong):
+    assert [target.score(one) for one in (*right, *wrong)] == [1, 1, 0, 0]
+
+
+def test_chance_is_the_score_of_the_best_single_number():
+    assert Number.chance([Number(answer, 1) for answer in (0.0, 2.0, 2.0, 9.0, 20.0)]) == [0.6] * 5
+
+
+def write(path, count=40, **fields):
+    """Each asks for the room's highest temperature. The heater's highest power is another number."""
+    rows = [
+        {
+            "series": {"heater": [0, 2, 500, 1], "room": [17.5, 18 + at, 15, None]},
+            "unit": {"heater": "W", "room": "°C"},
+            "question": "How warm did the room get?",
+            **{"answer": 18 + at, "tolerance": 0.25, "answer_unit": "°C", "evidence": "Step 2 is highest."} | fields,
+        }
+        for at in range(count)
+    ]
+    path.write_text("".join(json.dumps(one) + "\n" for one in rows))
+    return path
+
+
+def reader(prompt):
+    return f"It got to about {shown_numbers(prompt)[1] + 0.2} °C." if shown_numbers(prompt) else "20"
+
+
+def test_items_go_through_eval_and_the_report_beside_choices(tmp_path):
+    items = write(tmp_path / "items.jsonl")
+    with items.open("a") as file:
+        file.write(
+            json.dumps({"series": [1, 2], "question": "Up?", "options": ["yes", "no"], "answer": 0, "kind": "up"})
+        )
+    report = tsreason.evaluate({"reader": reader, "stuck": lambda prompt: "20"}, items, tmp_path / "run")
+    found = row(report.breakdowns, model="reader", condition="series", by="kind", level="own")
+    assert (found.value, found.n, found.chance) == (1, 40, pytest.approx(1 / 40))
+    assert row(report.scores, model="stuck", condition="series", metric="accuracy").value == 1 / 41
+    assert row(report.verdicts, model="reader").finding == "uses the series"
+    assert row(report.verdicts, model="stuck").finding != "uses the series"
+    first = row(report.answers, model="reader", condition="series", item_id="item-1")
+    assert (first.choice, first.answer) == (18.2, 18)
+    assert load_run(tmp_path / "run").data.items[0].target == Number(18, 0.25, unit="°C")
+
+
+def test_a_model_that_scores_letters_writes_its_numbers(tmp_path):
+    from tsreason.llm.protocol import Reply
+
+    class Scorer:
+        scores_labels = True
+
+        def identity(self):
+            return {}
+
+        def ask(self, requests):
+            assert not any(request.labels for request in requests)
+            return enumerate(Reply("ok", reader(request.prompt.text)) for request in requests)
+
+    report = tsreason.evaluate(Scorer(), write(tmp_path / "items.jsonl"), tmp_path / "run")
+    assert row(report.scores, condition="series", metric="accuracy").value == 1
+
+
+def test_prompts_and_exports_state_the_form_and_give_a_reply_that_is_right(tmp_path):
+    items = write(tmp_path / "items.jsonl", count=1)
+    tsreason.prompts(items, tmp_path / "prompts.jsonl")
+    seeing, blind = map(json.loads, (tmp_path / "prompts.jsonl").read_text().splitlines())
+    assert seeing["prompt"].startswith("Answer the question about the time series with one number.")
+    assert seeing["prompt"].endswith("Give the number in °C. It is right within 0.25 of the true value.\nAnswer:")
+    assert seeing["answer"] == "18" and not re.search("18", blind["prompt"])
+    example = json.loads(tsreason.export(items, tmp_path / "chat").read_text())
+    assert example["messages"][1]["content"] == "Step 2 is highest.\nAnswer: 18"
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({"tolerance": None}, '"options" is missing.*"tolerance" if the answer is one number'),
+        ({"tolerance": -1}, "0 or more"),
+        ({"answer": "1,234"}, "not plainly a number"),
+        ({"answer": True}, "not plainly a number"),
+        ({"tolerance": "5%", "answer_unit": "%"}, "could be points"),
+    ],
+)
+def test_an_unclear_item_is_refused_with_its_line(tmp_path, fields, words):
+    with pytest.raises(InputError, match=f"line 1: .*{words}"):
+        tsreason.prompts(write(tmp_path / "items.jsonl", **fields), tmp_path / "prompts.jsonl")
+
+
+def test_a_template_that_cannot_ask_for_a_number_is_refused(tmp_path):
+    (template := tmp_path / "mine.j2").write_text("Give one letter.\n{{ shown }}{{ question }}{{ options }}")
+    with pytest.raises(InputError, match="never uses `form`"):
+        tsreason.prompts(write(tmp_path / "items.jsonl"), tmp_path / "prompts.jsonl", template=template)
