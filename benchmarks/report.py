@@ -18,7 +18,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 import tsreason
 from tsreason.io.store.reading import read_dataset
-from tsreason.records.targets.target import Question
+from tsreason.records import Question
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 TASKS = ["etiology", "qa", "whatif"]

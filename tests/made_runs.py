@@ -6,9 +6,8 @@ import numpy as np
 from scipy.stats import norm
 
 from tsreason.io.store.columns import make_dataset
-from tsreason.records import DECILES, Answer, Channel, Item, Run, Series, Texts, Traits
+from tsreason.records import DECILES, Answer, Channel, ForecastTarget, Item, Run, Series, Texts, Traits
 from tsreason.records.targets.choice import Choice
-from tsreason.records.targets.forecast import ForecastTarget
 
 OPTIONS = ("in January", "in February", "in March", "in April")
 ORIGIN, HORIZON = 48, 12

@@ -8,8 +8,7 @@ import sys
 import numpy as np
 
 from tsreason.io.store.columns import make_dataset
-from tsreason.records import Channel, Item, Series, Texts, Traits
-from tsreason.records.targets.forecast import ForecastTarget
+from tsreason.records import Channel, ForecastTarget, Item, Series, Texts, Traits
 from tsreason.runs.folder import load_run
 
 QUESTIONS = {"What is the largest value?": max, "What is the smallest value?": min}

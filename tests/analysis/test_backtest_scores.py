@@ -13,8 +13,7 @@ import tsreason
 from tsreason.analysis import intervals
 from tsreason.analysis.boards import Board
 from tsreason.io.store.columns import make_dataset
-from tsreason.records import Item, Traits
-from tsreason.records.targets.forecast import ForecastTarget
+from tsreason.records import ForecastTarget, Item, Traits
 
 DAYS = 196
 

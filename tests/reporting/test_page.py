@@ -7,8 +7,7 @@ from made_runs import NASTY, always_a, chooser, forecaster, forecasts, mixed_run
 
 from tsreason import report
 from tsreason.io.store.columns import make_dataset
-from tsreason.records import Channel, Item, Series
-from tsreason.records.targets.forecast import ForecastTarget
+from tsreason.records import Channel, ForecastTarget, Item, Series
 
 
 @pytest.fixture(scope="module")

@@ -12,8 +12,8 @@ from own_items import answers, reader, score, stored_text, write_items
 import tsreason
 from tsreason.errors import InputError, RunError
 from tsreason.llm.protocol import Reply, Request
+from tsreason.records import Image as Picture
 from tsreason.records import Prompt
-from tsreason.records.messages import Image as Picture
 from tsreason.runs.folder import load_run
 from tsreason.runs.journal import Journal
 from tsreason.runs.plans import request_key

@@ -14,10 +14,8 @@ from tsreason.analysis.forecasts.scaling import Scaling, scaling
 from tsreason.analysis.intervals import Groups
 from tsreason.analysis.marking import mark, mark_rcrps, rcrps_weights
 from tsreason.analysis.units import groupings
-from tsreason.records import TASKS, Answer, Dataset, Floats, Run
+from tsreason.records import TASKS, Answer, Dataset, Floats, ForecastTarget, Question, Run
 from tsreason.records.targets.choice import Choice
-from tsreason.records.targets.forecast import ForecastTarget
-from tsreason.records.targets.target import Question
 
 Positions = NDArray[np.intp]  # of items in their dataset
 

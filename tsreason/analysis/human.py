@@ -13,9 +13,8 @@ from tsreason.analysis.boards import Board
 from tsreason.errors import InputError
 from tsreason.io.files import require_format
 from tsreason.io.text import read_text
-from tsreason.records import Answer, Dataset, Item
+from tsreason.records import Answer, Dataset, Item, Question
 from tsreason.records.targets.choice import LETTERS, Choice
-from tsreason.records.targets.target import Question
 
 FORMAT = 2
 LONGEST_NAME = 60

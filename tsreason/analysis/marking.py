@@ -7,9 +7,7 @@ import numpy as np
 
 from tsreason.analysis.forecasts import metrics, rcrps
 from tsreason.analysis.forecasts.scaling import Scaling, parts
-from tsreason.records import Answer, Dataset, Floats, Forecast, Item
-from tsreason.records.targets.forecast import ForecastTarget
-from tsreason.records.targets.target import Question
+from tsreason.records import Answer, Dataset, Floats, Forecast, ForecastTarget, Item, Question
 
 AFFECTED = "affected_"  # leads the name of a metric taken over the affected stretch alone
 BATCH = 512

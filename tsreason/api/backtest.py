@@ -1,10 +1,8 @@
 """Score models on a user's table from rolling origins, with or without the user's notes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
@@ -21,11 +19,9 @@ from tsreason.options.groups import require_options, whole_number
 from tsreason.options.tables import Backtest, TableOptions
 from tsreason.progress import progress
 from tsreason.records import Dataset
+from tsreason.reporting.result import Report
 from tsreason.runs.backtests.windows import rolling_dataset
 from tsreason.runs.runner import named
-
-if TYPE_CHECKING:
-    from tsreason.reporting.result import Report
 
 
 def _lengths(context: Sequence[int | str] | None) -> list[int]:

@@ -1,7 +1,5 @@
 """Forecasters as a backtest uses them: held to a context length, and trained on nothing past the first origin."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any

@@ -10,8 +10,7 @@ from tsreason.errors import InputError
 from tsreason.llm.spending import price_and_budget
 from tsreason.options.evaluation import Asking, Backend, Selection, Source, Spending, Style
 from tsreason.options.groups import require_options
-from tsreason.records import Item
-from tsreason.records.targets.forecast import ForecastTarget
+from tsreason.records import ForecastTarget, Item
 from tsreason.render.questions import Prompter
 from tsreason.runs import runner
 from tsreason.runs.conditions import Planner

@@ -1,7 +1,5 @@
 """Forecast every series of a user's table."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path

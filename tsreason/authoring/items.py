@@ -8,8 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from tsreason.authoring.vetting import Accepted
-from tsreason.records import Channel, Floats, Item, Provenance, Series, Texts
-from tsreason.records.targets.forecast import ForecastTarget
+from tsreason.records import Channel, Floats, ForecastTarget, Item, Provenance, Series, Texts
 from tsreason.synth.captions import HISTORY_SHARE
 from tsreason.synth.families import Family
 from tsreason.synth.plans import SIBLINGS

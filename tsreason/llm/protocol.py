@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
 
-from tsreason.records import Prompt
-from tsreason.records.messages import Message, ToolCall
+from tsreason.records import Message, Prompt, ToolCall
 
 if TYPE_CHECKING:
     from tsreason.llm.spending import Price

@@ -8,8 +8,7 @@ from typing import Any
 
 from tsreason.errors import InputError
 from tsreason.options.groups import Group, Rule, amount, one_of, option, path, several, switch, text, whole
-from tsreason.records import Dataset
-from tsreason.records.targets.forecast import DETAILS
+from tsreason.records import DETAILS, Dataset
 
 Source = str | Path | Dataset
 

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tsreason import timeline
-from tsreason.records import Channel, Series
-from tsreason.records.messages import Image, Readings
+from tsreason.records import Channel, Image, Readings, Series
 from tsreason.render.numbers import scaled_digits, spell
 from tsreason.render.plot import plot
 from tsreason.render.templates import macros

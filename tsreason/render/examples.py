@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from tsreason.errors import InputError
-from tsreason.records import Dataset, Item, Series
-from tsreason.records.targets.target import Question
+from tsreason.records import Dataset, Item, Question, Series
 
 
 class Example(NamedTuple):

@@ -7,9 +7,7 @@ from typing import Any
 
 from tsreason.errors import InputError
 from tsreason.options.evaluation import Style
-from tsreason.records import Dataset, Item, Prompt
-from tsreason.records.messages import Image
-from tsreason.records.targets.target import Question
+from tsreason.records import Dataset, Image, Item, Prompt, Question
 from tsreason.render.conditions import Shown, show
 from tsreason.render.examples import Examples
 from tsreason.render.templates import UserTemplate, render

@@ -13,9 +13,7 @@ from tsreason import timeline
 from tsreason.analysis.boards import Board, Entry
 from tsreason.analysis.forecasts.scaling import parts
 from tsreason.analysis.results import Results
-from tsreason.records import Answer, Floats, Item, Series
-from tsreason.records.targets.forecast import ForecastTarget
-from tsreason.records.targets.target import Question
+from tsreason.records import Answer, Floats, ForecastTarget, Item, Question, Series
 from tsreason.reporting.tables.cells import label
 
 PACK = 128  # items, or series

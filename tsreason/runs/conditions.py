@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from tsreason.errors import require_known
-from tsreason.records import Dataset, Item
-from tsreason.records.targets.target import Question, sorts
+from tsreason.records import Dataset, Item, Question
+from tsreason.records.targets.target import sorts
 
 _EVERY = [condition for sort in sorts().values() for condition in sort.conditions]
 # A call that serves several conditions is counted on the first of them, so the main ones lead.

@@ -13,17 +13,13 @@ import pyarrow.parquet as pq
 from tsreason.errors import InputError
 from tsreason.io.files import replacing
 from tsreason.llm.protocol import Request
-from tsreason.records import Item, Prompt
-from tsreason.records.messages import Message, ToolCall, ToolResult
+from tsreason.records import Item, Message, Prompt, ToolCall, ToolResult
 from tsreason.runs.conditions import CONDITIONS
 from tsreason.runs.journal import key_of
 
 _NO_PROMPT = Prompt.of("", "")
 _SCHEMA = pa.schema(
-    [
-        *((name, pa.large_string()) for name in ("item", "key", "prefix", "question")),
-        ("images", pa.list_(pa.string())),
-    ]
+    [*((name, pa.large_string()) for name in ("item", "key", "prefix", "question")), ("images", pa.list_(pa.string()))]
 )
 
 

@@ -13,10 +13,7 @@ import numpy as np
 from tsreason.errors import InputError
 from tsreason.llm.protocol import Reply
 from tsreason.llm.spending import BATCH_NOTES, Price
-from tsreason.records import DECILES, Answer, Floats, Item, Status
-from tsreason.records.messages import ToolCall
-from tsreason.records.targets.forecast import ForecastTarget
-from tsreason.records.targets.target import Question
+from tsreason.records import DECILES, Answer, Floats, ForecastTarget, Item, Question, Status, ToolCall
 from tsreason.runs import plans, version1
 from tsreason.runs.conditions import CONDITIONS
 from tsreason.runs.journal import ANSWERS, Journal, Record

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tsreason.errors import InputError
-from tsreason.io.files import replacing, require_format
+from tsreason.io.files import read_manifest_file, replacing
 
 if TYPE_CHECKING:
     from torch import Tensor, nn
@@ -37,17 +37,12 @@ def save(folder: Path, kind: str, config: Mapping[str, Any], weights: Mapping[st
         config_draft.write_text(text, encoding="utf-8")
 
 
-def read_config(folder: Path, kind: str | None = None) -> dict[str, Any]:
-    """The checked contents of config.json. With `kind`, a checkpoint of another kind is refused."""
-    for name in (CONFIG, WEIGHTS):
-        if not (folder / name).is_file():
-            raise InputError(f"{folder} is not a tsreason checkpoint: it has no {name}.")
-    try:
-        config = json.loads((folder / CONFIG).read_bytes())
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{folder / CONFIG} is not valid JSON: {error}.") from error
-    require_format("checkpoint", folder, config.get("format") if isinstance(config, dict) else None, FORMAT)
-    if kind is not None and config.get("kind") != kind:
+def read_config(folder: Path, kind: str) -> dict[str, Any]:
+    """The checked contents of config.json. A checkpoint of another kind is refused."""
+    config = read_manifest_file("checkpoint", folder / CONFIG, FORMAT, {"trained_on": list, "training_series": dict})
+    if not (folder / WEIGHTS).is_file():
+        raise InputError(f"{folder} is not a tsreason checkpoint: it has no {WEIGHTS}.")
+    if config.get("kind") != kind:
         raise InputError(f"{folder} holds a {config.get('kind')} model, not a {kind} model.")
     return _SEEN_NOTHING | config
 

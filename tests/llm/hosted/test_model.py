@@ -9,8 +9,8 @@ from chat_server import FAULTS, ChatServer, ask, by_hash, completion, error, hos
 from tsreason.errors import InputError, RunError
 from tsreason.llm.protocol import Reply, Request
 from tsreason.llm.spending import Budget, Price
+from tsreason.records import Image as Picture
 from tsreason.records import Prompt
-from tsreason.records.messages import Image as Picture
 
 KEY = "sk-test-0123456789abcdef"
 

@@ -12,8 +12,8 @@ from tiny_models import load
 
 from tsreason.errors import InputError
 from tsreason.llm.protocol import LanguageModel, Request
+from tsreason.records import Image as Picture
 from tsreason.records import Prompt
-from tsreason.records.messages import Image as Picture
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 LABELS = ("A", "B", "C")

@@ -9,8 +9,7 @@ import tsreason
 from tsreason.errors import InputError
 from tsreason.forecasters.baselines.naive import Naive
 from tsreason.io.store.columns import make_dataset
-from tsreason.records import Covariates, Effect
-from tsreason.records.targets.forecast import ForecastTarget
+from tsreason.records import Covariates, Effect, ForecastTarget
 from tsreason.runs.entrants.forecasting import history_of
 from tsreason.runs.folder import load_run
 

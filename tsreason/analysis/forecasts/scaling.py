@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tsreason.analysis.forecasts import metrics
-from tsreason.records import Dataset, Floats, Item
-from tsreason.records.targets.forecast import ForecastTarget
+from tsreason.records import Dataset, Floats, ForecastTarget, Item
 
 ODD = 10  # times the scaled error that a naive forecast has in the usual series' worst window
 # Odd series are rescaled only if they hold this much of all scaled error. A large benchmark keeps its usual MASE.

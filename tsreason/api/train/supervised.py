@@ -39,12 +39,7 @@ def _write(frame: pd.DataFrame, path: Path) -> None:
 
 
 def train_tft(
-    file: Source | None = None,
-    *,
-    horizon: int,
-    out: str | Path | None = None,
-    events: bool = False,
-    **options: Any,
+    file: Source | None = None, *, horizon: int, out: str | Path | None = None, events: bool = False, **options: Any
 ) -> TFT:
     """Train TFT on a table or, with `events`, on generated series with their events as covariates.
 

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tsreason.records import Channel, Item, Provenance, Series, Texts, Traits
-from tsreason.records.targets.forecast import ForecastTarget
+from tsreason.records import Channel, ForecastTarget, Item, Provenance, Series, Texts, Traits
 
 
 def is_cik(row: Mapping[str, Any]) -> bool:

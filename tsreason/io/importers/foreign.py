@@ -11,9 +11,8 @@ from tsreason.io.importers.answer_key import AnswerKey, UnclearAnswer
 from tsreason.io.importers.items import Entry
 from tsreason.io.importers.rows import Row
 from tsreason.io.store.columns import make_dataset
-from tsreason.records import Dataset, Item, Series
+from tsreason.records import Dataset, ForecastTarget, Item, Series
 from tsreason.records.targets.choice import Choice
-from tsreason.records.targets.forecast import ForecastTarget
 
 MAX_REASONS, MAX_PLACES = 20, 50  # named in the notes
 

@@ -12,9 +12,9 @@ from tsreason.io.importers import fields
 from tsreason.io.importers.answer_key import FORMS, AnswerKey, option_with_value
 from tsreason.io.importers.rows import Row, read_rows
 from tsreason.io.store.columns import make_dataset
-from tsreason.records import SPLITS, Channel, Dataset, Item, Series, Traits
+from tsreason.records import SPLITS, Channel, Dataset, Item, Question, Series, Traits
 from tsreason.records.targets.choice import Choice
-from tsreason.records.targets.target import Question, question_sorts
+from tsreason.records.targets.target import question_sorts
 
 MAX_SERIES = 16  # in one item
 REQUIRED = ("series", "question", "answer")

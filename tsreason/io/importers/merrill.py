@@ -18,9 +18,8 @@ from tsreason.io.importers import fields
 from tsreason.io.importers.foreign import Reader
 from tsreason.io.importers.items import Entry
 from tsreason.io.text import read_yaml
-from tsreason.records import SPLITS, Channel, Floats, Item, Series, Traits
+from tsreason.records import SPLITS, Channel, Floats, ForecastTarget, Item, Series, Traits
 from tsreason.records.targets.choice import Choice
-from tsreason.records.targets.forecast import ForecastTarget
 
 HISTORY_SHARE = 0.8
 DIGITS = 4  # significant ones, of the values that a question shows

@@ -1,7 +1,5 @@
 """From a table's rows to the steps of its series."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property

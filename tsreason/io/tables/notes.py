@@ -1,7 +1,5 @@
 """A table of dated notes, and which of them were known at a forecast's origin."""
 
-from __future__ import annotations
-
 import shlex
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -116,11 +114,7 @@ def _ends(cells: Cells, column: str, rows: Ints, options: TableOptions) -> tuple
 
 
 def read_notes(
-    source: Any,
-    table: Table,
-    options: TableOptions,
-    text: Sequence[str] | None = None,
-    id: Sequence[str] | None = None,
+    source: Any, table: Table, options: TableOptions, text: Sequence[str] | None = None, id: Sequence[str] | None = None
 ) -> Notes:
     """The notes on `table`, from a file or DataFrame with a date, or a start and an end.
 

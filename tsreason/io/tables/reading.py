@@ -1,7 +1,5 @@
 """Users' tables as regular series: long, wide, or one series to a row, with or without timestamps."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace

@@ -12,7 +12,7 @@ from tsreason.llm.hosted.client import ENDED_PROPERLY, ENDED_SHORT, Endpoint, fi
 from tsreason.llm.hosted.logprobs import label_logprobs
 from tsreason.llm.protocol import Reply, Request
 from tsreason.llm.spending import Price, estimate_tokens
-from tsreason.records.messages import Image, Message, ToolCall, ToolResult
+from tsreason.records import Image, Message, ToolCall, ToolResult
 
 TOP_LOGPROBS = 20  # the most that OpenAI gives
 CALLED_A_TOOL = (

@@ -13,7 +13,7 @@ from jinja2 import TemplateError
 
 from tsreason.llm.local.jobs import Images, Tokens, common_length
 from tsreason.llm.protocol import Request
-from tsreason.records.messages import Image as Picture
+from tsreason.records import Image as Picture
 
 MARK = "TSREASONMARK"
 # Some chat templates print today's date, which would give each day its own scores.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tsreason.analysis.forecasts import benefit
 from tsreason.analysis.results import Results
-from tsreason.records.targets.forecast import ForecastTarget
+from tsreason.records import ForecastTarget
 from tsreason.reporting.tables.cells import Cell, Table, cell, indexed, label, plain, table
 from tsreason.reporting.tables.questions import Rows
 

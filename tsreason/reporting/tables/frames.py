@@ -7,8 +7,7 @@ from typing import Any
 from tsreason.analysis.boards import ALL
 from tsreason.analysis.results import Results
 from tsreason.analysis.scores import Score
-from tsreason.records import Item
-from tsreason.records.targets.target import Question
+from tsreason.records import Item, Question
 
 Row = dict[str, Any]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tsreason.analysis.boards import ALL
 from tsreason.analysis.breakdowns import NO_SHORTCUT
 from tsreason.analysis.results import Results
-from tsreason.records.targets.target import Question
+from tsreason.records import Question
 from tsreason.reporting.tables.cells import Cell, Table, cell, indexed, label, plain, table, task_name
 
 Rows = Iterator[dict[str, Cell]]

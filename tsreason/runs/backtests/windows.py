@@ -1,7 +1,5 @@
 """A user's table as forecast items: rolling origins, and the notes that were known at each."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import cycle
@@ -16,8 +14,7 @@ from tsreason.io.tables.notes import Notes
 from tsreason.io.tables.reading import Table
 from tsreason.io.tables.timing.frequency import clock_of, future_index
 from tsreason.io.tables.timing.steps import DAY, Step, period_edges, step_of
-from tsreason.records import Channel, Dataset, History, Item, Provenance, Series, Texts, Traits
-from tsreason.records.targets.forecast import ForecastTarget
+from tsreason.records import Channel, Dataset, ForecastTarget, History, Item, Provenance, Series, Texts, Traits
 from tsreason.render.templates import macros
 from tsreason.runs.backtests.blocks import block_size
 from tsreason.runs.backtests.note_choice import Chooser

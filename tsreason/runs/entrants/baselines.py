@@ -5,9 +5,7 @@ from typing import Any
 
 from tsreason.llm.protocol import Reply, Request
 from tsreason.progress import progress
-from tsreason.records import Item
-from tsreason.records.messages import Readings
-from tsreason.records.targets.target import Question
+from tsreason.records import Item, Question, Readings
 from tsreason.render.questions import Prompter
 from tsreason.runs.entrants.entrant import Entrant
 from tsreason.runs.journal import key_of

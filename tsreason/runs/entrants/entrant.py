@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tsreason.llm.spending import Price
-from tsreason.records import Item
-from tsreason.records.targets.forecast import ForecastTarget
-from tsreason.records.targets.target import Question
+from tsreason.records import ForecastTarget, Item, Question
 from tsreason.runs.plans import ForecastJob, Job
 from tsreason.runs.store import Store
 

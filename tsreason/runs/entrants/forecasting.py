@@ -14,8 +14,7 @@ from tsreason.errors import InputError, RunError
 from tsreason.forecasters.protocol import BaseForecaster
 from tsreason.forecasters.registry import as_forecaster
 from tsreason.progress import progress
-from tsreason.records import Covariates, Dataset, Floats, History, Item
-from tsreason.records.targets.forecast import WITHOUT_VALUES, ForecastTarget
+from tsreason.records import WITHOUT_VALUES, Covariates, Dataset, Floats, ForecastTarget, History, Item
 from tsreason.runs.entrants.entrant import Entrant
 from tsreason.runs.journal import key_of
 from tsreason.runs.plans import ForecastJob, Job

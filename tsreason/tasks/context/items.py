@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tsreason.records import Effect, Floats, Item, Series, Traits
-from tsreason.records.targets.forecast import DETAILS, ForecastTarget
+from tsreason.records import DETAILS, Effect, Floats, ForecastTarget, Item, Series, Traits
 from tsreason.synth.captions import HISTORY_SHARE, describe_plainly
 from tsreason.synth.events import trend_levers
 from tsreason.synth.families import make_series, random_plans

@@ -43,10 +43,7 @@ for _measure in (
     Measure(
         "level-change",
         "effect size",
-        (
-            "the change from the average reading {0} to the average reading {1}",
-            "the mean {1} minus the mean {0}",
-        ),
+        ("the change from the average reading {0} to the average reading {1}", "the mean {1} minus the mean {0}"),
         lambda x, t: x.mean(-1),
         "change",
         widths=BLOCKS,

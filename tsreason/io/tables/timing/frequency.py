@@ -1,7 +1,5 @@
 """From timestamps to a regular index, and where each reading falls on it."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -94,8 +92,13 @@ def _range(first: pd.Timestamp, offset: Any, length: int) -> pd.DatetimeIndex:
         index = pd.date_range(first, periods=length, freq=offset, unit="us")
         if len(index) == length and index[-1].year <= 9999:
             return index
-    except (ValueError, OverflowError):
-        pass
+    except Exception as error:  # for a clock change, pandas 2 raises pytz's errors, and pandas 3 a ValueError
+        if first.tz is not None:
+            _range(first.tz_localize(None), offset, length)
+            raise InputError(
+                f"Of {length:,} steps from {spell(first)}, one falls in an hour that a clock change in {first.tz} "
+                "skips or repeats. Give the dates without their time of day, or leave out the time zone."
+            ) from error
     raise InputError(f"{length:,} steps from {spell(first)} run past the year 9999.")
 
 

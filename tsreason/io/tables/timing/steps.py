@@ -1,7 +1,5 @@
 """The step between readings: finding it from their timestamps, its calendar periods, and the season that it implies."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import Any
 
