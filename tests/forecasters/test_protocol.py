@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import tsreason
 from tsreason import InputError, load_forecaster
 from tsreason.forecasters.protocol import as_history
 from tsreason.forecasters.registry import as_forecaster
@@ -56,3 +57,20 @@ def test_a_users_forecaster_must_return_deciles():
 
     with pytest.raises(InputError, match=r"shaped \(1, 2, 9\), not \(1, 2\)"):
         as_forecaster(Flat()).predict([History(np.ones(3))], 2)
+
+
+@pytest.mark.parametrize("declared", [False, True])
+def test_a_users_forecaster_gets_covariates_up_to_the_origin_if_it_declares_them(tmp_path, declared):
+    seen = []
+
+    class Mine:
+        uses_covariates = declared
+
+        def predict(self, histories, horizon, captions=None, covariates=None):
+            seen.append(covariates)
+            return np.zeros((len(histories), horizon, 9))
+
+    frame = pd.DataFrame({"y": np.arange(30.0), "price": np.arange(30.0), "rain": np.arange(30.0)})
+    tsreason.backtest(frame, 3, Mine(), out=tmp_path, windows=1, known="price", observed="rain", references=False)
+    found = [(len(one.known), one.observed["rain"].iloc[-1]) for one in seen[0] or ()]
+    assert found == ([(30, 26)] if declared else [])

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -5,6 +6,7 @@ import numpy as np
 import pytest
 from made_runs import NASTY, always_a, chooser, forecaster, forecasts, mixed_run, nasty_run, questions, row, run
 
+import tsreason
 from tsreason import report
 from tsreason.io.store.columns import make_dataset
 from tsreason.records import Channel, ForecastTarget, Item, Series
@@ -142,3 +144,13 @@ def test_a_wild_forecast_still_gives_a_page(visit, tmp_path, size):
     result = report(run(data, [replace(wild, quantiles=wild.quantiles * size), *rest]), tmp_path)
     assert row(result.verdicts, question="caption").finding == "too few items to tell"
     assert visit(result.path).locator(".examples figure").count() == 4
+
+
+def test_an_item_shows_each_channel_and_a_number_with_its_tolerance(visit, tmp_path):
+    item = {"series": {"heater": [0, 2, 1], "room": [17, 19, 18]}, "unit": {"heater": "kW", "room": "°C"}}
+    item |= {"question": "How warm?", "answer": 19, "tolerance": 0.5}
+    (tmp_path / "items.jsonl").write_text(json.dumps(item))
+    path = tsreason.evaluate(lambda prompt: "About 19.25", tmp_path / "items.jsonl", tmp_path / "run").path
+    card = visit(path).locator(".examples .card")
+    assert card.locator("figure > svg").evaluate_all("all => all.map(one => one.ariaLabel)") == ["heater", "room"]
+    assert all(text in card.text_content() for text in ("kW", "°C", "within 0.5", "19 ✓", "right 19.25"))

@@ -384,3 +384,9 @@ def test_fill_names_a_monthly_series_that_keeps_its_step_among_days():
     }
     table = read_table(pd.concat(pd.DataFrame({"sku": name, "ds": ds, "y": 1}) for name, ds in days.items()), fill=0)
     assert len(table.histories[0].values) == 8 and "'rent'. To fill all alike, give --freq D." in table.notes[0]
+
+
+def test_a_weekly_step_in_the_hour_that_a_clock_change_skips_is_named():
+    frame = pd.DataFrame({"ds": pd.date_range("2022-01-30 01:00", periods=12, freq="7D", tz="UTC"), "y": 1.0})
+    with pytest.raises(InputError, match="clock change in Europe/Berlin"):
+        read_table(frame, timezone="Europe/Berlin")

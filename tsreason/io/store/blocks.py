@@ -73,7 +73,7 @@ def is_written(folder: Path, block: int) -> bool:
 
 
 def write_block(
-    folder: Path, block: int, series: Sequence[Series], items: Sequence[Item], **tallies: Counter[str]
+    folder: Path, block: int, series: Sequence[Series], items: Sequence[Item], /, **tallies: Counter[str]
 ) -> None:
     """Write one file for each split, then a receipt. `tallies` are counts to be summed over all blocks."""
     checksums: dict[str, str] = {}
