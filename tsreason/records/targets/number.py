@@ -37,7 +37,8 @@ class Number(Question):
             raise InputError('"tolerance" must be 0 or more')
         if in_percent and unit.lower() in ("%", "percent"):
             raise InputError(f'"tolerance" {written} could be points, or a share of the answer. Write it in points')
-        return cls(_field("answer", fields["answer"]), tolerance, in_percent, unit)
+        answer = float(f"{_field('answer', fields['answer']):.15g}")  # a computed 0.1 + 0.2 means 0.3
+        return cls(answer, tolerance, in_percent, unit)
 
     @property
     def instruction(self) -> str:
@@ -81,60 +82,104 @@ def _field(name: str, given: Any) -> float:
     raise InputError(f'"{name}" is {given!r:.40}, which is not plainly a number. Write it like 1234.5')
 
 
-_SCALES = {"k": 1000, "thousand": 1000, "million": 10**6, "billion": 10**9}
+_SCALES = {"thousand": 10**3, "k": 10**3, "million": 10**6, "mn": 10**6, "billion": 10**9, "bn": 10**9, "dozen": 12}
 _NUMBER = re.compile(
     r"(?<![\w.^/])(?<!\d,)(?P<sign>[-+]|minus |negative )?[€£¥]?"
-    r"(?:(?P<grouped>[1-9]\d{0,2}(?:[,' ]\d{3}){1,9}(?:\.\d+)?)|(?P<comma>(?:\d+|\d{1,3}(?:\.\d{3}){1,9}),\d+)"
-    r"|(?P<digits>\d+(?:\.\d+)?|\.\d+))(?![.,]?\d)"
-    r"(?:(?:[eE]| ?[x×*] ?10\^)(?P<power>[-+]?\d{1,3})| ?/ ?(?P<divisor>[1-9]\d*)(?![.,]?\d))?"  # noqa: RUF001
-    r"(?: ?(?P<scale>k|thousand|million|billion)\b)?"
+    r"(?:(?P<grouped>[1-9]\d{0,2}(?:,\d\d){0,4}(?:[,' ]\d{3}){1,9}(?:\.\d+)?)"
+    r"|(?P<comma>(?:\d+|\d{1,3}(?:\.\d{3}){1,9}),\d+)|(?P<digits>\d+(?:\.\d+)?|\.\d+))(?![.,]?\d)"
+    r"(?:e(?P<power>[-+]?\d{1,3})|(?: (?P<part>\d{1,3}))? ?/ ?(?P<divisor>[1-9]\d*)(?![.,]?\d))?"
+    rf"(?: ?(?P<scale>{'|'.join(_SCALES)})\b)?"
 )
-# Applied in turn. They undo LaTeX, and take out what holds digits but no answer: dates, times, positions and margins.
-_REWRITES = {
-    r"\\d?frac\{(\d+)\}\{(\d+)\}": r"\1/\2",
-    r"\{,\}|\\,(?=\d)": ",",
-    r"\\times|\\cdot": "x",
-    r"\\approx": "=",
-    r"\\boxed": "Answer: ",
-    r"(?:±|\+/-|\\pm) ?[\d.]+%?|\\[ ,;!]|[{}\\\"]": "",
-    r"\b\d{4}-\d\d(?:-\d\d)?\b|T?\b\d\d?:\d\d(?::\d\d)?|\b\d+(?:st|nd|rd|th)\b": "",
-    r"(?i)\b(?:series|step|position|index|row|channel) #?\d+\b(?![.,]\d)": "it",
+_CURRENCY = r"(?:[$€£¥]|\b(?:USD|EUR|GBP) ?)"
+_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+# Applied in turn, before markup is stripped and after. They bring the ways to write a number down to a few.
+_BEFORE = {
+    r"~~[^~]{0,40}~~": "",
+    r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+": lambda found: "^" + found[0].translate(_SUPERSCRIPTS),
+    r"(?<=\d)(?=[¼½¾⅓⅔]|\\d?frac)": " ",
+    r"(?<![\w%])[\u2010-\u2013](?=[\d.])|(?<=[${])[-\u2212] (?=\d)": "-",
+    rf"({_CURRENCY}[\d.,]{{1,30}}) ?([KMB]|m)\b": lambda found: (
+        found[1] + dict(K="k", M="mn", B="bn")[found[2].upper()]
+    ),
 }
-_FILLER = r"[ \n:=≈~(\[]*(?:(?:about|approximately|approx\.|around|roughly|exactly|just|therefore|thus) )?[≈~]?"
+_AFTER = {
+    r"\\d?frac\{(\d+)\}\{(\d+)\}": r"\1/\2",
+    r"\u2044": "/",
+    r"\{,\}|\\,(?=\d)": ",",
+    r"\\approx": "=",
+    r"\\boxed|<answer>|\"result\" ?:|答案是": "\nAnswer: ",
+    r"(?:±|\+/-|\\pm) ?[\d.]+%?|\\[ ,;!]|</answer>|[{}\"]|\\(?=%)": "",
+    r"(?<=\d) ?(?:[x\u00d7*·]|\\times|\\cdot) ?10\^|(?<=\d)E(?=[-+]?\d)": "e",
+    r"(?<![\d.])10\^": "1e",
+}
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
+_SOME = r"-?\d[\d.,]{0,20}(?: ?[^\s\d,.;]{1,8})??"  # a number, with its unit if it has one
+# What holds digits and is never the answer: dates, times, the two ends of a change, precision and confidence.
+_BESIDE = re.compile(
+    rf"\b\d{{4}}-\d\d(?:-\d\d)?\b|T?\b\d\d?:\d\d(?::\d\d)?|\b{_MONTH} \d+\w*(?:, \d{{4}})?|\b\d+\w* {_MONTH}\b(?: \d{{4}})?"
+    rf"|(?i:\b(?:from|between) (?:\w+ )?{_SOME} (?:to|and) (?:\w+ )?-?\d[\d.]*(?<!\.)|\bseries \d+"
+    r"|\b(?:within|tolerance(?: is| of)?|confidence:?|not|out of) \d[\d.]*(?<!\.)|\d+%? (?:sure|confident|CI|decimal))"
+)
+# These are the answer only where nothing else is.
+_POSITIONS = re.compile(
+    r"\b(?:(?:step|position|index|row|day|hour|reading)s? #?|[tn] ?= ?)\d+\b(?![.,]\d)(?:(?:,| and|, and) \d+\b(?![.,]\d))*"
+    r"|\b\d+(?:st|nd|rd|th)\b",
+    re.I,
+)
+_FILLER = r"[ \n:=≈~(\[]*(?:(?:about|approximately|approx\.|around|roughly|exactly|just|only|therefore|thus) )?[≈~]?"
 _OPENING = re.compile(_FILLER, re.I)
-_ANNOUNCED = re.compile(r"\b(?:final_)?answer(?: ?[:=≈\n]| (?:is|was|would be|should be)\b)", re.I)
-_STATED = re.compile(
-    rf"(?:[=≈:]|\b(?:is|was|are|were|be|equals|reach\w*|peak\w* at|comes to|get)\b)(?=({_FILLER}))", re.I
-)
-_HEDGE = re.compile(
+_ANNOUNCED = re.compile(r"\b(?:(?:final_)?answer|best (?:guess|estimate))(?: ?[:=≈\n]| (?:is|was|should be)\b)", re.I)
+_CORRECTED = re.compile(r"\b(?:actually|correction|wait|hmm|sorry|I mean|I missed)\b", re.I)
+_STATED = re.compile(rf"(?:[=≈:]|\b(?:is|it's|was|are|were|be|equals|by|reach\w*|comes to|get)\b)(?=({_FILLER}))", re.I)
+_CONCLUDES = re.compile(r"\b(?:so|thus|therefore|hence|gives|giving|overall|finally)\b|[=≈]", re.I)
+_ASIDE = re.compile(r",? (?:because|since|which|where|though|although|compared|versus)\b[^,]*|\([^()]*\)", re.I)
+_REMARK = re.compile(r"(?:this|that) (?!gives|is about|means)|note\b|for (?:example|reference)|otherwise", re.I)
+_DOUBT = re.compile(r"\b(?:cannot|unable|if|least \d|most \d|than|either|please|as an AI)\b|n't\b|[<>≤≥?]", re.I)
+_REFUSAL = re.compile(r"\b(?:unknown|null|impossible|insufficient|not enough|can(?:not|'t) (?:be det|tell|say))", re.I)
+# What, just after a number, shows that it is one of several or only a part: "12 or 13", "2 hours 30", "2\pi".
+_NOT_ALL = re.compile(
     r" ?[^\s\d,;]{0,12} ?(?:,? ?(?:or|to|and)(?: maybe| perhaps)?|[-\u2013\u2014,;/+*x]) ?(?:about )?[-+]?\.?\d"
+    r"|(?: ?[a-z]{1,7} | ?h| )\d|\.?\\[a-z]|\^| (?:and a half|quarters|thirds|tenths|hundredths)"
 )
-_DOUBT = re.compile(r"\b(?:not|cannot|unable|impossible|if|between|least|most|than|either)\b|n't\b|[<>≤≥?]", re.I)
+_PREFIXED = re.compile(r" ?([mcdkMG]?)(m|g|L|l|s|W|Wh|J|V|A|Pa|Hz)(?![\w/^])")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])|\n")
 
 
+def _scale_of(unit: str) -> int:
+    """The multiple that a unit such as "$M" or "thousands" holds already."""
+    found = re.search(
+        r"(?i)thousand|million|billion|\b[mb]n\b|(?<=[$€£])[kmb]\b|\b[kmb](?=[$€£])|(?-i:[A-Z]{3}) [kmb]$", unit
+    )
+    return 1 if found is None else {"k": 10**3, "t": 10**3, "m": 10**6, "b": 10**9}[found[0].split()[-1][0].lower()]
+
+
 def _value(found: re.Match[str], unit: str) -> float | None:
-    """None if it is one of several, as in "12 or 13" and "10-12"."""
+    """None if it is not the whole answer, or is in mm where cm were asked for."""
     digits = found["digits"] or re.sub("[,' ]", "", found["grouped"] or "")
-    number = Decimal(digits or found["comma"].replace(".", "").replace(",", "."))
-    scale = 1 if (found["scale"] or "") in unit.lower() else _SCALES[found["scale"]]
-    value = float(number.scaleb(int(found["power"] or 0)) * scale / Decimal(found["divisor"] or 1))
-    if _HEDGE.match(found.string, found.end()) or not math.isfinite(value):
+    number, divisor = (
+        Decimal(digits or found["comma"].replace(".", "").replace(",", ".")),
+        Decimal(found["divisor"] or 1),
+    )
+    number = (
+        number + Decimal(found["part"]) / divisor
+        if found["part"]
+        else number.scaleb(int(found["power"] or 0)) / divisor
+    )
+    value = float(number * _SCALES[found["scale"]] / _scale_of(unit) if found["scale"] else number)
+    rest = found.string[found.end() : found.end() + 60]
+    asked, given = _PREFIXED.fullmatch(unit), _PREFIXED.match(rest)
+    if (
+        _NOT_ALL.match(rest)
+        or not math.isfinite(value)
+        or (asked and given and given[2] == asked[2] and given[1] != asked[1])
+    ):
         return None
-    return value if found["sign"] in (None, "+") else -value
+    is_negative = found["sign"] not in (None, "+") or re.match(r"[^,.\d]{0,16} below zero", rest)
+    return -value if is_negative else value
 
 
 def _opening(text: str) -> re.Match[str] | None:
     return _NUMBER.match(text, _OPENING.match(text).end())  # type: ignore[union-attr]
-
-
-def _stated(text: str) -> re.Match[str] | None:
-    """The last number that a sentence with no doubt in it puts forward, as in "the total is 12" and "3 + 9 = 12"."""
-    for sentence in reversed(_SENTENCE_END.split(text)):
-        found = [number for verb in _STATED.finditer(sentence) if (number := _NUMBER.match(sentence, verb.end(1)))]
-        if found and not _DOUBT.search(sentence[: found[-1].end() + 1]):
-            return found[-1]
-    return None
 
 
 def _alone(line: str) -> re.Match[str] | None:
@@ -143,28 +188,68 @@ def _alone(line: str) -> re.Match[str] | None:
     return found if found and len(line[found.end() :].split()) <= 3 and not _NUMBER.search(line, found.end()) else None
 
 
+def _put_forward(sentence: str) -> re.Match[str] | None:
+    """The number of a sentence with no doubt in it: its only one, or the last that follows "is", "=" or the like."""
+    main = _ASIDE.sub("", sentence)
+    numbers = list(_NUMBER.finditer(main))
+    stated = [number for verb in _STATED.finditer(main) if (number := _NUMBER.match(main, verb.end(1)))]
+    is_clear = len(stated) == 1 or _CONCLUDES.search(main)
+    found = numbers[0] if len(numbers) == 1 else stated[-1] if stated and is_clear else None
+    return None if _DOUBT.search(re.split(r"\bbut\b", main)[-1]) else found
+
+
 def _unannounced(text: str) -> re.Match[str] | None:
-    lines = text.split("\n")
-    if len(lone := [found for line in lines if (found := _alone(line))]) == len(lines) > 1:
-        return lone[0] if len({found[0] for found in lone}) == 1 else None
-    return _alone(lines[-1]) or _alone(_SENTENCE_END.split(lines[0])[0]) or _stated(text)
+    """Several sentences may each give a number. Then the last counts only if it draws a conclusion or stands apart."""
+    lines, sentences = text.strip().split("\n"), _SENTENCE_END.split(text.strip())
+    if all(lone := list(map(_alone, lines))) and len(lines) > 1:
+        return lone[0] if len({found and found[0] for found in lone}) == 1 else None
+    if _REFUSAL.search(sentences[-1]):
+        return None
+    if found := lone[-1] or _alone(sentences[0]):
+        return found
+    said = [(one, number) for one in sentences if not _REMARK.match(one) and (number := _put_forward(one))]
+    if not said:
+        return None
+    last, number = said[-1]
+    agree = len({other[0] for _, other in said}) == 1
+    return number if agree or _CONCLUDES.search(last) or (len(lines) > 1 and last == lines[-1]) else None
+
+
+def _answer(text: str) -> re.Match[str] | None:
+    *earlier, last = _ANNOUNCED.split(text)
+    *corrected, correction = _CORRECTED.split(last)
+    if corrected and (found := _unannounced(correction)):
+        return found
+    if not earlier:
+        return _unannounced(text)
+    sentence = _SENTENCE_END.split(last.strip(" :\n"))[0]
+    if _REFUSAL.search(sentence):
+        return None
+    is_sum = "=" in _ASIDE.sub("", sentence).partition(", ")[0]
+    return (None if is_sum else _opening(sentence)) or _put_forward(sentence)
+
+
+def _cleaned(reply: str, unit: str) -> str:
+    text = visible(reply) or ""
+    for pattern, replacement in _BEFORE.items():
+        text = re.sub(pattern, replacement, text)
+    text = plain(text).partition("\nQuestion: ")[0]  # a base model goes on to invent one
+    if re.search(r"\d", unit):  # such as L/100km
+        text = re.sub(rf"(?<=\d) ?[x\u00d7]? ?{re.escape(unit)}", "", text)
+    for pattern, replacement in _AFTER.items():
+        text = re.sub(pattern, replacement, text)
+    if len(re.findall(numbering := r"(?m)^\d{1,2}[.)] ", text)) > 1:
+        text = re.sub(numbering, "", text)
+    return _BESIDE.sub("", text)
 
 
 def read_number(reply: str, unit: str = "") -> float | None:
     """The number that a reply gives as its answer. The last explicit answer wins, and a hedge gives None."""
-    text = plain(visible(reply) or "").partition("\nQuestion: ")[0]  # a base model goes on to invent one
-    for pattern, replacement in _REWRITES.items():
-        text = re.sub(pattern, replacement, text)
-    in_words = not _NUMBER.search(text)
-    text = alpha2digit(text, "en", threshold=0) if in_words else text
-    *earlier, last = _ANNOUNCED.split(text)
-    if earlier:
-        text = _SENTENCE_END.split(last.strip(" :\n"))[0]
-        worked_out = re.sub(r"\([^()]*[a-z][^()]*\)", "", re.split(r", | because | since ", text)[0])
-        found = _stated(worked_out) if "=" in worked_out else _opening(text) or _stated(text)
-    else:
-        found = _unannounced(text)
-    numbers = list(_NUMBER.finditer(text))
-    if not (found or in_words or _DOUBT.search(text)) and len(numbers) == 1:
-        found = numbers[0]
-    return _value(found, unit) if found else None
+    text = _cleaned(reply, unit)
+    without_positions = _POSITIONS.sub("it", text)
+    in_digits = alpha2digit(without_positions, "en", threshold=0)
+    for candidate in (without_positions, in_digits, re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\b[tn] ?= ?", "", text)):
+        if _NUMBER.search(_ASIDE.sub("", _ANNOUNCED.split(candidate)[-1])):
+            found = _answer(candidate)
+            return _value(found, unit) if found else None
+    return None
