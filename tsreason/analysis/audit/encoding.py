@@ -1,7 +1,7 @@
 """Sparse features with a row for each option: categories, words, ranks, and their products."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import TypeAlias
 
@@ -16,17 +16,20 @@ from tsreason.records import Floats
 Matrix: TypeAlias = sparse.csr_array
 
 HASHED = 2**20  # columns at most in a product of features
+CHUNK = 8192  # rows that are worked on at a time
 _WORD = re.compile(r"\d+(?:\.\d+)?|\w+|[^\w\s]")
 
 
 def category(numbers: Groups) -> Matrix:
-    return Matrix((np.ones(len(numbers)), numbers, np.arange(len(numbers) + 1)))
+    return Matrix((np.ones(len(numbers)), numbers.astype(np.int32), np.arange(len(numbers) + 1, dtype=np.int32)))
 
 
-def stack(*blocks: Matrix) -> Matrix:
-    """Side by side, less the columns that fewer than two rows have: those cannot carry over to another fold."""
+def stack(*blocks: Matrix, copies: Groups | None = None) -> Matrix:
+    """Side by side, less the columns that fewer than two options have: those cannot carry over to another fold."""
     whole = sparse.hstack(blocks, format="csr")
     useful = np.bincount(whole.indices, minlength=whole.shape[1]) > 1
+    if copies is not None:  # the number of options that share each row
+        useful[whole[copies > 1].indices] = True
     useful[0] = True  # so that the matrix is never without columns
     return Matrix(whole[:, useful])
 
@@ -43,7 +46,8 @@ def bags(*lists: Sequence[str], pairs: bool = False, most: int = 1000) -> list[M
         indices += [columns.setdefault(term, len(columns)) for term in terms[:most]]
         ends.append(len(indices))
         distinct[text] = row
-    whole = Matrix((np.ones(len(indices)), np.array(indices, np.intp), ends), shape=(len(distinct), len(columns) + 1))
+    parts = np.ones(len(indices)), np.array(indices, np.int32), np.array(ends, np.int32)
+    whole = Matrix(parts, shape=(len(distinct), len(columns) + 1))
     return [whole[np.array([distinct[text] for text in texts])] for texts in lists]
 
 
@@ -53,14 +57,17 @@ def damped(words: Matrix, power: float = 0.5) -> Matrix:
     return Matrix((words.data / np.repeat(lengths, lengths) ** power, words.indices, words.indptr), shape=words.shape)
 
 
+def paired(combine: Callable[[Matrix, Matrix], Matrix], items: Matrix, options: Matrix, owner: Groups) -> Matrix:
+    """Each option's row combined with its item's, a chunk at a time: the steps take far more memory than the result."""
+    chunks = (slice(start, start + CHUNK) for start in range(0, len(owner), CHUNK))
+    return sparse.vstack([combine(items[owner[chunk]], options[chunk]) for chunk in chunks], format="csr")
+
+
 def product(left: Matrix, right: Matrix) -> Matrix:
     """Each row's features on the left times each of its features on the right, hashed if there are many."""
-    rows = np.repeat(np.arange(left.shape[0]), np.diff(left.indptr))
-    met = right[rows]
+    met = right[np.repeat(np.arange(left.shape[0]), np.diff(left.indptr))]
     times = np.diff(met.indptr)
-    columns = np.repeat(left.indices.astype(np.uint64), times) * np.uint64(right.shape[1]) + met.indices.astype(
-        np.uint64
-    )
+    columns = np.repeat(left.indices.astype(np.uint64) * right.shape[1], times) + met.indices.astype(np.uint64)
     width = left.shape[1] * right.shape[1]
     if width > HASHED:
         columns, width = (columns * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(65 - HASHED.bit_length()), HASHED
@@ -80,7 +87,7 @@ def ranks(sheet: Sheet, values: Floats) -> Matrix:
     with np.errstate(all="ignore"):
         share = np.nan_to_num((values - low) / (high - low), posinf=0, neginf=0)
         lead = np.nan_to_num(np.maximum(values - ordered[:, -2], 0), posinf=0)
-    centre = sheet.total(share)[sheet.owner] / sheet.counts[sheet.owner]
+    centre = np.add.reduceat(share, sheet.starts)[sheet.owner] / sheet.counts[sheet.owner]
     # How far the largest stands out tells an option that was padded from one that is the longest by luck.
     steps = np.quantile(lead[lead > 0], [0.4, 0.6, 0.7, 0.8, 0.9]) if lead.any() else np.zeros(1)
     shape = np.column_stack([ends, share, np.abs(share - centre), lead[:, None] > steps])

@@ -1,13 +1,12 @@
 """A subset without the leaking items: whole sets go, the most confidently solved first, until a probe is at chance."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tsreason.analysis.audit.findings import Ablation, judge, sheet_of, surplus, tests_of
-from tsreason.analysis.audit.learner import Features, Guesses, deal, guess
+from tsreason.analysis.audit.learner import Guesses, deal
 from tsreason.analysis.audit.probes import PROBES, Clues, Probe
 from tsreason.analysis.audit.sheet import Sheet
 from tsreason.io.store.datasets import make_dataset
@@ -27,14 +26,6 @@ def _without_the_easiest(sheet: Sheet, guesses: Guesses, kept: Kept, bite: float
     order = solved[np.argsort(-(np.bincount(sheet.sets, guesses.margin) / sizes)[solved], kind="stable")]
     count = np.searchsorted(np.cumsum(gains[order]), bite * gains.sum()) + 1
     return kept & ~np.isin(sheet.sets, order[:count])
-
-
-def _learned(sheet: Sheet, features: Features, rng: np.random.Generator, kept: Kept) -> Guesses:
-    return guess(sheet, features, deal(sheet, kept, rng))
-
-
-def _answered(guesses: Guesses, kept: Kept) -> Guesses:
-    return Guesses(np.where(kept, guesses.hits, np.nan), guesses.variance, guesses.margin)
 
 
 def _at_chance(sheet: Sheet, guesser: Callable[[Kept], Guesses], kept: Kept) -> Kept:
@@ -60,8 +51,10 @@ def without_leaks(
 
     def guesser(probe: Probe | Ablation) -> Callable[[Kept], Guesses]:
         if isinstance(probe, Probe):
-            return partial(_learned, sheet, probe.features(clues), rng)
-        return partial(_answered, probe.guesses(sheet))
+            learned = probe.guesser(clues, rng)
+            return lambda kept: learned(deal(sheet, kept, rng))
+        answered = probe.guesses(sheet)
+        return lambda kept: answered._replace(hits=np.where(kept, answered.hits, np.nan))
 
     def suspicion(probe: Probe | Ablation) -> float:
         """The probe's gain over chance if that is suspect, and otherwise 0."""

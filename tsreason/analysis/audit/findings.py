@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from tsreason.analysis.audit.learner import Guesses, deal, guess
+from tsreason.analysis.audit.learner import Guesses, deal
 from tsreason.analysis.audit.probes import CAPTION_OVERLAP, PROBES, Clues, Probe
 from tsreason.analysis.audit.sheet import Sheet, worth
 from tsreason.analysis.boards import codes
@@ -179,7 +179,7 @@ def examine(
     captioned = any(data.series[id].caption for item in sheet.items for id in item.series_ids)
     probes, findings = [*PROBES, *[CAPTION_OVERLAP] * captioned], []
     for probe in probes:
-        findings.append(judge(sheet, probe, guess(sheet, probe.features(clues), folds), tests))
+        findings.append(judge(sheet, probe, probe.guesser(clues, rng)(folds), tests))
         advance(1 / len(probes))
     unanswered = False
     for ablation in ablations:

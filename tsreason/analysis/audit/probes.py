@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from tsreason.analysis.audit.encoding import Matrix, bags, bins, category, damped, exact, product, ranks, stack
-from tsreason.analysis.audit.learner import Features
+from tsreason.analysis.audit.encoding import Matrix, bags, bins, category, damped, exact, paired, product, ranks, stack
+from tsreason.analysis.audit.learner import Features, Guesses, guess
 from tsreason.analysis.audit.sheet import Sheet
+from tsreason.analysis.boards import Positions, codes
 from tsreason.records import Floats
 from tsreason.render.conditions import show
 
@@ -17,6 +18,8 @@ _NUMBER = re.compile(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[-+]?
 _DIGITS = re.compile(r"\d+")
 CROSSED_WORDS = 8  # of an option, in a product with every word of the question
 BINS = (4, 12, 36)
+MOST_AT_ONCE, BATCH = 75_000, 25_000  # items: the most that are probed whole, and the rough size of a batch beyond that
+STRETCH = 256  # neighbouring items that stay in one batch, so that the series which they share are read once
 
 
 def _number(text: str) -> float:
@@ -45,13 +48,9 @@ class Clues:
         return [item.question for item in self.sheet.items]
 
     @cached_property
-    def _place(self) -> Matrix:
-        return category(self.sheet.position)
-
-    @cached_property
     def _identity(self) -> Matrix:
         """An option's position and its whole text."""
-        return stack(self._place, category(self.sheet.wording))
+        return stack(category(self.sheet.position), category(self.sheet.wording))
 
     @cached_property
     def _first_words(self) -> Matrix:
@@ -60,7 +59,7 @@ class Clues:
     @cached_property
     def _template(self) -> Matrix:
         """The question without its numbers. A leak may point one way for one question, and the other for another."""
-        return stack(exact([_DIGITS.sub("0", question) for question in self._questions]))[self.owner]
+        return stack(exact([_DIGITS.sub("0", question) for question in self._questions]))
 
     @cached_property
     def _numbers(self) -> Floats:
@@ -82,27 +81,29 @@ class Clues:
 
     def _ranked(self, *measures: Floats) -> Features:
         found = stack(*(ranks(self.sheet, values) for values in measures))
-        return Features(stack(found, 0.5 * product(self._template, found)))
+        return Features(stack(found, 0.5 * paired(product, self._template, found, self.owner)))
 
     def _shared(self, *shown: Sequence[str]) -> Features:
         options, *others = bags(self.sheet.options, *shown, pairs=True)
         rarity = np.log1p(len(self.owner) / np.maximum(options.sum(axis=0), 1))
         measures = []
         for texts in others:
-            shared = options.multiply(texts[self.owner])
+            shared = paired(Matrix.multiply, texts, options, self.owner)
             measures += [shared @ rarity, shared.sum(axis=1) / np.maximum(options.sum(axis=1), 1)]
         return self._ranked(*(np.round(values, 9) for values in measures))
 
-    def _crossed(self, contexts: Sequence[Matrix], rough: Sequence[Matrix]) -> Features:
-        """What is known of each item, times each option's position, text and first words."""
-        fine, coarse = (stack(*blocks)[self.owner] for blocks in (contexts, rough))
-        crossed = stack(product(fine, self._identity), 0.5 * product(coarse, self._first_words))
-        return Features(crossed, given=stack(self._identity, self._first_words))
+    def _crossed(self, contexts: Sequence[Matrix], rough: Sequence[Matrix], rows: Positions | None = None) -> Features:
+        """What is known of each item, times each option's position, text and first words. `rows` is as in Features."""
+        rows = np.arange(len(self.owner)) if rows is None else rows
+        _, first, copies = np.unique(rows, return_index=True, return_counts=True)
+        fine = paired(product, stack(*contexts), self._identity[first], self.owner[first])
+        coarse = paired(product, 0.5 * stack(*rough), self._first_words[first], self.owner[first])
+        return Features(stack(fine, coarse, copies=copies), stack(self._identity, self._first_words), rows)
 
     def position(self) -> Features:
-        counts = self.sheet.counts[self.owner]
+        place, counts = category(self.sheet.position), self.sheet.counts[self.owner]
         last = Matrix((self.sheet.position == counts - 1).astype(float)[:, None])
-        return Features(stack(self._place, last, product(category(counts), self._place)))
+        return Features(stack(place, last, product(category(counts), place)))
 
     def option_length(self) -> Features:
         return self._ranked(self._of_options(len), self._of_options(lambda text: len(text.split())))
@@ -129,7 +130,10 @@ class Clues:
     def question_words(self) -> Features:
         words = [damped(bags(texts, most=64)[0], 0.25) for texts in (self._questions, self._settings)]
         rough = damped(bags(self._questions, most=24)[0], 0.25)
-        return self._crossed([*words, exact(self._questions)], [rough])
+        # Siblings differ only in their series, so their rows are built once.
+        asked = codes(zip(self._questions, self._settings, strict=True))[self.owner]
+        rows = codes(zip(asked.tolist(), self.sheet.position.tolist(), self.sheet.options, strict=True))
+        return self._crossed([*words, exact(self._questions)], [rough], rows)
 
     def series_length(self) -> Features:
         lengths = [one[0] for one in self._summaries]
@@ -163,6 +167,24 @@ class Probe:
     sees: str
     features: Callable[[Clues], Features]
     shown: bool = True  # it sees only what a model is shown under `series`, and so counts toward the verdict
+
+    def guesser(self, clues: Clues, rng: np.random.Generator) -> Callable[[Positions], Guesses]:
+        """A function from each item's fold to the probe's guesses."""
+        if len(clues.sheet.items) > MOST_AT_ONCE:
+            return partial(self._in_batches, clues.sheet, rng)
+        return partial(guess, clues.sheet, self.features(clues))
+
+    def _in_batches(self, sheet: Sheet, rng: np.random.Generator, folds: Positions) -> Guesses:
+        """Each random batch of whole sets learns from its own other folds, so only its features are in memory."""
+        _, first_of_set = np.unique(sheet.sets, return_index=True)
+        stretches = first_of_set[sheet.sets] // STRETCH
+        batches = rng.permutation(stretches.max() + 1)[stretches] % (len(folds) // BATCH)
+        found = np.empty((len(Guesses._fields), len(folds)))
+        for batch in np.unique(batches):
+            members = np.flatnonzero(batches == batch)
+            part = Sheet(sheet.data, [sheet.items[at] for at in members.tolist()])
+            found[:, members] = guess(part, self.features(Clues(part)), folds[members])
+        return Guesses(*found)
 
 
 PROBES = (

@@ -1,6 +1,6 @@
 """Multiple-choice items laid out as arrays, with a row for every option, and which items belong together."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from scipy.sparse.csgraph import connected_components
 from tsreason.analysis.boards import Positions, codes
 from tsreason.analysis.intervals import Groups
 from tsreason.io.importers.fields import content_id
-from tsreason.records import Dataset, Floats, Item
+from tsreason.records import Dataset, Item
 
 LEAST_CLUSTERS = 8  # of equal size. With fewer, folds would be too unlike each other to teach anything.
 
@@ -22,12 +22,13 @@ def worth(clusters: Groups) -> float:
     return float(len(clusters) ** 2 / np.square(np.bincount(clusters)).sum())
 
 
-def _joined(links: Sequence[Iterable[Hashable]]) -> Groups:
+def _joined(links: Iterable[Iterable[Hashable]]) -> Groups:
     """A number for each item, which is the same for any two that a chain of shared links connects."""
-    pairs = [(position, link) for position, own in enumerate(links) for link in own]
-    items, shared = np.array([position for position, _ in pairs]), len(links) + codes(link for _, link in pairs)
-    graph = sparse.coo_array((np.ones(len(pairs)), (items, shared)), shape=(shared.max() + 1,) * 2)
-    return codes(connected_components(graph, directed=False)[1][: len(links)].tolist())
+    first: dict[Hashable, int] = {}  # every item with a link is tied to the first that had it
+    ties = ((at, first.setdefault(link, at)) for at, own in enumerate(links) for link in own)
+    items, earlier = np.fromiter(ties, np.dtype((np.int32, 2))).T
+    graph = sparse.coo_array((np.ones(len(items), bool), (items, earlier)), shape=(items[-1] + 1,) * 2)
+    return codes(connected_components(graph, directed=False)[1].tolist())
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +59,13 @@ class Sheet:
         """The row of each item's answer."""
         return self.starts + np.array([item.answer for item in self.items])
 
+    def _shown(self) -> Iterator[list[str]]:
+        """Each item's options, as a prompt shows them."""
+        return ([" ".join(option.split()) for option in item.options] for item in self.items)
+
     @cached_property
     def options(self) -> list[str]:
-        """As a prompt shows them."""
-        return [" ".join(option.split()) for item in self.items for option in item.options]
+        return [option for own in self._shown() for option in own]
 
     @cached_property
     def wording(self) -> Groups:
@@ -70,12 +74,11 @@ class Sheet:
 
     @cached_property
     def blank(self) -> NDArray[np.bool_]:
-        return np.array([not option for option in self.options])
+        return np.fromiter((not option for own in self._shown() for option in own), bool)
 
     @cached_property
     def repeated(self) -> NDArray[np.bool_]:
-        _, same, times = np.unique(self.owner * len(self.owner) + self.wording, return_inverse=True, return_counts=True)
-        return (times[same] > 1) & ~self.blank
+        return np.fromiter((own.count(option) > 1 for own in self._shown() for option in own), bool) & ~self.blank
 
     @cached_property
     def sets(self) -> Groups:
@@ -86,22 +89,20 @@ class Sheet:
         """By series id: a name for its values alone, whatever texts go with them."""
         return {id: content_id(series.values + 0.0) for id, series in self.data.series.items()}
 
+    def _links(self, item: Item, bond: str) -> Iterator[Hashable]:
+        """What ties an item to others. Each bond takes in the narrower ones."""
+        yield "set", item.set_id
+        if bond != "set":
+            yield from (self.contents[id] for id in item.series_ids)
+        if bond == "group":
+            yield from ((name, value) for name, value in (("group", item.group), ("family", item.family)) if value)
+
     @cached_property
     def _related(self) -> tuple[Groups, str]:
-        def by_set(item: Item) -> list[Hashable]:
-            return [("set", item.set_id)]
-
-        def by_series(item: Item) -> list[Hashable]:
-            return by_set(item) + [self.contents[id] for id in item.series_ids]
-
-        def by_group(item: Item) -> list[Hashable]:
-            return by_series(item) + [(n, v) for n, v in (("group", item.group), ("family", item.family)) if v]
-
-        ways: dict[str, Callable[[Item], list[Hashable]]] = {"group": by_group, "series": by_series, "set": by_set}
-        for name, links in ways.items():
-            if worth(clusters := _joined(list(map(links, self.items)))) >= LEAST_CLUSTERS:
-                return clusters, name
-        return clusters, "set"
+        for bond in ("group", "series", "set"):
+            if worth(clusters := _joined(self._links(item, bond) for item in self.items)) >= LEAST_CLUSTERS:
+                break
+        return clusters, bond
 
     @property
     def clusters(self) -> Groups:
@@ -112,10 +113,3 @@ class Sheet:
     def related_by(self) -> str:
         """The widest bond that leaves enough clusters: "group", "series" or "set"."""
         return self._related[1]
-
-    def total(self, rows: Floats) -> Floats:
-        """The sum over each item's options."""
-        return np.add.reduceat(rows, self.starts, axis=0)
-
-    def largest(self, rows: Floats) -> Floats:
-        return np.maximum.reduceat(rows, self.starts, axis=0)
