@@ -74,3 +74,14 @@ def test_a_users_forecaster_gets_covariates_up_to_the_origin_if_it_declares_them
     tsreason.backtest(frame, 3, Mine(), out=tmp_path, windows=1, known="price", observed="rain", references=False)
     found = [(len(one.known), one.observed["rain"].iloc[-1]) for one in seen[0] or ()]
     assert found == ([(30, 26)] if declared else [])
+
+
+def test_known_covariates_that_end_with_the_history_are_refused():
+    class Mine:
+        uses_covariates = True
+
+        def predict(self, histories, horizon, captions=None, covariates=None):
+            return np.zeros((len(histories), horizon, 9))
+
+    with pytest.raises(InputError, match="must cover the 2 steps"):
+        tsreason.forecast(pd.DataFrame({"y": [1.0, 2], "price": [3, 4]}), 2, Mine(), known="price")

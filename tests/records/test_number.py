@@ -47,12 +47,29 @@ READ = {
     "12.5\nThe least reading is 3.": 12.5,
     "It rose by 7 degrees.": 7,
     "Readings:\n3\n9\nSum:\n12": 12,
+    "1. Start: 3.1\n2. End: 9.5\n3. Difference: 6.4 cm": 6.4,
+    "The minimum is \N{EN DASH}3.2 °C.": -3.2,
+    "3.2 degrees below zero": -3.2,
+    r"\boxed{19.4^\circ\text{C}}": 19.4,
+    r"\boxed{2\frac{1}{2}}": 2.5,
+    "3.5\N{MULTIPLICATION SIGN}10⁴": 35000,
+    "$3.4M": 3.4e6,
+    "There are 3 peaks (t=4, t=11, t=19).": 3,
+    "The mean is 44.4, because the sum is 266.5 and n = 6.": 44.4,
+    "The peak is 50.5 cm. This is 3.5 cm higher than the next.": 50.5,
+    "It rose from 3.1 to 9.5, so by 6.4 cm.": 6.4,
+    '{"result": 6.4, "confidence": 0.95}': 6.4,
+    "Answer: 6.4. If you count from the second, the answer would be 6.1.": 6.4,
+    "The answer is 5. Actually, it's 6.": 6,
+    "The maximum (50.5) occurs at step 14.": 14,
     "7\n\nQuestion: And the least?\nAnswer: 2": 7,
 }
 UNREAD = [
     *("", "I cannot tell.", "I cannot give one number.", "<think>12", "B", "2024-03-01", "1e999", "Answer: unknown"),
     *("12 or 13", "10-12", "Answer: 10 to 12 kWh", "Answer: 10 kWh or 12 kWh", "3, 4, 5", "3,4,5", "3\n4\n5"),
     *("Between 10 and 12.", "More than 12.", "Answer: not 12", "It is not 12.", "If it peaks at noon, it is 12."),
+    *("Please provide the 24 readings.", "The reading at step 3 is missing.", '{"answer": null, "reason": "3 points"}'),
+    *("Answer: 2 hours 30 minutes", r"\boxed{2\pi}", "The highest is 12. The lowest is 3."),
     "It is 12.\nAnswer: I cannot say.",
 ]
 
@@ -67,8 +84,17 @@ def test_a_refusal_a_hedge_or_a_list_is_no_answer(reply):
     assert read_number(reply) is None
 
 
-def test_a_scale_that_belongs_to_the_unit_is_not_applied_again():
-    assert read_number("1.2 million euros", "million euros") == 1.2
+@pytest.mark.parametrize(
+    ("reply", "unit", "number"),
+    [
+        ("1.2 million euros", "million euros", 1.2),
+        ("$1.2 billion", "$M", 1200),
+        ("6.5 L/100km", "L/100km", 6.5),
+        ("6.4 mm", "cm", None),
+    ],
+)
+def test_a_reply_is_read_in_the_unit_that_was_asked_for(reply, unit, number):
+    assert read_number(reply, unit) == number
 
 
 @settings(derandomize=True, max_examples=200)
@@ -173,3 +199,13 @@ def test_a_template_that_cannot_ask_for_a_number_is_refused(tmp_path):
     (template := tmp_path / "mine.j2").write_text("Give one letter.\n{{ shown }}{{ question }}{{ options }}")
     with pytest.raises(InputError, match="never uses `form`"):
         tsreason.prompts(write(tmp_path / "items.jsonl"), tmp_path / "prompts.jsonl", template=template)
+
+
+def test_a_wording_that_is_asked_often_has_its_own_chance_level(tmp_path):
+    rows = [
+        {"series": [at], "question": word, "answer": len(word), "tolerance": 0}
+        for word in ("a", "bb")
+        for at in range(10)
+    ]
+    (items := tmp_path / "items.jsonl").write_text(json.dumps(rows))
+    assert row(tsreason.evaluate("random", items, tmp_path / "run").leaderboard, task="qa").chance == 1

@@ -20,6 +20,7 @@ from tsreason.records.targets.choice import Choice
 Positions = NDArray[np.intp]  # of items in their dataset
 
 ALL = "all"  # stands for the tasks of questions together
+COMMON = 10  # items
 # These take their set out.
 LOST = {"failed": "failed", "too_long": "too long", "cut": "cut off at the token limit", "missing": "not asked yet"}
 
@@ -92,14 +93,24 @@ class Board:
         ]
         return np.isin(np.arange(len(sets)), whole)
 
+    @cached_property
+    def _likeness(self) -> Groups:
+        """A number from 1, shared by the items of one sort of target and, if that is common, one kind or wording."""
+        labels = [(item.target.sort, item.kind, item.question) for item in self.data.items]
+        counts = Counter(label[:depth] for label in labels for depth in (2, 3))
+        return 1 + codes(label[: 1 + (counts[label[:2]] >= COMMON) + (counts[label] >= COMMON)] for label in labels)
+
     def chance(self, items: Positions) -> float:
-        """The mean score on some questions that takes no knowledge of them."""
+        """The mean score on some questions that takes no knowledge of their series.
+
+        Anyone can tell one kind or wording from another, so one that is asked often has a chance level of its own.
+        """
         if (key := items.tobytes()) not in self._chances:
-            by_sort = defaultdict(list)
-            for at in items.tolist():
-                by_sort[type(self.data.items[at].target)].append(self.data.items[at].target)
-            each = [level for sort, targets in by_sort.items() for level in sort.chance(targets)]
-            self._chances[key] = float(np.mean(each)) if each else math.nan
+            each = np.zeros(len(items))
+            for places in self.split(self._likeness[items].tolist(), np.arange(len(items))).values():
+                targets = [self.data.items[at].target for at in items[places].tolist()]
+                each[places] = type(targets[0]).chance(targets)
+            self._chances[key] = float(each.mean()) if len(each) else math.nan
         return self._chances[key]
 
     @cached_property

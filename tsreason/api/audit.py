@@ -93,9 +93,7 @@ def audit(
             raise InputError("Only your own items can be filtered into a file. Give --filter the name of a new folder.")
     data = selected_by(selection).whole()
     if not data.having(Choice):
-        raise InputError(
-            f"{data.name} holds only forecasts or open questions, and the audit probes multiple-choice items."
-        )
+        raise InputError(f"{data.name} holds only forecasts or numbers, and the audit probes multiple-choice items.")
     run = None if model is None else Path(out or f"audit-{data.fingerprint[:8]}")
     ablations, remarks, partial = ([], [], False) if run is None else _ablations(model, data, run, asking)
     first, filtering, fresh = np.random.default_rng(seed).spawn(3)

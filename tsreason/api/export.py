@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tsreason.api.data import open_data
-from tsreason.errors import InputError, require_known
+from tsreason.errors import InputError, require_known, tell
 from tsreason.io.files import replacing, writing_text
 from tsreason.io.store.shards import Sharded, Wanted
 from tsreason.options.evaluation import NOT_IN_AN_EXPORT, Selection, Source, Style
@@ -81,6 +81,7 @@ def export(data: Source | None = None, out: str | Path | None = None, **options:
     if (path := Path(out) / f"{split}.jsonl").exists():
         raise InputError(f"{path} exists already. Choose another folder, or delete that file yourself.")
     source = open_data(data, selection.suite)
+    tell(source.notes)
     examples = _examples(source, tasks, split, selection.limit, style)
     if (first := next(examples, None)) is None:
         raise InputError(f"{source.name} has nothing to export for {', '.join(tasks)} in the {split} split.")

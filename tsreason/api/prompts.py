@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tsreason.api.data import examples_for, selected_by
-from tsreason.errors import InputError
+from tsreason.errors import InputError, tell
 from tsreason.io.files import writing_text
 from tsreason.options.evaluation import NOT_IN_A_PROMPT, Asking, Selection, Source, Style
 from tsreason.options.groups import require_options
@@ -42,6 +42,7 @@ def prompts(data: Source | None = None, out: str | Path | None = None, **options
         if isinstance(source, str | Path) and Path(source).resolve() == Path(out).resolve():
             raise InputError(f"--out would replace {source}, which is an input.")
     selected, written = selected_by(selection), 0
+    tell(selected.source.notes)
     planner, examples = (
         Planner(asking.conditions, asking.detail, selected.parts),
         examples_for(selected, selection, style),

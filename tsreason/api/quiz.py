@@ -6,10 +6,12 @@ from typing import Any
 
 from tsreason.analysis.human import choose
 from tsreason.api.data import selected_by
-from tsreason.errors import InputError
+from tsreason.errors import InputError, tell
 from tsreason.io.files import write_text
 from tsreason.options.evaluation import Selection, Source
 from tsreason.options.groups import whole_number
+from tsreason.records import Question
+from tsreason.records.targets.choice import Choice
 from tsreason.reporting.quiz import quiz_page
 
 MAX_QUESTIONS = 10_000
@@ -28,5 +30,7 @@ def quiz(data: Source | None = None, *, out: str | Path = "quiz.html", seed: int
     selected = selected_by(replace(selection, limit=MOST_READ)).whole()
     if not (items := choose(selected, count, seed)):
         raise InputError(f"{selected.name} has no multiple-choice items to make a quiz of.")
+    numbers = len(selected.having(Question)) - len(selected.having(Choice))
+    tell([*selected.notes, *[f"Questions with no options are left out: {numbers:,}."] * bool(numbers)])
     write_text(out, quiz_page(selected, items))
     return out

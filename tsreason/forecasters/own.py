@@ -1,6 +1,7 @@
 """A user's own object as a forecaster."""
 
 from collections.abc import Sequence
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -37,10 +38,21 @@ class OwnForecaster(BaseForecaster):
 
     def fit(self, histories: Sequence[History], horizon: int) -> None:
         plain, more = self._given(histories)
+        try:
+            signature(self.inner.fit).bind(plain, horizon, **more)
+        except (AttributeError, TypeError) as error:
+            needed = ", ".join(["histories", "horizon", *more])
+            raise InputError(f"{type(self.inner).__name__} is not fitted, so it needs fit({needed}).") from error
         self.inner.fit(plain, horizon, **more)
         self.fitted = True
 
     def forecast(self, histories: Sequence[History], horizon: int) -> Floats:
+        for one in histories if self.can.uses_covariates else ():
+            if one.covariates.known is not None and len(one.covariates.known) < len(one.values) + horizon:
+                raise InputError(
+                    f"The known covariates of series {one.id!r} must cover the {horizon:,} steps to forecast. "
+                    "Add rows for them, with the target empty."
+                )
         plain, more = self._given(histories)
         if any(captions := [one.caption for one in histories]):
             more["captions"] = captions

@@ -29,6 +29,6 @@ def questions(
     if not (wanted := list(Planner(conditions).planned(choices))):
         raise InputError(f"{data.name} has no multiple-choice items that can be asked under these conditions.")
     if left_out := len(data.items) - len(choices.items):
-        tell([f"Only multiple-choice items are given to other tools. Open questions left out: {left_out:,}."])
+        tell([f"Questions with no options are left out: {left_out:,}."])
     prompter = Prompter(choices, style, examples_for(selected, selection, style))
     return data, [(item, condition, prompter.prompt(item, condition)) for item, condition in wanted]

@@ -84,8 +84,11 @@ def _by_channel(series: Sequence[Series]) -> Iterator[tuple[Channel, ...]]:
 def _as_rows(series: Sequence[Series]) -> Iterator[str]:
     for number, one in _numbered(series):
         columns = [spell(channel.values, channel.decimals) for channel in one.channels]
+        names = [channel.name for channel in one.channels]
         rows = "\n".join(map(", ".join, zip(_times(one), *columns, strict=True)))
-        yield macros("parts.j2").rows(number, rows, _dated(one), [channel.name for channel in one.channels])
+        yield macros("parts.j2").rows(
+            number, rows, _dated(one), [f'"{name}"' if "," in name else name for name in names]
+        )
 
 
 def _as_lines(series: Sequence[Series], by_digit: bool) -> Iterator[str]:
@@ -123,7 +126,7 @@ def show(series: Sequence[Series], bare: bool, condition: str, rendering: str, i
     if condition == "shuffled":
         series = _shuffled(series)
     images = (_drawn(series),) if rendering in ("plot", "both") else ()
-    paragraphs = [parts.plot(image_number)] if images else []
+    paragraphs = [parts.plot(image_number, len(series[0].channels))] if images else []
     if rendering != "plot":
         paragraphs += _as_rows(series) if rendering == "rows" else _as_lines(series, rendering == "digits")
     readings = tuple(Readings(one.channels) for one in series)

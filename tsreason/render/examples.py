@@ -17,10 +17,15 @@ class Example(NamedTuple):
 Examples = Mapping[tuple[str, str], list[Example]]  # by task and sort of target
 
 
+def _content(series: Series) -> bytes:
+    """A name for its numbers, whatever the order of its channels."""
+    return hashlib.sha256(b"".join(sorted(channel.values.tobytes() for channel in series.channels))).digest()
+
+
 def _with_relations(parts: Iterable[Dataset]) -> Iterator[tuple[Example, set[object]]]:
     """Each question, and all through which it could give away another. Another file may hold the same numbers."""
     for part in parts:
-        numbers = {id: hashlib.sha256(one.readings.tobytes()).digest() for id, one in part.series.items()}
+        numbers = {id: _content(one) for id, one in part.series.items()}
         for item in part.items:
             relations: set[object] = {*map(numbers.get, item.series_ids), item.traits.family}
             yield Example(item, part.series_of(item)), relations - {""}

@@ -30,8 +30,11 @@ def _draw_panel(axes: Any, channels: Sequence[Channel], names: Sequence[str]) ->
         axes.plot(values, dashes, color=colour, linewidth=1.2, marker=".", markevery=marked.tolist(), label=name)
     axes.yaxis.set_major_locator(MaxNLocator("auto" if channels[0].name else 10, steps=[1, 2, 5, 10]))
     axes.ticklabel_format(axis="y", useOffset=False, scilimits=(-5, 8))
-    axes.set_ylabel(channels[0].unit)
-    axes.set_title(channels[0].name, fontsize=10, pad=4)
+    name, unit = channels[0].name, channels[0].unit
+    if name:
+        axes.set_title(f"{name} ({unit})" if unit else name, fontsize=10, pad=4)
+    else:
+        axes.set_ylabel(unit)
     axes.grid(color="0.88")
 
 

@@ -5,6 +5,7 @@ import json
 from io import BytesIO
 
 import numpy as np
+import pandas as pd
 import pytest
 from PIL import Image
 
@@ -95,3 +96,24 @@ def test_a_run_stores_every_channel_and_any_change_to_one_is_other_data(tmp_path
 def test_a_fault_in_the_channels_is_named(tmp_path, change, words):
     with pytest.raises(InputError, match=words):
         read_file(write(tmp_path, **change))
+
+
+def test_a_mapped_table_keeps_rows_that_differ_in_their_channels_and_their_sort_of_answer(tmp_path):
+    choice = {"t": HEATER, "r": ROOM, "question": "Why?", "A": "heater", "B": "sun", "answer": 1, "tolerance": None}
+    number = choice | {"r": None, "A": None, "B": None, "answer": 2.5, "tolerance": 0.1}
+    pd.DataFrame([choice, number]).to_parquet(tmp_path / "rows.parquet")
+    columns = "{series: {heater: t, room: r}, unit: {heater: kW}, options: [A, B]}"
+    (tmp_path / "map.yaml").write_text(f"dataset: rows.parquet\ncolumns: {columns}")
+    data = read_file(tmp_path / "map.yaml")
+    assert [item.target.right_reply for item in data.items] == ["B", "2.5"]
+    assert [[(one.name, one.unit) for one in series.channels] for series in data.series.values()] == [
+        [("heater", "kW"), ("room", "")],
+        [("heater", "kW")],
+    ]
+
+
+def test_an_item_with_its_channels_in_another_order_is_no_example(tmp_path):
+    twin = ITEM | {"series": {"room": ROOM, "heater": HEATER}, "split": "train"}
+    (items := tmp_path / "items.jsonl").write_text(json.dumps([ITEM | {"split": "test"}, twin]))
+    with pytest.raises(InputError, match="has 0"):
+        tsreason.prompts(items, tmp_path / "prompts.jsonl", split="test", shots=1)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from tsreason.analysis.audit.learner import Guesses, deal, guess
+from tsreason.analysis.audit.learner import Guesses, deal
 from tsreason.analysis.audit.probes import CAPTION_OVERLAP, PROBES, Clues, Probe
 from tsreason.analysis.audit.sheet import Sheet, worth
 from tsreason.analysis.boards import codes
@@ -180,7 +180,7 @@ def examine(
     captioned = any(data.series[id].texts.caption for item in sheet.items for id in item.series_ids)
     probes, findings = [*PROBES, *[CAPTION_OVERLAP] * captioned], []
     for probe in probes:
-        findings.append(judge(sheet, probe, guess(sheet, probe.features(clues), folds), tests))
+        findings.append(judge(sheet, probe, probe.guesser(clues, rng)(folds), tests))
         advance(1 / len(probes))
     unanswered = False
     for ablation in ablations:
@@ -194,9 +194,7 @@ def examine(
 
     notes = [*data.notes, *([_RELATED[sheet.related_by]] if sheet.related_by in _RELATED else [])]
     if others := len(data.items) - len(sheet.items):
-        notes.append(
-            f"Forecasts and open questions have no options, and are checked only for shared series: {others:,}."
-        )
+        notes.append(f"Items with no options, such as forecasts, are checked only for shared series: {others:,}.")
     sizes = len(sheet.items), int(sheet.clusters.max()) + 1
     blank, repeated, shared = having(sheet.blank), having(sheet.repeated), _shared_series(sheet)
     found = Audit(data.name, data.fingerprint, *sizes, tuple(findings), blank, repeated, shared, tuple(notes))

@@ -55,7 +55,7 @@ def read_mapping(path: Path) -> Mapped:
     content["columns"] = columns = {str(name).strip().lower(): value for name, value in columns.items()}
     for name, value in columns.items():
         require_known(f"field in {path.name}", name, REQUIRED + OPTIONAL)
-        if isinstance(value, list) and name not in ("series", "options"):
+        if isinstance(value, list | dict) and name not in ("series", "options", "unit"):
             raise InputError(f"{path}: only `series` and `options` can come from several columns.")
     content |= {name: str(content[name]) for name in ("config", "split", "revision", "answers") if name in content}
     if "answers" in content:
@@ -148,6 +148,18 @@ def _cells(row: Mapping[str, Any], columns: list[Any]) -> list[Any]:
     return cells
 
 
+def _field(row: Mapping[str, Any], given: Any) -> Any:
+    """A table gives every row the channels of all the others, with nothing in them."""
+    if isinstance(given, list):
+        return _cells(row, given)
+    found = (
+        {str(name): row.get(str(one)) for name, one in given.items()}
+        if isinstance(given, dict)
+        else row.get(str(given))
+    )
+    return {name: one for name, one in found.items() if one not in (None, "")} if isinstance(found, dict) else found
+
+
 def _spelled_alike(options: list[Any]) -> list[Any]:
     """One empty cell turns a column's 4 into 4.0, which would stand out beside the 1 and 2 of other columns."""
     texts = [str(option).strip() for option in options]
@@ -162,21 +174,29 @@ def _spelled_alike(options: list[Any]) -> list[Any]:
 def mapped_reader(mapped: Mapped, first: Mapping[str, Any]) -> Reader:
     """`first` is a row, which shows the columns. A field that is not mapped is looked for under its own name."""
     needed = [name for name in REQUIRED if name != "answer" or mapped.answers != "first"]
-    open_fields = [name for name in OPEN_FIELDS if name in first or name in mapped.columns]
-    needed += open_fields if open_fields and "options" not in first else [*open_fields, "options"]
+    # A choice has options and a number a tolerance, and the first row shows only one of the two.
+    either = {name: name for name in ("options", *OPEN_FIELDS)}
+    if either.keys().isdisjoint({*first, *mapped.columns}):
+        needed.append("options")
     columns = {name: name for name in needed} | dict(mapped.columns)
+    units = columns.pop("unit") if isinstance(columns.get("unit"), dict) else None  # these are no columns
     for given in columns.values():
-        for column in given if isinstance(given, list) else [given]:
+        for column in given.values() if isinstance(given, dict) else given if isinstance(given, list) else [given]:
             require_known(f"column of {mapped.dataset}", str(column), [name for name in first if name != _SPLIT])
     key = AnswerKey(_HOW_TO_SAY, "index" if mapped.answers == "first" else mapped.answers)
 
     def entry(row: Mapping[str, Any], number: int) -> Entry:
         split = item_fields.SPLIT_NAMES.get(row.get(_SPLIT, ""), row.get(_SPLIT))
-        own: dict[str, Any] = {"split": split if split in SPLITS else None}
-        for name, given in columns.items():
-            own[name] = _cells(row, given) if isinstance(given, list) else row.get(str(given))
+        own: dict[str, Any] = {"split": split if split in SPLITS else None, "unit": units}
+        own |= {name: _field(row, given) for name, given in (either | columns).items()}
         if isinstance(columns.get("options"), list):
             own["options"] = _spelled_alike(own["options"])
+        if (
+            own["options"]
+            and re.fullmatch(r"\d+\.0", answer := str(own.get("answer")))
+            and answer not in own["options"]
+        ):
+            own["answer"] = answer.removesuffix(".0")  # a column that also holds numbers spells an index so
         own |= {"answer": 0} if mapped.answers == "first" else {}
         return read_item(own, number, partial(key.read, f"row {number}"))
 

@@ -89,8 +89,9 @@ class _Folder:
         self._is_whole = self.shards == [WHOLE] and "generator" not in self.manifest
         # Version 1 has no checksums, and a file that was saved again has other bytes. Then the content decides.
         listed: Mapping[str, str] = self.manifest.get("checksums", {})
-        as_listed = listed.keys() == {file.relative_to(path).as_posix() for file in files}
-        self._checksums = listed if as_listed and self.manifest.get("seal") == seal(self.manifest) else {}
+        differing = listed.keys() ^ {file.relative_to(path).as_posix() for file in files}
+        self._changed = min(differing & listed.keys(), default="a file")
+        self._checksums = listed if not differing and self.manifest.get("seal") == seal(self.manifest) else {}
 
     @property
     def is_vouched_for(self) -> bool:
@@ -118,7 +119,7 @@ class _Folder:
                 else f'Restore it or make it again. To use it as it now is, delete "fingerprint" from its {MANIFEST}.'
             )
             raise InputError(
-                f"{self.path} is not the dataset that was stored: a file is missing or was changed. {remedy}"
+                f"{self.path} is not the dataset that was stored: {self._changed} is missing or was changed. {remedy}"
             )
         return found
 
@@ -127,7 +128,7 @@ class _Folder:
 
     def check(self, name: str, content: bytes) -> None:
         if self._checksums and self._checksums[name] != checksum(content):
-            self._checksums = {}
+            self._checksums, self._changed = {}, name
             self.fingerprint()
 
 

@@ -86,25 +86,25 @@ _SCALES = {"thousand": 10**3, "k": 10**3, "million": 10**6, "mn": 10**6, "billio
 _NUMBER = re.compile(
     r"(?<![\w.^/])(?<!\d,)(?P<sign>[-+]|minus |negative )?[€£¥]?"
     r"(?:(?P<grouped>[1-9]\d{0,2}(?:,\d\d){0,4}(?:[,' ]\d{3}){1,9}(?:\.\d+)?)"
-    r"|(?P<comma>(?:\d+|\d{1,3}(?:\.\d{3}){1,9}),\d+)|(?P<digits>\d+(?:\.\d+)?|\.\d+))(?![.,]?\d)"
-    r"(?:e(?P<power>[-+]?\d{1,3})|(?: (?P<part>\d{1,3}))? ?/ ?(?P<divisor>[1-9]\d*)(?![.,]?\d))?"
+    r"|(?P<comma>(?:\d{1,20}|\d{1,3}(?:\.\d{3}){1,9}),\d+)|(?P<digits>\d{1,400}(?:\.\d+)?|\.\d+))(?![.,]?\d)"
+    r"(?:e(?P<power>[-+]?\d{1,3})|(?: (?P<part>\d{1,3}))? ?/ ?(?P<divisor>[1-9]\d{0,20})(?![.,]?\d))?"
     rf"(?: ?(?P<scale>{'|'.join(_SCALES)})\b)?"
 )
 _CURRENCY = r"(?:[$€£¥]|\b(?:USD|EUR|GBP) ?)"
+_SHORT_SCALES = {"K": "k", "M": "mn", "B": "bn"}  # only beside a currency, since they are units too
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 # Applied in turn, before markup is stripped and after. They bring the ways to write a number down to a few.
-_BEFORE = {
+_BEFORE: dict[str, Any] = {
     r"~~[^~]{0,40}~~": "",
     r"[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+": lambda found: "^" + found[0].translate(_SUPERSCRIPTS),
     r"(?<=\d)(?=[¼½¾⅓⅔]|\\d?frac)": " ",
     r"(?<![\w%])[\u2010-\u2013](?=[\d.])|(?<=[${])[-\u2212] (?=\d)": "-",
-    rf"({_CURRENCY}[\d.,]{{1,30}}) ?([KMB]|m)\b": lambda found: (
-        found[1] + dict(K="k", M="mn", B="bn")[found[2].upper()]
-    ),
+    rf"({_CURRENCY}[\d.,]{{1,30}}) ?([KMB]|m)\b": lambda found: found[1] + _SHORT_SCALES[found[2].upper()],
 }
 _AFTER = {
     r"\\d?frac\{(\d+)\}\{(\d+)\}": r"\1/\2",
     r"\u2044": "/",
+    r"\^\{?\\circ": "°",
     r"\{,\}|\\,(?=\d)": ",",
     r"\\approx": "=",
     r"\\boxed|<answer>|\"result\" ?:|答案是": "\nAnswer: ",
@@ -112,21 +112,27 @@ _AFTER = {
     r"(?<=\d) ?(?:[x\u00d7*·]|\\times|\\cdot) ?10\^|(?<=\d)E(?=[-+]?\d)": "e",
     r"(?<![\d.])10\^": "1e",
 }
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_MONTH = f"(?:{'|'.join([*_MONTHS, *(name[:3] for name in _MONTHS)])})"
 _SOME = r"-?\d[\d.,]{0,20}(?: ?[^\s\d,.;]{1,8})??"  # a number, with its unit if it has one
-# What holds digits and is never the answer: dates, times, the two ends of a change, precision and confidence.
+# What holds digits and is never the answer.
 _BESIDE = re.compile(
-    rf"\b\d{{4}}-\d\d(?:-\d\d)?\b|T?\b\d\d?:\d\d(?::\d\d)?|\b{_MONTH} \d+\w*(?:, \d{{4}})?|\b\d+\w* {_MONTH}\b(?: \d{{4}})?"
-    rf"|(?i:\b(?:from|between) (?:\w+ )?{_SOME} (?:to|and) (?:\w+ )?-?\d[\d.]*(?<!\.)|\bseries \d+"
-    r"|\b(?:within|tolerance(?: is| of)?|confidence:?|not|out of) \d[\d.]*(?<!\.)|\d+%? (?:sure|confident|CI|decimal))"
+    r"\b\d{4}-\d\d(?:-\d\d)?\b|T?\b\d\d?:\d\d(?::\d\d)?"  # dates and times
+    rf"|\b{_MONTH} \d\d?(?:st|nd|rd|th)?\b(?:, \d{{4}})?|\b\d\d?(?:st|nd|rd|th)? {_MONTH}\b(?: \d{{4}})?"
+    rf"|(?i:\b(?:from|between) (?:\w+ )?{_SOME} (?:to|and) (?:\w+ )?-?\d[\d.]*(?<!\.)"  # the two ends of a change
+    r"|\b(?:series|sensor|channel) \d\d?\b(?![.,]\d)"
+    r"|\b(?:within|tolerance(?: is| of)?|confidence:?|not|out of) \d[\d.]*(?<!\.)"
+    r"|\b\d+%? (?:sure|confident|CI|decimal))"
 )
 # These are the answer only where nothing else is.
 _POSITIONS = re.compile(
-    r"\b(?:(?:step|position|index|row|day|hour|reading)s? #?|[tn] ?= ?)\d+\b(?![.,]\d)(?:(?:,| and|, and) \d+\b(?![.,]\d))*"
-    r"|\b\d+(?:st|nd|rd|th)\b",
+    r"(?<!\d )\b(?:(?:step|position|index|row|day|hour|reading)s? #?|[tn] ?= ?)\d+\b(?![.,]\d)"
+    r"(?:(?:,| and|, and) \d+\b(?![.,]\d))*|\b\d+(?:st|nd|rd|th)\b",
     re.I,
 )
-_FILLER = r"[ \n:=≈~(\[]*(?:(?:about|approximately|approx\.|around|roughly|exactly|just|only|therefore|thus) )?[≈~]?"
+_FILLER = (
+    r"[ \n:=≈~(\[]{0,9}(?:(?:about|approximately|approx\.|around|roughly|exactly|just|only|therefore|thus) )?[≈~]?"
+)
 _OPENING = re.compile(_FILLER, re.I)
 _ANNOUNCED = re.compile(r"\b(?:(?:final_)?answer|best (?:guess|estimate))(?: ?[:=≈\n]| (?:is|was|should be)\b)", re.I)
 _CORRECTED = re.compile(r"\b(?:actually|correction|wait|hmm|sorry|I mean|I missed)\b", re.I)
@@ -134,12 +140,16 @@ _STATED = re.compile(rf"(?:[=≈:]|\b(?:is|it's|was|are|were|be|equals|by|reach\
 _CONCLUDES = re.compile(r"\b(?:so|thus|therefore|hence|gives|giving|overall|finally)\b|[=≈]", re.I)
 _ASIDE = re.compile(r",? (?:because|since|which|where|though|although|compared|versus)\b[^,]*|\([^()]*\)", re.I)
 _REMARK = re.compile(r"(?:this|that) (?!gives|is about|means)|note\b|for (?:example|reference)|otherwise", re.I)
-_DOUBT = re.compile(r"\b(?:cannot|unable|if|least \d|most \d|than|either|please|as an AI)\b|n't\b|[<>≤≥?]", re.I)
-_REFUSAL = re.compile(r"\b(?:unknown|null|impossible|insufficient|not enough|can(?:not|'t) (?:be det|tell|say))", re.I)
+_DOUBT = re.compile(
+    r"\b(?:cannot|unable|if|least \d|most \d|than|either|please|as an AI|is missing|not in)\b|n't\b|[<>≤≥?]", re.I
+)
+_REFUSAL = re.compile(
+    r"\b(?:unknown|null|clarify|impossible|insufficient|not enough|can(?:not|'t) (?:be det|tell|say))", re.I
+)
 # What, just after a number, shows that it is one of several or only a part: "12 or 13", "2 hours 30", "2\pi".
 _NOT_ALL = re.compile(
     r" ?[^\s\d,;]{0,12} ?(?:,? ?(?:or|to|and)(?: maybe| perhaps)?|[-\u2013\u2014,;/+*x]) ?(?:about )?[-+]?\.?\d"
-    r"|(?: ?[a-z]{1,7} | ?h| )\d|\.?\\[a-z]|\^| (?:and a half|quarters|thirds|tenths|hundredths)"
+    r"|(?: ?(?!per)[a-z]{1,7} | ?h| )\d|\.?\\[a-z]|\^| (?:and a half|quarters|thirds|tenths|hundredths)"
 )
 _PREFIXED = re.compile(r" ?([mcdkMG]?)(m|g|L|l|s|W|Wh|J|V|A|Pa|Hz)(?![\w/^])")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])|\n")
