@@ -15,7 +15,7 @@ from tsreason.records.targets.choice import Choice
 from tsreason.reporting.quiz import quiz_page
 
 MAX_QUESTIONS = 10_000
-MOST_READ = 100_000  # items, of which the questions are drawn
+MOST_READ = 100_000  # items. Of a larger dataset, only a few sets are read for each question.
 
 
 def quiz(data: Source | None = None, *, out: str | Path = "quiz.html", seed: int = 0, **options: Any) -> Path:
@@ -27,7 +27,8 @@ def quiz(data: Source | None = None, *, out: str | Path = "quiz.html", seed: int
     count = whole_number("--limit", selection.limit or 40, 1, MAX_QUESTIONS)
     if (out := Path(out)).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--out must name an .html file, not {out}.")
-    selected = selected_by(replace(selection, limit=MOST_READ)).whole()
+    every = selected_by(replace(selection, limit=None))
+    selected = replace(every, limit=16 * count if every.source.has_more_than(MOST_READ) else None).whole()
     if not (items := choose(selected, count, seed)):
         raise InputError(f"{selected.name} has no multiple-choice items to make a quiz of.")
     numbers = len(selected.having(Question)) - len(selected.having(Choice))

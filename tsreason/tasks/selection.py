@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, count, zip_longest
+from itertools import count, zip_longest
 from typing import NamedTuple
 from zlib import crc32
 
@@ -102,13 +102,10 @@ class Selected:
         series = {id: one for part in parts for id, one in part.series.items()}
         items = tuple(item for part in parts for item in part.items)
         found = self.source.fingerprint
-        if self._leaves_some_out(len(items)):
+        if self.source.has_more_than(len(items)):
             # The whole's fingerprint goes in where it covers what the records do not.
             found = fingerprint(series.values(), items, found if any(one.covariates for one in series.values()) else "")
         return replace(parts[0], fingerprint=found, series=series, items=items)
-
-    def _leaves_some_out(self, selected: int) -> bool:
-        return any(total > selected for total in accumulate(map(len, self.source.shards)))
 
 
 def select(

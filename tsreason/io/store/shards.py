@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any, Protocol
 
 from tsreason.records import Dataset, Item, Series
@@ -38,6 +39,9 @@ class Sharded:
     fingerprint: str
     notes: tuple[str, ...]
     shards: Sequence[Shard]
+
+    def has_more_than(self, items: int) -> bool:
+        return any(total > items for total in accumulate(map(len, self.shards)))
 
 
 def _among(value: str, allowed: Collection[str] | None) -> bool:

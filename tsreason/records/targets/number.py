@@ -257,7 +257,7 @@ def read_number(reply: str, unit: str = "") -> float | None:
     """The number that a reply gives as its answer. The last explicit answer wins, and a hedge gives None."""
     text = _cleaned(reply, unit)
     without_positions = _POSITIONS.sub("it", text)
-    in_digits = alpha2digit(without_positions, "en", threshold=0)
+    in_digits = alpha2digit(without_positions[-2000:], "en", threshold=0)  # it is slow on a long run of words
     for candidate in (without_positions, in_digits, re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\b[tn] ?= ?", "", text)):
         if _NUMBER.search(_ASIDE.sub("", _ANNOUNCED.split(candidate)[-1])):
             found = _answer(candidate)
