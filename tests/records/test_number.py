@@ -62,6 +62,10 @@ READ = {
     "Answer: 6.4. If you count from the second, the answer would be 6.1.": 6.4,
     "The answer is 5. Actually, it's 6.": 6,
     "The maximum (50.5) occurs at step 14.": 14,
+    "A total of 2010 loaves were sold over the 7 days.": 2010,
+    "The temperature exceeded 30 °C on 5 days.": 5,
+    "Train 4 had the longest delay, at **90** minutes.": 90,
+    "The first new value is at step 7.": 7,
     "7\n\nQuestion: And the least?\nAnswer: 2": 7,
 }
 UNREAD = [
@@ -70,6 +74,7 @@ UNREAD = [
     *("Between 10 and 12.", "More than 12.", "Answer: not 12", "It is not 12.", "If it peaks at noon, it is 12."),
     *("Please provide the 24 readings.", "The reading at step 3 is missing.", '{"answer": null, "reason": "3 points"}'),
     *("Answer: 2 hours 30 minutes", r"\boxed{2\pi}", "The highest is 12. The lowest is 3."),
+    *("210 185 240 305 290", "The steps:\n1. 10.1\n2. 9.9", "**12** or 13", "12, 13, or **14**"),
     "It is 12.\nAnswer: I cannot say.",
 ]
 
@@ -91,6 +96,9 @@ def test_a_refusal_a_hedge_or_a_list_is_no_answer(reply):
         ("$1.2 billion", "$M", 1200),
         ("6.5 L/100km", "L/100km", 6.5),
         ("6.4 mm", "cm", None),
+        ("Probably 2 to 3 hours, in my view.", "hours", None),
+        ("It used 2.5 kW.", "kWh", None),
+        ("It went from 800 to 1000, which is a 25% increase.", "%", 25),
     ],
 )
 def test_a_reply_is_read_in_the_unit_that_was_asked_for(reply, unit, number):
@@ -209,3 +217,12 @@ def test_a_wording_that_is_asked_often_has_its_own_chance_level(tmp_path):
     ]
     (items := tmp_path / "items.jsonl").write_text(json.dumps(rows))
     assert row(tsreason.evaluate("random", items, tmp_path / "run").leaderboard, task="qa").chance == 1
+
+
+def test_a_label_that_no_model_sees_does_not_raise_chance(tmp_path):
+    rows = [
+        {"series": [at % 2, at], "question": "Spikes?", "answer": at % 2, "tolerance": 0, "kind": f"k{at % 2}"}
+        for at in range(40)
+    ]
+    (items := tmp_path / "items.jsonl").write_text(json.dumps(rows))
+    assert row(tsreason.evaluate("random", items, tmp_path / "run").leaderboard, task="qa").chance == 0.5

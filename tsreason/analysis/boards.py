@@ -1,6 +1,7 @@
 """Runs sorted by their data, with every answer marked: the arrays that all scores are taken from."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -66,7 +67,6 @@ class Board:
 
     data: Dataset
     entries: list[Entry] = field(default_factory=list)
-    _chances: dict[bytes, float] = field(default_factory=dict)  # models and conditions mostly have the same items
 
     @cached_property
     def groups(self) -> Groups:
@@ -94,24 +94,21 @@ class Board:
         return np.isin(np.arange(len(sets)), whole)
 
     @cached_property
-    def _likeness(self) -> Groups:
-        """A number from 1, shared by the items of one sort of target and, if that is common, one kind or wording."""
-        labels = [(item.target.sort, item.kind, item.question) for item in self.data.items]
-        counts = Counter(label[:depth] for label in labels for depth in (2, 3))
-        return 1 + codes(label[: 1 + (counts[label[:2]] >= COMMON) + (counts[label] >= COMMON)] for label in labels)
+    def chance(self) -> Floats:
+        """For each question, the score that takes no knowledge of its series.
 
-    def chance(self, items: Positions) -> float:
-        """The mean score on some questions that takes no knowledge of their series.
-
-        Anyone can tell one kind or wording from another, so one that is asked often has a chance level of its own.
+        Anyone can tell one wording from another, so one that is asked often has a level of its own.
         """
-        if (key := items.tobytes()) not in self._chances:
-            each = np.zeros(len(items))
-            for places in self.split(self._likeness[items].tolist(), np.arange(len(items))).values():
-                targets = [self.data.items[at].target for at in items[places].tolist()]
-                each[places] = type(targets[0]).chance(targets)
-            self._chances[key] = float(each.mean()) if len(each) else math.nan
-        return self._chances[key]
+        questions = self.data.having(Question)
+        wordings = {text: re.sub(r"\d+", "0", text) for text in {item.question for item in questions.values()}}
+        counts = Counter((type(item.target), wordings[item.question]) for item in questions.values())
+        alike, found = defaultdict(list), np.full(len(self.data.items), np.nan)
+        for at, item in questions.items():
+            sort, wording = type(item.target), wordings[item.question]
+            alike[sort, wording if counts[sort, wording] >= COMMON else ""].append(at)
+        for (sort, _), places in alike.items():
+            found[places] = sort.chance([questions[at].target for at in places])
+        return found
 
     @cached_property
     def tasks(self) -> dict[str, Positions]:

@@ -46,8 +46,9 @@ def accuracy(
 ) -> Score:
     """Accuracy, beside the chance level of the very items that were scored."""
     scored = items[~np.isnan(entry.values(condition, "accuracy")[items])]
+    chance = float(board.chance[scored].mean()) if len(scored) else math.nan
     found = estimate(board, entry, condition, "accuracy", scored)
-    return Score(entry.name, task, condition, "accuracy", found, by, level, chance=board.chance(scored))
+    return Score(entry.name, task, condition, "accuracy", found, by, level, chance=chance)
 
 
 def _set_accuracy(board: Board, entry: Entry, condition: str, items: Positions) -> Estimate:

@@ -117,3 +117,17 @@ def test_an_item_with_its_channels_in_another_order_is_no_example(tmp_path):
     (items := tmp_path / "items.jsonl").write_text(json.dumps([ITEM | {"split": "test"}, twin]))
     with pytest.raises(InputError, match="has 0"):
         tsreason.prompts(items, tmp_path / "prompts.jsonl", split="test", shots=1)
+
+
+def test_a_number_keeps_its_answer_where_the_right_option_always_comes_first(tmp_path):
+    choice = {"series": "[1, 2]", "question": "Why?", "options": '["a", "b"]', "answer": "", "tolerance": ""}
+    pd.DataFrame([choice, choice | {"options": "[]", "answer": 4, "tolerance": 0}]).to_csv(tmp_path / "rows.csv")
+    (tmp_path / "map.yaml").write_text("dataset: rows.csv\nanswers: first")
+    chosen, number = (item.target for item in read_file(tmp_path / "map.yaml").items)
+    assert (chosen.options[chosen.answer], number.answer) == ("a", 4)
+
+
+def test_a_channel_name_that_yaml_would_change_is_refused(tmp_path):
+    (tmp_path / "map.yaml").write_text("dataset: rows.csv\ncolumns: {series: {NO: a, NO2: b}}")
+    with pytest.raises(InputError, match="put quotes around"):
+        read_file(tmp_path / "map.yaml")

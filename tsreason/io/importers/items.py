@@ -50,7 +50,7 @@ def _series(row: Mapping[str, Any]) -> list[Series]:
 
 def _target(row: Mapping[str, Any], read_answer: ReadAnswer) -> Question:
     """Options make a choice. Any other sort is known by a field of its own, so that a lost field is never a guess."""
-    if row.get("options") not in (None, "", []):
+    if fields.listed(row.get("options")) not in (None, "", []):
         options = fields.options(row["options"])
         return Choice(options, read_answer(row["answer"], options))
     open_sorts = {sort.own_fields[0]: sort for sort in question_sorts() if sort.own_fields}
@@ -58,7 +58,7 @@ def _target(row: Mapping[str, Any], read_answer: ReadAnswer) -> Question:
         if row.get(mark) not in (None, ""):
             return sort.from_fields(row)
     others = "".join(f', or "{mark}" if the answer is {sort.form}' for mark, sort in open_sorts.items())
-    raise InputError(f'"options" is missing. An item needs "options"{others}')
+    raise InputError(f'"options" is missing: an item needs them{others}')
 
 
 def read_item(row: Mapping[str, Any], number: int, read_answer: ReadAnswer = fields.answer) -> Entry:

@@ -57,6 +57,8 @@ def read_mapping(path: Path) -> Mapped:
         require_known(f"field in {path.name}", name, REQUIRED + OPTIONAL)
         if isinstance(value, list | dict) and name not in ("series", "options", "unit"):
             raise InputError(f"{path}: only `series` and `options` can come from several columns.")
+        if isinstance(value, dict) and not all(isinstance(channel, str) for channel in value):
+            raise InputError(f'{path}: put quotes around a channel name such as "NO" or "1", or YAML will change it.')
     content |= {name: str(content[name]) for name in ("config", "split", "revision", "answers") if name in content}
     if "answers" in content:
         require_known(f"form of answers in {path.name}", content["answers"], ANSWER_FORMS)
@@ -188,7 +190,7 @@ def mapped_reader(mapped: Mapped, first: Mapping[str, Any]) -> Reader:
     def entry(row: Mapping[str, Any], number: int) -> Entry:
         split = item_fields.SPLIT_NAMES.get(row.get(_SPLIT, ""), row.get(_SPLIT))
         own: dict[str, Any] = {"split": split if split in SPLITS else None, "unit": units}
-        own |= {name: _field(row, given) for name, given in (either | columns).items()}
+        own |= {name: _field(row, given) for name, given in ({"answer": "answer"} | either | columns).items()}
         if isinstance(columns.get("options"), list):
             own["options"] = _spelled_alike(own["options"])
         if (
@@ -197,7 +199,7 @@ def mapped_reader(mapped: Mapped, first: Mapping[str, Any]) -> Reader:
             and answer not in own["options"]
         ):
             own["answer"] = answer.removesuffix(".0")  # a column that also holds numbers spells an index so
-        own |= {"answer": 0} if mapped.answers == "first" else {}
+        own |= {"answer": 0} if mapped.answers == "first" and item_fields.listed(own["options"]) else {}
         return read_item(own, number, partial(key.read, f"row {number}"))
 
     return Reader(entry, key=key)

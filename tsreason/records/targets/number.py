@@ -37,7 +37,8 @@ class Number(Question):
             raise InputError('"tolerance" must be 0 or more')
         if in_percent and unit.lower() in ("%", "percent"):
             raise InputError(f'"tolerance" {written} could be points, or a share of the answer. Write it in points')
-        answer = float(f"{_field('answer', fields['answer']):.15g}")  # a computed 0.1 + 0.2 means 0.3
+        answer = _field("answer", fields["answer"])
+        answer = answer if answer.is_integer() else float(f"{answer:.15g}")  # a computed 0.1 + 0.2 means 0.3
         return cls(answer, tolerance, in_percent, unit)
 
     @property
@@ -85,7 +86,7 @@ def _field(name: str, given: Any) -> float:
 _SCALES = {"thousand": 10**3, "k": 10**3, "million": 10**6, "mn": 10**6, "billion": 10**9, "bn": 10**9, "dozen": 12}
 _NUMBER = re.compile(
     r"(?<![\w.^/])(?<!\d,)(?P<sign>[-+]|minus |negative )?[€£¥]?"
-    r"(?:(?P<grouped>[1-9]\d{0,2}(?:,\d\d){0,4}(?:[,' ]\d{3}){1,9}(?:\.\d+)?)"
+    r"(?:(?P<grouped>[1-9]\d{0,2}(?:,\d\d){0,4}(?:(?:[,']\d{3}){1,9}|(?: \d{3}){1,2})(?:\.\d+)?)"
     r"|(?P<comma>(?:\d{1,20}|\d{1,3}(?:\.\d{3}){1,9}),\d+)|(?P<digits>\d{1,400}(?:\.\d+)?|\.\d+))(?![.,]?\d)"
     r"(?:e(?P<power>[-+]?\d{1,3})|(?: (?P<part>\d{1,3}))? ?/ ?(?P<divisor>[1-9]\d{0,20})(?![.,]?\d))?"
     rf"(?: ?(?P<scale>{'|'.join(_SCALES)})\b)?"
@@ -121,7 +122,9 @@ _BESIDE = re.compile(
     rf"|\b{_MONTH} \d\d?(?:st|nd|rd|th)?\b(?:, \d{{4}})?|\b\d\d?(?:st|nd|rd|th)? {_MONTH}\b(?: \d{{4}})?"
     rf"|(?i:\b(?:from|between) (?:\w+ )?{_SOME} (?:to|and) (?:\w+ )?-?\d[\d.]*(?<!\.)"  # the two ends of a change
     r"|\b(?:series|sensor|channel) \d\d?\b(?![.,]\d)"
-    r"|\b(?:within|tolerance(?: is| of)?|confidence:?|not|out of) \d[\d.]*(?<!\.)"
+    r"|\b(?:within|tolerance(?: is| of)?|confidence:?|not|out of|counting from) \d[\d.]*(?<!\.)"
+    r"|\b(?:over|during|across|in|of) (?:the|these|those|all) \d+[ -](?=[a-z])"  # the length of the record
+    r"|\b(?:above|below|exceed\w{0,3}|(?:greater|higher|lower) than) -?\d[\d.]*(?<!\.)"  # a threshold
     r"|\b\d+%? (?:sure|confident|CI|decimal))"
 )
 # These are the answer only where nothing else is.
@@ -151,6 +154,7 @@ _NOT_ALL = re.compile(
     r" ?[^\s\d,;]{0,12} ?(?:,? ?(?:or|to|and)(?: maybe| perhaps)?|[-\u2013\u2014,;/+*x]) ?(?:about )?[-+]?\.?\d"
     r"|(?: ?(?!per)[a-z]{1,7} | ?h| )\d|\.?\\[a-z]|\^| (?:and a half|quarters|thirds|tenths|hundredths)"
 )
+_SEVERAL = re.compile(r"\b(?:or|and) \d|\d ?(?:to|[-\u2013,]) ?\d+(?:\.\d+)?(?![,\d])")
 _PREFIXED = re.compile(r" ?([mcdkMG]?)(m|g|L|l|s|W|Wh|J|V|A|Pa|Hz)(?![\w/^])")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])|\n")
 
@@ -178,11 +182,8 @@ def _value(found: re.Match[str], unit: str) -> float | None:
     value = float(number * _SCALES[found["scale"]] / _scale_of(unit) if found["scale"] else number)
     rest = found.string[found.end() : found.end() + 60]
     asked, given = _PREFIXED.fullmatch(unit), _PREFIXED.match(rest)
-    if (
-        _NOT_ALL.match(rest)
-        or not math.isfinite(value)
-        or (asked and given and given[2] == asked[2] and given[1] != asked[1])
-    ):
+    is_other_unit = asked and given and given[0].strip().replace("l", "L") != unit.replace("l", "L")
+    if _NOT_ALL.match(rest) or is_other_unit or not math.isfinite(value):
         return None
     is_negative = found["sign"] not in (None, "+") or re.match(r"[^,.\d]{0,16} below zero", rest)
     return -value if is_negative else value
@@ -211,9 +212,9 @@ def _put_forward(sentence: str) -> re.Match[str] | None:
 def _unannounced(text: str) -> re.Match[str] | None:
     """Several sentences may each give a number. Then the last counts only if it draws a conclusion or stands apart."""
     lines, sentences = text.strip().split("\n"), _SENTENCE_END.split(text.strip())
-    if all(lone := list(map(_alone, lines))) and len(lines) > 1:
-        return lone[0] if len({found and found[0] for found in lone}) == 1 else None
-    if _REFUSAL.search(sentences[-1]):
+    lone = list(map(_alone, lines[-2:]))
+    ends_in_a_list = all(lone) and len({found and found[0] for found in lone}) > 1
+    if ends_in_a_list or _REFUSAL.search(sentences[-1]):
         return None
     if found := lone[-1] or _alone(sentences[0]):
         return found
@@ -239,6 +240,19 @@ def _answer(text: str) -> re.Match[str] | None:
     return (None if is_sum else _opening(sentence)) or _put_forward(sentence)
 
 
+def _marked_out(reply: str, text: str, unit: str) -> re.Match[str] | None:
+    """In the last sentence of a reply that announces nothing: the one number in the unit asked for, or in bold."""
+    sentence = _SENTENCE_END.split(text.strip())[-1]
+    if _ANNOUNCED.search(text) or _REFUSAL.search(sentence) or _DOUBT.search(sentence) or _SEVERAL.search(sentence):
+        return None
+    bold = {found[0] for span in re.findall(r"\*\*([^*]{1,40})\*\*", reply) for found in _NUMBER.finditer(span)}
+    in_unit = re.compile(rf" ?{re.escape(unit)}(?!\w)")
+    marked = [
+        one for one in _NUMBER.finditer(sentence) if one[0] in bold or (unit and in_unit.match(sentence, one.end()))
+    ]
+    return marked[0] if len(marked) == 1 else None
+
+
 def _cleaned(reply: str, unit: str) -> str:
     text = visible(reply) or ""
     for pattern, replacement in _BEFORE.items():
@@ -258,8 +272,12 @@ def read_number(reply: str, unit: str = "") -> float | None:
     text = _cleaned(reply, unit)
     without_positions = _POSITIONS.sub("it", text)
     in_digits = alpha2digit(without_positions[-2000:], "en", threshold=0)  # it is slow on a long run of words
-    for candidate in (without_positions, in_digits, re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\b[tn] ?= ?", "", text)):
+    for candidate in (
+        without_positions,
+        _POSITIONS.sub("it", in_digits),
+        re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\b[tn] ?= ?", "", text),
+    ):
         if _NUMBER.search(_ASIDE.sub("", _ANNOUNCED.split(candidate)[-1])):
-            found = _answer(candidate)
+            found = _answer(candidate) or _marked_out(reply, candidate, unit)
             return _value(found, unit) if found else None
-    return None
+    return _value(found, unit) if (found := _marked_out(reply, text, unit)) else None
