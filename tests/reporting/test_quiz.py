@@ -65,7 +65,7 @@ def test_the_page_is_the_same_whatever_the_answers_are(tmp_path):
 
 def test_a_bare_item_shows_no_setting_unit_or_dates(tmp_path):
     shown = content(quiz(questions(bare=True), out=tmp_path / "quiz.html"))["questions"][0]
-    assert (shown["setting"], shown["series"][0]["unit"], shown["series"][0]["times"]) == ("", "", None)
+    assert (shown["setting"], shown["series"][0]["channels"][0]["unit"], shown["series"][0]["times"]) == ("", "", None)
 
 
 def test_a_quiz_has_one_sibling_from_a_set_and_spreads_over_tasks_and_groups():

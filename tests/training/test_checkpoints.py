@@ -34,8 +34,9 @@ def test_the_digest_follows_the_weights(folder):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("{", "not valid JSON"),
-        ("[]", "no format version"),
+        ("{", "no readable config.json"),
+        ("[]", "no JSON object"),
+        ("{}", "no format version"),
         ('{"format": 99}', "Upgrade tsreason"),
         ('{"format": 1, "kind": "timesnet"}', "holds a timesnet model, not a tft model"),
     ],
@@ -54,4 +55,4 @@ def test_wrong_damaged_or_missing_weights_are_named(folder):
         checkpoints.load_weights(folder, nn.Linear(2, 2))
     (folder / checkpoints.WEIGHTS).unlink()
     with pytest.raises(InputError, match=r"has no model\.safetensors"):
-        checkpoints.read_config(folder)
+        checkpoints.read_config(folder, "tft")

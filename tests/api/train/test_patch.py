@@ -46,7 +46,9 @@ def test_fine_tuning_learns_what_the_prior_lacks(tmp_path):
         for name in ("patch", str(tmp_path))
     )
     assert after < 0.75 * before
-    assert checkpoints.read_config(tmp_path)["training"][-1]["init"] == checkpoints.digest(checkpoints.bundled("patch"))
+    assert checkpoints.read_config(tmp_path, "patch")["training"][-1]["init"] == checkpoints.digest(
+        checkpoints.bundled("patch")
+    )
 
 
 def test_a_tuned_model_is_backtested_only_on_rows_that_it_has_not_seen(tmp_path):
@@ -79,8 +81,8 @@ def test_frequencies_are_drawn_equally_and_the_real_share_is_kept():
         ({"step": 5}, "Unknown option 'step'"),
         ({"data": pd.DataFrame({"y": [1.0, 2, 3]}), "real_share": 2}, "at most 1"),
         ({"data": pd.DataFrame({"y": [1.0] * 50})}, "nothing to learn"),
-        ({"steps": 0}, "at least one step"),
-        ({"batch": 0}, "The batch must be"),
+        ({"steps": 0}, "--steps must be"),
+        ({"batch": 0}, "--batch must be"),
     ],
 )
 def test_bad_options_are_refused_before_anything_is_written(tmp_path, options, message):

@@ -33,7 +33,7 @@ def noisy(values, size=0.3):
 def test_the_bundled_weights_are_small_and_saw_no_real_series():
     folder = checkpoints.bundled("patch")
     assert (folder / checkpoints.WEIGHTS).stat().st_size < 10_000_000
-    assert {stage["real_share"] for stage in checkpoints.read_config(folder)["training"]} == {0}
+    assert {stage["real_share"] for stage in checkpoints.read_config(folder, "patch")["training"]} == {0}
 
 
 @pytest.mark.parametrize("missing", [0, 0.3])

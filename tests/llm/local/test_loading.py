@@ -206,7 +206,7 @@ def test_a_damaged_model_gets_one_clear_line(folder, message):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"dtype": "int4"}, "Unknown dtype"), ({"device": "cuda:99"}, "no device"), ({"batch_tokens": 0}, "at least 1")],
+    [({"dtype": "int4"}, "Unknown dtype"), ({"device": "cuda:99"}, "no device"), ({"batch_tokens": 0}, "1 or more")],
 )
 def test_a_wrong_option_gets_one_clear_line(saved, options, message):
     with pytest.raises(InputError, match=message):

@@ -151,15 +151,10 @@ def _cells(row: Mapping[str, Any], columns: list[Any]) -> list[Any]:
 
 
 def _field(row: Mapping[str, Any], given: Any) -> Any:
-    """A table gives every row the channels of all the others, with nothing in them."""
-    if isinstance(given, list):
-        return _cells(row, given)
-    found = (
-        {str(name): row.get(str(one)) for name, one in given.items()}
-        if isinstance(given, dict)
-        else row.get(str(given))
-    )
-    return {name: one for name, one in found.items() if one not in (None, "")} if isinstance(found, dict) else found
+    """What a row holds in a column, in a list of columns, or in columns by name."""
+    if isinstance(given, dict):
+        return {name: row.get(str(column)) for name, column in given.items()}
+    return _cells(row, given) if isinstance(given, list) else row.get(str(given))
 
 
 def _spelled_alike(options: list[Any]) -> list[Any]:
@@ -193,13 +188,12 @@ def mapped_reader(mapped: Mapped, first: Mapping[str, Any]) -> Reader:
         own |= {name: _field(row, given) for name, given in ({"answer": "answer"} | either | columns).items()}
         if isinstance(columns.get("options"), list):
             own["options"] = _spelled_alike(own["options"])
-        if (
-            own["options"]
-            and re.fullmatch(r"\d+\.0", answer := str(own.get("answer")))
-            and answer not in own["options"]
-        ):
+        if isinstance(own["series"], dict):  # a table gives every row the others' channels too, with nothing in them
+            own["series"] = {name: values for name, values in own["series"].items() if values not in (None, "")}
+        options, answer = item_fields.listed(own["options"]), own["answer"]
+        if options and isinstance(answer, str) and re.fullmatch(r"\d+\.0", answer) and answer not in options:
             own["answer"] = answer.removesuffix(".0")  # a column that also holds numbers spells an index so
-        own |= {"answer": 0} if mapped.answers == "first" and item_fields.listed(own["options"]) else {}
+        own |= {"answer": 0} if mapped.answers == "first" and options else {}
         return read_item(own, number, partial(key.read, f"row {number}"))
 
     return Reader(entry, key=key)

@@ -30,14 +30,14 @@ class _StoredShard:
     check: Callable[[str, bytes], None] = lambda name, content: None
 
     @contextmanager
-    def _opened(self, part: str, splits: Collection[str] | None = None) -> Iterator[pq.ParquetFile | None]:
+    def _opened(self, part: str, splits: Collection[str] | None = None, **how: Any) -> Iterator[pq.ParquetFile | None]:
         name, split = f"{part}/{self.name}.parquet", self.name.partition("-")[0]
         if not (self.folder / name).exists() or (splits is not None and split in SPLITS and split not in splits):
             yield None
             return
         self.check(name, content := (self.folder / name).read_bytes())
         try:
-            yield pq.ParquetFile(pa.BufferReader(content))
+            yield pq.ParquetFile(pa.BufferReader(content), **how)
         except (OSError, ValueError, LookupError, TypeError, AttributeError, pa.ArrowException) as error:
             raise InputError(f"{self.folder / name} is damaged: {str(error).partition(chr(10))[0]}") from error
 
@@ -46,7 +46,7 @@ class _StoredShard:
             return file.metadata.num_rows if file else 0
 
     def sets(self, wanted: Wanted) -> Iterable[SetFacts]:
-        with self._opened("items", wanted.splits) as file:
+        with self._opened("items", wanted.splits, read_dictionary=["task", "group", "split"]) as file:
             if file is None:
                 return []
             table = _where(file.read(["set_id", "task", "group", "split"]), task=wanted.tasks, split=wanted.splits)
