@@ -78,9 +78,9 @@ def labels(start: str, freq: str, length: int) -> list[str]:
     return [text.replace("T", " ") for text in np.datetime_as_string(times(start, freq, np.arange(length))).tolist()]
 
 
-def label_of(start: str, freq: str, step: int) -> str:
-    """One timestamp, for any pandas frequency."""
-    return label(start, freq, step) if is_plain(freq) else labels(start, freq, step + 1)[-1]
+def label_among(start: str, freq: str, length: int, step: int) -> str:
+    """One of `labels`. At a frequency that is not plain, the other timestamps decide how finely it is spelled."""
+    return label(start, freq, step) if is_plain(freq) else labels(start, freq, length)[step]
 
 
 def span(freq: str, steps: int = 1) -> str:

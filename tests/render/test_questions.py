@@ -165,3 +165,8 @@ def test_the_setting_names_a_step_of_business_days(tmp_path):
     items = write_items(tmp_path / "items.jsonl", start="2024-01-01", freq="B")
     tsreason.prompts(items, out=tmp_path / "prompts.jsonl")
     assert "every business day from 2024-01-01" in (tmp_path / "prompts.jsonl").read_text()
+
+
+def test_a_start_at_midnight_is_spelled_as_finely_as_the_other_times():
+    data = make_dataset("d", [replace(POND, freq="500ms")], [ITEM])
+    assert "from 2024-02-27 00:00:00.000." in prompt(data=data).text

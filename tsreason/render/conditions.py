@@ -56,7 +56,7 @@ def _times(series: Series) -> list[str]:
 
 
 def _time(series: Series, step: int) -> str:
-    return timeline.label_of(series.start, series.freq, step) if _dated(series) else ""
+    return timeline.label_among(series.start, series.freq, len(series.values), step) if _dated(series) else ""
 
 
 def _setting(series: Series) -> str:

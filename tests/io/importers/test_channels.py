@@ -131,3 +131,8 @@ def test_a_channel_name_that_yaml_would_change_is_refused(tmp_path):
     (tmp_path / "map.yaml").write_text("dataset: rows.csv\ncolumns: {series: {NO: a, NO2: b}}")
     with pytest.raises(InputError, match="put quotes around"):
         read_file(tmp_path / "map.yaml")
+
+
+def test_channels_that_differ_only_in_case_keep_their_own_units(tmp_path):
+    data = read_file(write(tmp_path, series={"P": HEATER, "p": ROOM}, unit={"P": "kW", "p": "bar"}))
+    assert [one.unit for series in data.series.values() for one in series.channels] == ["kW", "bar"]

@@ -108,17 +108,27 @@ def _by_name(given: Any) -> list[tuple[str, Any, Any]]:
     return found
 
 
+def _units_by_name(units: Mapping[str, Any], names: Sequence[str]) -> dict[str, Any]:
+    """A name may be typed in another case, unless the case is what tells two channels apart, as for P and p."""
+    found = {}
+    for typed, unit in units.items():
+        name = " ".join(typed.split())
+        alike = [one for one in names if one.lower() == name.lower()]
+        name = alike[0] if len(alike) == 1 else name
+        require_known('channel in "unit":', name, names)
+        found[name] = unit
+    return found
+
+
 def channels(given: Any, units: Any) -> list[Channel]:
     """Named channels. `units` is an object by name, or one unit for them all."""
     entries = _by_name(given)
     names = [name for name, _, _ in entries]
     if not 0 < len(names) <= MAX_CHANNELS or not all(names) or len(set(names)) < len(names):
         raise InputError(f'"series" must have 1 to {MAX_CHANNELS} channels, each with a name of its own')
-    by_name = by_plain_name(units) if isinstance(units, dict) else {name.lower(): units for name in names}
-    for name in by_name:
-        require_known('channel in "unit":', name, [one.lower() for one in names])
+    by_name = _units_by_name(units, names) if isinstance(units, dict) else dict.fromkeys(names, units)
     found = [
-        Channel(values(readings, name), name, " ".join(text(unit or by_name.get(name.lower()), "unit").split()))
+        Channel(values(readings, name), name, " ".join(text(unit or by_name.get(name), "unit").split()))
         for name, readings, unit in entries
     ]
     for other in found:

@@ -75,7 +75,8 @@ def _item_columns(items: Sequence[Item[Any]]) -> Columns:
 
 
 def _end(series: Series) -> str:
-    return timeline.label_of(series.start, series.freq, len(series.values) - 1) if series.start and series.freq else ""
+    length = len(series.values)
+    return timeline.label_among(series.start, series.freq, length, length - 1) if series.start and series.freq else ""
 
 
 def series_table(series: Sequence[Series]) -> pa.Table:
