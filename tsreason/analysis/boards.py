@@ -81,10 +81,8 @@ class Board:
     def matched(self) -> NDArray[np.bool_]:
         """Which items are in a set where each option is right equally often. Filtering by item breaks that."""
         rights: dict[int, Counter[int]] = defaultdict(Counter)
-        sets, claimed = (
-            self.sets.tolist(),
-            {at: item.target for at, item in self.data.having(Choice).items() if item.traits.matched},
-        )
+        sets = self.sets.tolist()
+        claimed = {at: item.target for at, item in self.data.having(Choice).items() if item.traits.matched}
         for at, target in claimed.items():
             rights[sets[at]][target.answer] += 1
         even = {own for own, counts in rights.items() if len(set(counts.values())) == 1}

@@ -1,11 +1,14 @@
 """From a command's options to the items that it works on, and to the examples that its prompts show."""
 
-from tsreason.errors import InputError
+from dataclasses import replace
+
+from tsreason.errors import InputError, tell
 from tsreason.io.importers.sources import open_source
 from tsreason.io.store.columns import make_dataset
 from tsreason.io.store.shards import Sharded, as_one_shard
 from tsreason.options.evaluation import Selection, Source, Style
-from tsreason.records import Dataset
+from tsreason.records import Dataset, Question
+from tsreason.records.targets.choice import Choice
 from tsreason.render import examples
 from tsreason.tasks.selection import Selected, select
 
@@ -24,6 +27,14 @@ def open_data(data: Source | None, suite: str | None = None) -> Sharded:
 
 def selected_by(selection: Selection) -> Selected:
     return select(open_data(selection.data, selection.suite), selection.tasks, selection.split, selection.limit)
+
+
+def choices_of(data: Dataset) -> Dataset:
+    """For a page or a tool that can only put options. The user is told of the questions that this leaves out."""
+    choices = tuple(data.having(Choice).values())
+    if left_out := len(data.having(Question)) - len(choices):
+        tell([f"Questions with no options are left out: {left_out:,}."])
+    return replace(data, items=choices)
 
 
 def _generated_examples() -> Dataset:

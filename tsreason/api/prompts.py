@@ -43,10 +43,8 @@ def prompts(data: Source | None = None, out: str | Path | None = None, **options
             raise InputError(f"--out would replace {source}, which is an input.")
     selected, written = selected_by(selection), 0
     tell(selected.source.notes)
-    planner, examples = (
-        Planner(asking.conditions, asking.detail, selected.parts),
-        examples_for(selected, selection, style),
-    )
+    planner = Planner(asking.conditions, asking.detail, selected.parts)
+    examples = examples_for(selected, selection, style)
     with writing_text(Path(out)) as file:
         for part in selected.parts("Writing prompts"):
             entrant = LanguageEntrant("prompts", _A_CHAT_MODEL, Setup(Prompter(part, style, examples), asking))

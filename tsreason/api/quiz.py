@@ -5,13 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from tsreason.analysis.human import choose
-from tsreason.api.data import selected_by
+from tsreason.api.data import choices_of, selected_by
 from tsreason.errors import InputError, tell
 from tsreason.io.files import write_text
 from tsreason.options.evaluation import Selection, Source
 from tsreason.options.groups import whole_number
-from tsreason.records import Question
-from tsreason.records.targets.choice import Choice
 from tsreason.reporting.quiz import quiz_page
 
 MAX_QUESTIONS = 10_000
@@ -29,9 +27,8 @@ def quiz(data: Source | None = None, *, out: str | Path = "quiz.html", seed: int
         raise InputError(f"--out must name an .html file, not {out}.")
     every = selected_by(replace(selection, limit=None))
     selected = replace(every, limit=16 * count if every.source.has_more_than(MOST_READ) else None).whole()
-    if not (items := choose(selected, count, seed)):
+    if not (items := choose(choices_of(selected), count, seed)):
         raise InputError(f"{selected.name} has no multiple-choice items to make a quiz of.")
-    numbers = len(selected.having(Question)) - len(selected.having(Choice))
-    tell([*selected.notes, *[f"Questions with no options are left out: {numbers:,}."] * bool(numbers)])
+    tell(selected.notes)
     write_text(out, quiz_page(selected, items))
     return out

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tsreason.api.data import examples_for, selected_by
-from tsreason.errors import InputError, require_known, tell
+from tsreason.api.data import choices_of, examples_for, selected_by
+from tsreason.errors import InputError, require_known
 from tsreason.options.evaluation import Selection, Style
 from tsreason.records import Dataset, Item, Prompt
 from tsreason.records.targets.choice import Choice
@@ -25,10 +25,8 @@ def questions(
         require_known("condition", condition, Choice.conditions)
     selected = selected_by(selection)
     data = selected.whole()
-    choices = replace(data, items=tuple(data.having(Choice).values()))
+    choices = choices_of(data)
     if not (wanted := list(Planner(conditions).planned(choices))):
         raise InputError(f"{data.name} has no multiple-choice items that can be asked under these conditions.")
-    if left_out := len(data.items) - len(choices.items):
-        tell([f"Questions with no options are left out: {left_out:,}."])
     prompter = Prompter(choices, style, examples_for(selected, selection, style))
     return data, [(item, condition, prompter.prompt(item, condition)) for item, condition in wanted]

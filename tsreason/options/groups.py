@@ -104,8 +104,8 @@ def switch(help: str, default: bool | None = False) -> Any:
     return option(Rule(help, bool, check), default)
 
 
-def text(help: str, metavar: str = "TEXT", default: str | None = None) -> Any:
-    return option(Rule(help, metavar=metavar), default)
+def text(help: str, metavar: str = "TEXT") -> Any:
+    return option(Rule(help, metavar=metavar))
 
 
 def one_of(choices: Collection[str], help: str, default: str | None = None) -> Any:

@@ -74,7 +74,7 @@ class Prompt:
     @property
     def question(self) -> str:
         """All the text after the prefix."""
-        return self.text[len(self.prefix) :]
+        return "".join([text for message in self.messages for text in message.of_type(str)][1:])
 
     @property
     def images(self) -> tuple[bytes, ...]:

@@ -42,7 +42,8 @@ def _leading(examples: list[Example], count: int) -> list[Example]:
     for example in sorted(examples, key=_rank):
         alike = example.item.target.right_reply, example.item.kind
         seen[alike] += 1
-        kept += [example] * (seen[alike] <= count)
+        if seen[alike] <= count:
+            kept.append(example)
     return kept
 
 

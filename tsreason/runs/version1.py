@@ -24,7 +24,7 @@ def settings(stored: Mapping[str, Any]) -> dict[str, Any]:
     """A function was known by a hash of its code, which is no version that its user stated, and a folder by dates."""
     found = dict(stored)
     if {"object", "code"} <= found.keys():
-        found["version"] = UNSTATED + found.pop("code")
+        found["version"] = f"{UNSTATED}{found.pop('code')}"
     elif (folder := Path(str(found.get("weights")))).is_dir() and found.get("revision") == _sizes_and_dates(folder):
         found["revision"] = folder_revision(folder)
     return found

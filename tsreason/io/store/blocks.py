@@ -59,7 +59,8 @@ def is_written(folder: Path, block: int) -> bool:
     receipt = _read_receipt(folder, block)
     if receipt is None:
         return False
-    if receipt["checksums"] == {name: checksum((folder / name).read_bytes()) for name in receipt["files"]} != {}:
+    found = {name: checksum((folder / name).read_bytes()) for name in receipt["files"]}
+    if found and found == receipt["checksums"]:
         return True
     shards = sorted({Path(name).stem for name in receipt["files"]})
     series, items = read_block(folder, shards)

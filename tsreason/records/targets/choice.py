@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from tsreason.records.replies import plain, visible
+from tsreason.records.replies import SENTENCE_END, plain, visible
 from tsreason.records.targets.target import Cells, Question, register_target
 
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -139,7 +139,6 @@ _AN_EXAMPLE = re.compile(r"(?:for example|for instance|e\.g\.|such as|like)[,:]?
 _DENIED = re.compile(r" ?(?:is|was|seems|would be|can)(?:n't|'t|not| not| wrong| incorrect| unlikely)\b")
 _REFUSAL = re.compile(r"(?:none|neither|unknown|unclear|n/a|cannot|can't|impossible|I (?:don't|do not|can))", re.I)
 _RETRACTED = re.compile(r"not (?:option )?\(?([A-Z])\b")
-_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])|\n")
 _USUAL = re.compile(r" ?(?:Answer: |The answer is )?([A-Z])\.?\n?")  # most replies, read without the work below
 _QUANTITY = re.compile(r"([-+]?\d{1,20}(?:\.\d{1,20})?) ?(\D*)")
 _AMBIGUOUS = -1
@@ -318,7 +317,7 @@ class _Reader:
             first = self.label(start[_FILLER.match(start).end() :])  # type: ignore[union-attr]
             if first is None:
                 first = self.alone(re.split(r"[.,;!] | because ", start)[0])
-        sentence, last = _SENTENCE_END.split(lines[-1])[-1], None
+        sentence, last = SENTENCE_END.split(lines[-1])[-1], None
         if len(sentence) <= 4 * self.window and not (listing and _LISTED.match(lines[-1])):
             last = self.alone(sentence)
             last = self.concluded(sentence, by_words=first is None) if last is None else last
@@ -343,7 +342,7 @@ def _stated_and_supposed(text: str, reader: _Reader) -> tuple[str, list[str]]:
     lines, supposed = [], []
     for line in text.split("\n"):
         kept = []
-        for sentence in _SENTENCE_END.split(line):
+        for sentence in SENTENCE_END.split(line):
             start = sentence[: reader.window]
             is_request, is_supposed = _REQUEST.match(start) and not _EXPLICIT.search(start), _HYPOTHETICAL.match(start)
             if not (is_request or is_supposed) or reader.own_text(start) is not None:

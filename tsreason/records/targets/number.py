@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -13,7 +13,7 @@ import numpy as np
 from text_to_num import alpha2digit
 
 from tsreason.errors import InputError
-from tsreason.records.replies import plain, visible
+from tsreason.records.replies import SENTENCE_END, plain, visible
 from tsreason.records.targets.target import Question, register_target
 
 
@@ -156,7 +156,6 @@ _NOT_ALL = re.compile(
 )
 _SEVERAL = re.compile(r"\b(?:or|and) \d|\d ?(?:to|[-\u2013,]) ?\d+(?:\.\d+)?(?![,\d])")
 _PREFIXED = re.compile(r" ?([mcdkMG]?)(m|g|L|l|s|W|Wh|J|V|A|Pa|Hz)(?![\w/^])")
-_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])|\n")
 
 
 def _scale_of(unit: str) -> int:
@@ -170,15 +169,12 @@ def _scale_of(unit: str) -> int:
 def _value(found: re.Match[str], unit: str) -> float | None:
     """None if it is not the whole answer, or is in mm where cm were asked for."""
     digits = found["digits"] or re.sub("[,' ]", "", found["grouped"] or "")
-    number, divisor = (
-        Decimal(digits or found["comma"].replace(".", "").replace(",", ".")),
-        Decimal(found["divisor"] or 1),
-    )
-    number = (
-        number + Decimal(found["part"]) / divisor
-        if found["part"]
-        else number.scaleb(int(found["power"] or 0)) / divisor
-    )
+    number = Decimal(digits or found["comma"].replace(".", "").replace(",", "."))
+    divisor = Decimal(found["divisor"] or 1)
+    if found["part"]:  # as in 2 1/2
+        number += Decimal(found["part"]) / divisor
+    else:
+        number = number.scaleb(int(found["power"] or 0)) / divisor
     value = float(number * _SCALES[found["scale"]] / _scale_of(unit) if found["scale"] else number)
     rest = found.string[found.end() : found.end() + 60]
     asked, given = _PREFIXED.fullmatch(unit), _PREFIXED.match(rest)
@@ -211,7 +207,7 @@ def _put_forward(sentence: str) -> re.Match[str] | None:
 
 def _unannounced(text: str) -> re.Match[str] | None:
     """Several sentences may each give a number. Then the last counts only if it draws a conclusion or stands apart."""
-    lines, sentences = text.strip().split("\n"), _SENTENCE_END.split(text.strip())
+    lines, sentences = text.strip().split("\n"), SENTENCE_END.split(text.strip())
     lone = list(map(_alone, lines[-2:]))
     ends_in_a_list = all(lone) and len({found and found[0] for found in lone}) > 1
     if ends_in_a_list or _REFUSAL.search(sentences[-1]):
@@ -233,7 +229,7 @@ def _answer(text: str) -> re.Match[str] | None:
         return found
     if not earlier:
         return _unannounced(text)
-    sentence = _SENTENCE_END.split(last.strip(" :\n"))[0]
+    sentence = SENTENCE_END.split(last.strip(" :\n"))[0]
     if _REFUSAL.search(sentence):
         return None
     is_sum = "=" in _ASIDE.sub("", sentence).partition(", ")[0]
@@ -242,7 +238,7 @@ def _answer(text: str) -> re.Match[str] | None:
 
 def _marked_out(reply: str, text: str, unit: str) -> re.Match[str] | None:
     """In the last sentence of a reply that announces nothing: the one number in the unit asked for, or in bold."""
-    sentence = _SENTENCE_END.split(text.strip())[-1]
+    sentence = SENTENCE_END.split(text.strip())[-1]
     if _ANNOUNCED.search(text) or _REFUSAL.search(sentence) or _DOUBT.search(sentence) or _SEVERAL.search(sentence):
         return None
     bold = {found[0] for span in re.findall(r"\*\*([^*]{1,40})\*\*", reply) for found in _NUMBER.finditer(span)}
@@ -267,16 +263,18 @@ def _cleaned(reply: str, unit: str) -> str:
     return _BESIDE.sub("", text)
 
 
+def _candidates(text: str) -> Iterator[str]:
+    """The texts to look in, in turn: for digits, for numbers in words, and last for a position such as "step 4"."""
+    yield (without_positions := _POSITIONS.sub("it", text))
+    # Only the end, since this is slow on a long run of words.
+    yield _POSITIONS.sub("it", alpha2digit(without_positions[-2000:], "en", threshold=0))
+    yield re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\b[tn] ?= ?", "", text)
+
+
 def read_number(reply: str, unit: str = "") -> float | None:
     """The number that a reply gives as its answer. The last explicit answer wins, and a hedge gives None."""
     text = _cleaned(reply, unit)
-    without_positions = _POSITIONS.sub("it", text)
-    in_digits = alpha2digit(without_positions[-2000:], "en", threshold=0)  # it is slow on a long run of words
-    for candidate in (
-        without_positions,
-        _POSITIONS.sub("it", in_digits),
-        re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\b[tn] ?= ?", "", text),
-    ):
+    for candidate in _candidates(text):
         if _NUMBER.search(_ASIDE.sub("", _ANNOUNCED.split(candidate)[-1])):
             found = _answer(candidate) or _marked_out(reply, candidate, unit)
             return _value(found, unit) if found else None
