@@ -1,5 +1,6 @@
 """Suites: named datasets that are drawn from the test split, and pinned by fingerprint."""
 
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from importlib.resources import files
 from os import PathLike
@@ -18,7 +19,7 @@ def suite_files() -> dict[str, Path]:
     return {path.stem: path for path in sorted((Path(str(files("tsreason_eval"))) / "suites").glob("*.yaml"))}
 
 
-def load_suite(suite: str | PathLike[str]) -> Dataset:
+def load_suite(suite: str | PathLike[str], levels: Sequence[int] | None = None) -> Dataset:
     """A bundled suite by name, or the one that a YAML file describes with the arguments of `generate`."""
     path = Path(suite)
     if path.suffix.lower() not in (".yaml", ".yml"):

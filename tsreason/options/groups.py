@@ -1,6 +1,7 @@
 """What a group of options is, and the sorts of option that it can hold."""
 
 import math
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
@@ -9,6 +10,7 @@ from typing import Any, ClassVar, Self
 
 from tsreason.errors import InputError, require_known
 
+TOP_LEVEL = 30  # the formula goes on, but a prompt at this level nears a million tokens
 Check = Callable[[str, Any], Any]  # from an option's flag and a given value to the value that is kept
 
 
@@ -123,6 +125,24 @@ def several(help: str, metavar: str = "NAMES") -> Any:
         return tuple(commas(given) if isinstance(given, str) else given if isinstance(given, Iterable) else [given])
 
     return option(Rule(help, check=check, metavar=metavar))
+
+
+def level_numbers(help: str) -> Any:
+    """Typed as 0-4 or 2,5,8. Python takes that text too, or a range, a list or one number."""
+
+    def check(flag: str, given: Any) -> tuple[int, ...]:
+        found: set[int] = set()
+        for part in commas(given) if isinstance(given, str) else given if isinstance(given, Iterable) else [given]:
+            span = re.fullmatch(r"(\d+) ?(?:[-\u2013]|to|\.\.) ?(\d+)", part) if isinstance(part, str) else None
+            first, last = (whole_number(flag, end, 0, TOP_LEVEL) for end in (span.groups() if span else (part, part)))
+            if first > last:
+                raise InputError(f"{flag} takes the lower level first, such as {last}-{first}.")
+            found.update(range(first, last + 1))
+        if not found:
+            raise InputError(f"{flag} needs a level, such as 0-4 or 2,5,8.")
+        return tuple(sorted(found))
+
+    return option(Rule(help, check=check, metavar="0-4"))
 
 
 def path(help: str) -> Any:

@@ -7,8 +7,9 @@ from typing import Any, Literal
 from tsreason.records.items import Dataset
 from tsreason.records.series import Floats
 
-# "ok" and "unparsed" are scored, the latter as wrong or by the fallback forecast. The others take their set out.
-Status = Literal["ok", "unparsed", "failed", "too_long", "cut", "missing"]
+# "ok" and "unparsed" are scored, the latter as wrong or by the fallback forecast. "unreached" lies above the level at
+# which a climb of the ladder stopped, and scores 0. The others take their set out.
+Status = Literal["ok", "unparsed", "unreached", "failed", "too_long", "cut", "missing"]
 
 
 @dataclass(frozen=True, eq=False)
