@@ -14,7 +14,7 @@ from text_to_num import alpha2digit
 
 from tsreason.errors import InputError
 from tsreason.records.replies import SENTENCE_END, plain, visible
-from tsreason.records.targets.target import Question, register_target
+from tsreason.records.targets.target import Mark, Question, register_target
 
 
 @register_target
@@ -63,6 +63,14 @@ class Number(Question):
     def score(self, answer: float) -> float:
         low, high = self._bounds()
         return float(low <= Decimal(repr(answer)) <= high)
+
+    def overlaps(self, other: Self) -> bool:
+        (low, high), (other_low, other_high) = self._bounds(), other._bounds()
+        return low <= other_high and other_low <= high
+
+    def marks(self, answer: float) -> list[Mark]:
+        text, (low, high) = f"{self.spell(answer)} {self.unit}".strip(), self._bounds()
+        return [Mark(text, self.score(answer) == 1, value=answer, band=(float(low), float(high)))]
 
     def guess(self, draw: int) -> float:
         return float(draw % 100)

@@ -21,6 +21,17 @@ class Cells(NamedTuple):
     truth: str = ""
 
 
+class Mark(NamedTuple):
+    """One claim of an answer, as it is drawn on a plot of the series."""
+
+    text: str
+    right: bool
+    names: tuple[str, ...] = ()  # it belongs to the last of these that names a channel
+    step: float | None = None  # counting from 1
+    value: float | None = None  # on a scale of its own
+    band: tuple[float, float] | None = None  # the values on that scale that are right
+
+
 class Target:
     """A subclass is a frozen dataclass, and is stored as JSON unless it has columns of its own."""
 
@@ -83,6 +94,14 @@ class Question(Target):
     def score(self, answer: Any) -> float:
         """From 0 to 1."""
         raise NotImplementedError
+
+    def overlaps(self, other: Self) -> bool:
+        """Whether one reply could be wholly right for both."""
+        return bool(self.answer == other.answer)
+
+    def marks(self, answer: Any) -> list[Mark]:
+        """How to draw an answer. The marks of `self.answer` draw the truth."""
+        return [Mark(self.spell(answer), self.score(answer) == 1)]
 
     def guess(self, draw: int) -> Any:
         """The answer of the `random` model, for a large random number."""
