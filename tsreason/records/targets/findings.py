@@ -4,10 +4,11 @@ import json
 import random
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
-from tsreason.records.targets.target import Cells, Question, register_target
+from tsreason.records.listings import read_findings
+from tsreason.records.targets.target import Cells, Mark, Question, register_target
 
 Finding = tuple[str | float, ...]
 
@@ -60,8 +61,7 @@ class Findings(Question):
         return "\n".join([*lines, f"{needed}Wrong lines and missing lines both lower the score."])
 
     def read(self, reply: str) -> tuple[Finding, ...] | None:
-        lines = [line.split(", ") for line in reply.rpartition("Answer:")[2].strip().splitlines()]
-        return tuple(tuple(v if p.words else float(v) for p, v in zip(self.parts, line, strict=True)) for line in lines)
+        return read_findings(reply, self.parts, self.subject, self.instruction)
 
     def spell(self, answer: Sequence[Finding]) -> str:
         return "\n".join(", ".join(map(_spelled, finding)) for finding in answer) or "none"
@@ -80,6 +80,18 @@ class Findings(Question):
     def score(self, answer: Sequence[Finding]) -> float:
         distinct = list(dict.fromkeys(answer))
         return 2 * sum(self.hits(distinct)) / (len(distinct) + len(self.answer))
+
+    def overlaps(self, other: Self) -> bool:
+        twice_as_wide = tuple(replace(part, tolerance=2 * part.tolerance) for part in self.parts)
+        return replace(self, parts=twice_as_wide).score(other.answer) == 1
+
+    def marks(self, answer: Sequence[Finding]) -> list[Mark]:
+        distinct, found = list(dict.fromkeys(answer)), []
+        for finding, hit in zip(distinct, self.hits(distinct), strict=True):
+            names = tuple(value for value in finding if isinstance(value, str))
+            step = dict(zip((part.name for part in self.parts), finding, strict=False)).get("step")
+            found.append(Mark(self.spell([finding]), hit, names, None if isinstance(step, str) else step))
+        return found
 
     def guess(self, draw: int) -> tuple[Finding, ...]:
         dice = random.Random(draw)
