@@ -20,6 +20,7 @@ from tsreason.options.groups import flag_of, require_options, whole_number
 from tsreason.progress import progress
 from tsreason.records import Dataset
 from tsreason.records.targets.choice import Choice
+from tsreason.tasks.selection import part_of
 
 _FILES = (".jsonl", ".json", ".ndjson")
 _ABLATIONS = {"blind": "the setting, question and options", "caption": "those and the caption"}
@@ -43,6 +44,8 @@ def _ablations(model: Any, data: Dataset, out: Path, options: dict[str, Any]) ->
     from tsreason.runs.runner import named
 
     tasks = sorted({item.task for item in data.having(Choice).values()})
+    if any(item.traits.level is not None for item in data.items):  # they have no options, and are dear to ask
+        data = part_of(data, {item.id for item in data.items if item.traits.level is None})
     report = evaluate(model, data, out, tasks=tasks, conditions=list(_ABLATIONS), **options)
     answers = report.answers.dropna(subset="accuracy")
     answers = answers[answers["item_id"].isin({item.id for item in data.having(Choice).values()})]
@@ -93,7 +96,9 @@ def audit(
             raise InputError("Only your own items can be filtered into a file. Give --filter the name of a new folder.")
     data = selected_by(selection).whole()
     if not data.having(Choice):
-        raise InputError(f"{data.name} holds only forecasts or numbers, and the audit probes multiple-choice items.")
+        raise InputError(
+            f"{data.name} holds only forecasts or open questions, and the audit probes multiple-choice items."
+        )
     run = None if model is None else Path(out or f"audit-{data.fingerprint[:8]}")
     ablations, remarks, partial = ([], [], False) if run is None else _ablations(model, data, run, asking)
     first, filtering, fresh = np.random.default_rng(seed).spawn(3)

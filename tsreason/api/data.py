@@ -1,5 +1,6 @@
 """From a command's options to the items that it works on, and to the examples that its prompts show."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tsreason.errors import InputError, tell
@@ -13,20 +14,23 @@ from tsreason.render import examples
 from tsreason.tasks.selection import Selected, select
 
 EXAMPLE_SERIES, EXAMPLE_LENGTH = 96, 64  # drawn to find few-shot examples for a suite
+SET_SIZE = 4  # series. Each example of the ladder gets a set of its own.
 
 
-def open_data(data: Source | None, suite: str | None = None) -> Sharded:
+def open_data(data: Source | None, suite: str | None = None, levels: Sequence[int] | None = None) -> Sharded:
+    """A suite of the ladder draws the `levels` that are asked for."""
     if (data is None) == (suite is None):
         raise InputError("Give either --suite, such as quick, or --data with a dataset folder or a file of items.")
     if data is None:
         from tsreason.api.suites import load_suite
 
-        data = load_suite(str(suite))
+        data = load_suite(str(suite), levels)
     return as_one_shard(data) if isinstance(data, Dataset) else open_source(data)
 
 
 def selected_by(selection: Selection) -> Selected:
-    return select(open_data(selection.data, selection.suite), selection.tasks, selection.split, selection.limit)
+    source = open_data(selection.data, selection.suite, selection.levels)
+    return select(source, selection.tasks, selection.split, selection.limit, selection.kinds, selection.levels)
 
 
 def choices_of(data: Dataset) -> Dataset:
@@ -37,13 +41,20 @@ def choices_of(data: Dataset) -> Dataset:
     return replace(data, items=choices)
 
 
-def _generated_examples() -> Dataset:
-    """Suites hold the test split alone, so their examples are generated."""
+def _generated_examples(selected: Selected, shots: int) -> Dataset:
+    """Suites hold the test split alone, so their examples are generated. The ladder's are of its lowest level."""
     from tsreason.api.generate import build_in_memory, design_of
 
-    tasks = ["etiology", "qa", "whatif"]
-    whole = build_in_memory(design_of(series=EXAMPLE_SERIES, split="train", length=EXAMPLE_LENGTH, tasks=tasks))
-    return make_dataset("the train split", whole.series, whole.items)
+    scored = [item for part in selected.parts() for item in part.items]
+    designs = []
+    if any(item.traits.level is None for item in scored):
+        tasks = ["etiology", "qa", "whatif"]
+        designs.append(design_of(series=EXAMPLE_SERIES, split="train", length=EXAMPLE_LENGTH, tasks=tasks))
+    if kinds := sorted({item.kind for item in scored if item.traits.level is not None}):
+        designs.append(design_of(series=SET_SIZE * shots * len(kinds), split="train", levels=[0], kinds=kinds))
+    built = [build_in_memory(design) for design in designs]
+    series, items = [one for own in built for one in own.series], [one for own in built for one in own.items]
+    return make_dataset("the train split", series, items)
 
 
 def examples_for(selected: Selected, selection: Selection, style: Style) -> examples.Examples:
@@ -53,5 +64,5 @@ def examples_for(selected: Selected, selection: Selection, style: Style) -> exam
         return {}
     pool = selected.source
     if style.examples is not None or selection.suite is not None:
-        pool = open_data(_generated_examples() if style.examples is None else style.examples)
+        pool = open_data(_generated_examples(selected, style.shots) if style.examples is None else style.examples)
     return examples.choose(select(pool, selection.tasks, "train").parts(), pool.name, selected.parts(), style.shots)

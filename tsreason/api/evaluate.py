@@ -1,27 +1,32 @@
 """`tsreason eval`: ask models about a suite or dataset, store every answer, and report."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from tsreason.api.data import examples_for, selected_by
-from tsreason.errors import InputError
-from tsreason.llm.spending import price_and_budget
+from tsreason.api.samples import read_files, sample_of
+from tsreason.errors import InputError, listing, tell
+from tsreason.llm.spending import Price, price_and_budget
 from tsreason.options.evaluation import Asking, Backend, Selection, Source, Spending, Style
 from tsreason.options.groups import require_options
-from tsreason.records import ForecastTarget, Item
+from tsreason.records import Dataset, ForecastTarget
 from tsreason.render.questions import Prompter
 from tsreason.runs import runner
+from tsreason.runs.climb import JUDGED
 from tsreason.runs.conditions import Planner
 from tsreason.runs.entrants.entrant import Entrant
 from tsreason.runs.entrants.language import Setup
+from tsreason.runs.entrants.replies import RepliesEntrant, Sample
 from tsreason.runs.estimate import estimate
-from tsreason.runs.folder import RunFolder
-from tsreason.runs.plans import ForecastJob, Job
+from tsreason.runs.folder import RunFolder, holds_run_on
+from tsreason.runs.plans import ForecastJob
 from tsreason.runs.processes import Processes
 from tsreason.runs.settings import is_unstated, may_have_changed
+from tsreason.runs.stages import Asked, Course, course
 from tsreason.runs.store import Store
+from tsreason.tasks.selection import part_of
 
 
 def evaluate(model: Any, data: Source | None = None, out: str | Path | None = None, **options: Any) -> Any:
@@ -31,8 +36,9 @@ def evaluate(model: Any, data: Source | None = None, out: str | Path | None = No
     tasks that it can. `options` are those of `tsreason eval --help`, such as `suite=`, `limit=` and `base_url=`.
     If calls failed or a budget ran out, the report's `partial` is true.
 
-    A dry run asks and writes nothing, and returns a DataFrame of the calls and tokens that are left. Under
-    `accelerate launch`, every process must make this call, and all but the first return None.
+    A dry run asks and writes nothing, and returns a DataFrame of the calls and tokens that are left: a row for each
+    model, or on the ladder for each model and `level`. Under `accelerate launch`, every process must make this call,
+    and all but the first return None.
     """
     require_options(options, Selection, Style, Asking, Backend, Spending)
     selection, style = Selection.among(options | {"data": data}), Style.among(options)
@@ -41,30 +47,49 @@ def evaluate(model: Any, data: Source | None = None, out: str | Path | None = No
     price, budget = price_and_budget(Spending.among(options), processes.count)
     if out is None and not asking.dry_run:
         raise InputError("Give --out, the folder for the run.")
-    selected = selected_by(selection)
-    prompter = Prompter(selected.whole(), style, examples_for(selected, selection, style))
+    files, selected = read_files(models), selected_by(selection)
+    asked = selected.whole()
+    samples = {
+        name: sample_of(rows, asked, selected.source, selection, asking.conditions) for name, rows in files.items()
+    }
+    if len(samples) == len(models) and not (out is not None and holds_run_on(Path(out), asked)):
+        asked = _answered_part(asked, samples.values())
+    prompter = Prompter(asked, style, examples_for(selected, selection, style))
     setup = Setup(prompter, asking, backend, price, budget)
-    folder = None if out is None else RunFolder(Path(out), prompter.data)
+    folder = None if out is None else RunFolder(Path(out), asked, samples)
     stored = folder.stored if folder else {}
-    entrants = [runner.entrant(name, source, setup, stored.get(name)) for name, source in models.items()]
-    plans = _plans(entrants, list(planner.planned(prompter.data)), setup, folder)
+    entrants = [runner.entrant(name, source, setup, stored.get(name)) for name, source in (models | samples).items()]
+    courses = _courses(entrants, list(planner.planned(asked)), setup, folder)
     if asking.dry_run or folder is None:
-        import pandas as pd
-
-        return pd.DataFrame([estimate(one, jobs, _reusable(folder, one), price) for one, jobs in plans])
+        return _dry_run(courses, asked, folder, price)
 
     for one in entrants:  # a mistyped name, or a missing key, must not wait for the models before it
         one.settings()
-    for one, jobs in plans:
-        reason = runner.run(one, jobs, folder, processes)
+    processes.gather(None)  # each has now read the folder as it was
+    if processes.is_main:
+        folder.forget_outdated()
+    for own in courses:
+        reason = runner.run(own, folder, processes)
         if reason and processes.is_main:
-            print(f"{one.name} stopped early. {reason}", file=sys.stderr)
+            print(f"{own.model.name} stopped early. {reason}", file=sys.stderr)
     if not processes.is_main:
         return None
     from tsreason.api.report import report
 
     with folder.locked():
         return report(folder.path)
+
+
+def _answered_part(data: Dataset, samples: Iterable[Sample]) -> Dataset:
+    return part_of(data, {id for sample in samples for id, _ in sample.texts})
+
+
+def _dry_run(courses: Iterable[Course], data: Dataset, folder: RunFolder | None, price: Price | None) -> Any:
+    import pandas as pd
+
+    by_level = any(item.traits.level is not None for item in data.items)
+    rows = [row for own in courses for row in estimate(own, _reusable(folder, own.model), price, by_level)]
+    return pd.DataFrame(rows).astype({"level": "Int64"} if by_level else {})
 
 
 def _starts_anew(folder: RunFolder, model: Entrant) -> bool:
@@ -74,30 +99,72 @@ def _starts_anew(folder: RunFolder, model: Entrant) -> bool:
 
 
 def _reusable(folder: RunFolder | None, model: Entrant) -> Store | None:
-    return None if folder is None or _starts_anew(folder, model) else folder.store(model.name)
+    if folder is None or model.name in folder.outdated or _starts_anew(folder, model):
+        return None
+    return folder.store(model.name)
 
 
-def _with_earlier(wanted: Sequence[tuple[Item, str]], folder: RunFolder, model: str) -> list[tuple[Item, str]]:
-    """A model that is asked anew is asked under its earlier conditions too, or they would go missing."""
-    items = {item.id: item for item in folder.data.items}
-    earlier = folder.planned(model) - {(item.id, condition) for item, condition in wanted}
-    return [*wanted, *((items[name], condition) for name, condition in sorted(earlier) if name in items)]
+def _with_earlier(wanted: Sequence[Asked], folder: RunFolder, model: Entrant) -> list[Asked]:
+    """A model is asked under its earlier conditions too where they would go missing.
+
+    That is everywhere if it is asked anew, and on the ladder, where it may now reach further levels.
+    """
+    items, is_anew = {item.id: item for item in folder.data.items}, _starts_anew(folder, model)
+    ladder = [item for item in folder.data.items if item.traits.level is not None]
+    if model.name not in folder.stored or not (ladder or is_anew):
+        return list(wanted)
+    planned = {(id, condition) for id, condition in folder.planned(model.name) if id in items}
+    earlier = set(planned) if is_anew else set()
+    for kind, condition in {(items[id].kind, name) for id, name in planned if items[id].traits.level is not None}:
+        earlier |= {(item.id, condition) for item in ladder if item.kind == kind}
+    earlier -= {(item.id, condition) for item, condition in wanted}
+    return [*wanted, *((items[id], condition) for id, condition in sorted(earlier))]
 
 
-def _plans(
-    entrants: list[Entrant], wanted: Sequence[tuple[Item, str]], setup: Setup, folder: RunFolder | None
-) -> Iterator[tuple[Entrant, list[Job]]]:
-    """Each model with its jobs, then the reference forecasters. Models leave the list, which frees their memory."""
-    names, idle, forecasting = [one.name for one in entrants], [], False
+def _course(model: Entrant, wanted: Sequence[Asked], folder: RunFolder | None, all_levels: bool) -> Course:
+    if isinstance(model, RepliesEntrant):
+        return course(model, model.answered(), all_levels=True)
+    return course(model, wanted if folder is None else _with_earlier(wanted, folder, model), all_levels)
+
+
+def _observed(data: Dataset) -> list[Asked]:
+    """What the reference solver is asked: all of the ladder, if it can do all of it."""
+    ladder = [item for item in data.items if item.traits.level is not None]
+    if not ladder:
+        return []
+    from tsreason.tasks.solver import can_solve
+
+    if unknown := sorted({item.kind for item in ladder if not (item.query and can_solve(item))}):
+        tell([f"The solver is not added, since it does not know these kinds: {listing(unknown)}."])
+        return []
+    return [(item, JUDGED) for item in ladder]
+
+
+def _references(setup: Setup, forecasting: bool, on_the_ladder: bool) -> dict[str, list[Asked]]:
+    """By name, what each reference is asked, given what the models were."""
+    data, detail, found = setup.prompter.data, setup.asking.detail, {}
+    if on_the_ladder and (observed := _observed(data)):
+        found["solver"] = observed
+    if forecasting:
+        found["patch"] = list(Planner(["history"], detail).planned(data))
+        if any(item.target.effect for item in data.having(ForecastTarget).values()):
+            found["oracle"] = list(Planner(["history", "caption"], detail).planned(data))
+    return found
+
+
+def _courses(
+    entrants: list[Entrant], wanted: Sequence[Asked], setup: Setup, folder: RunFolder | None
+) -> Iterator[Course]:
+    """Each model's course, then those of the references. Models leave the list, which frees their memory."""
+    names, idle, forecasting, on_the_ladder = [one.name for one in entrants], [], False, False
     while entrants:
-        one = entrants.pop(0)
-        own = _with_earlier(wanted, folder, one.name) if folder and _starts_anew(folder, one) else wanted
-        jobs = runner.plan(one, own)
-        forecasting = forecasting or any(isinstance(job, ForecastJob) for job in jobs)
-        if jobs:
-            yield one, jobs
+        own = _course(entrants.pop(0), wanted, folder, setup.asking.all_levels)
+        forecasting = forecasting or any(isinstance(job, ForecastJob) for job in own.opening)
+        on_the_ladder = on_the_ladder or any(job.item.traits.level is not None for job in own.opening)
+        if own.opening:
+            yield own
         else:
-            idle.append(one.name)
+            idle.append(own.model.name)
     if idle:
         nothing = (
             f"{', '.join(idle)} can do none of these tasks under these conditions. Forecasters only forecast, "
@@ -106,10 +173,7 @@ def _plans(
         if len(idle) == len(names):
             raise InputError(nothing)
         print(nothing, file=sys.stderr)
-    if forecasting and setup.asking.references and not setup.asking.dry_run:
-        data = setup.prompter.data
-        generated = any(item.target.effect for item in data.having(ForecastTarget).values())
-        for name, shown in {"patch": ["history"], **({"oracle": ["history", "caption"]} if generated else {})}.items():
+    if setup.asking.references and not setup.asking.dry_run:
+        for name, asked in _references(setup, forecasting, on_the_ladder).items():
             if name not in names:
-                one = runner.entrant(name, name, setup)
-                yield one, runner.plan(one, list(Planner(shown, setup.asking.detail).planned(data)))
+                yield _course(runner.entrant(name, name, setup), asked, folder, all_levels=True)

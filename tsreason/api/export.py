@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -17,9 +18,11 @@ from tsreason.records import SPLITS, Prompt, Series
 from tsreason.render.conditions import show
 from tsreason.render.questions import Prompter
 from tsreason.render.templates import render
-from tsreason.tasks.selection import Selected
+from tsreason.tasks.selection import Selected, narrowing, of_kinds_and_levels
+from tsreason.tasks.solver import worked_answer
 
-EXPORTED = ("caption", "etiology", "qa", "whatif")
+QUESTIONS = ("etiology", "qa", "whatif")
+EXPORTED = ("caption", *QUESTIONS)
 
 Example = tuple[str, str, Prompt, str]  # its id, its task, the user's turn and the assistant's
 
@@ -39,15 +42,17 @@ def _answering(selected: Selected, style: Style) -> Iterator[Example]:
     for part in selected.parts("Exporting questions"):
         prompter = Prompter(part, style)
         for item in part.items:
-            reply = f"{item.evidence}\nAnswer: {item.target.right_reply}".lstrip()
+            reply = worked_answer(item, part.series_of(item))
             yield item.id, item.task, prompter.prompt(item, "series"), reply
 
 
-def _examples(source: Sharded, tasks: Sequence[str], split: str, limit: int | None, style: Style) -> Iterator[Example]:
+def _examples(
+    source: Sharded, wanted: Wanted, tasks: Sequence[str], split: str, limit: int | None, style: Style
+) -> Iterator[Example]:
     """Under a limit, captions get their share as one task, and whatever the questions leave."""
     splits = [split, ""] if split == "train" else [split]  # what is in no split may be trained on
     captioned = _captioned(source, splits) if "caption" in tasks else iter(())
-    wanted = Wanted([task for task in tasks if task != "caption"], splits)
+    wanted = replace(wanted, tasks=[task for task in tasks if task != "caption"], splits=splits)
     if limit is None:
         return chain((_describing(one, style) for one in captioned), _answering(Selected(source, wanted), style))
     described = list(islice(captioned, limit // len(tasks)))
@@ -72,7 +77,8 @@ def export(data: Source | None = None, out: str | Path | None = None, **options:
     """
     require_options(options, Selection, Style, without=NOT_IN_AN_EXPORT)
     selection, style = Selection.among(options), Style.among(options | {"reasoning": True})
-    split, tasks = selection.split or "train", selection.tasks or EXPORTED
+    usual = QUESTIONS if selection.kinds or selection.levels else EXPORTED  # a caption has no kind or level
+    split, tasks = selection.split or "train", selection.tasks or usual
     require_known("split", split, SPLITS)
     for task in tasks:
         require_known("task to export", task, EXPORTED)
@@ -80,11 +86,13 @@ def export(data: Source | None = None, out: str | Path | None = None, **options:
         raise InputError("Give --out, the folder for the examples.")
     if (path := Path(out) / f"{split}.jsonl").exists():
         raise InputError(f"{path} exists already. Choose another folder, or delete that file yourself.")
-    source = open_data(data, selection.suite)
+    source = open_data(data, selection.suite, selection.levels)
     tell(source.notes)
-    examples = _examples(source, tasks, split, selection.limit, style)
+    wanted = of_kinds_and_levels(source, selection.kinds, selection.levels)
+    examples = _examples(source, wanted, tasks, split, selection.limit, style)
     if (first := next(examples, None)) is None:
-        raise InputError(f"{source.name} has nothing to export for {', '.join(tasks)} in the {split} split.")
+        what = ", ".join(tasks) + narrowing(wanted)
+        raise InputError(f"{source.name} has nothing to export for {what} in the {split} split.")
     with writing_text(path) as file:
         for id, task, prompt, reply in chain([first], examples):
             messages = [{"role": "user", "content": prompt.text}, {"role": "assistant", "content": reply}]

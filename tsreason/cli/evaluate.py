@@ -21,13 +21,27 @@ _UNFINISHED = {
 _OUT = Option(help="The run folder. The same command resumes it.")
 
 
+def _show_levels(rows: Any, is_priced: bool) -> None:
+    print(f"{'level':>7}{'calls':>10}{'tokens in':>14}{'tokens out':>14}" + f"{'cost':>12}" * is_priced)
+    for row, has_level in zip(rows.itertuples(), rows["level"].notna(), strict=True):
+        cost = f"{row.cost:>12,.2f}" if is_priced else ""
+        print(f"{row.level if has_level else 'none':>7}{row.calls:>10,}{row.tokens_in:>14,}{row.tokens_out:>14,}{cost}")
+
+
 def _show_estimate(estimate: Any) -> None:
-    for row in estimate.itertuples():
-        cost = "" if row.cost is None else f", costing about {row.cost:,.2f}"
+    is_ladder, is_priced = "level" in estimate, bool(estimate["cost"].notna().any())
+    for model, rows in estimate.groupby("model", sort=False):
+        total = rows[["calls", "answers", "stored", "tokens_in", "tokens_out"]].sum()
+        cost = f", costing about {rows['cost'].sum():,.2f}" if is_priced else ""
         print(
-            f"{row.model}: {row.calls:,} calls for {row.answers:,} answers ({row.stored:,} more are stored), "
-            f"with about {row.tokens_in:,} tokens in and {row.tokens_out:,} out{cost}."
+            f"{model}: {'at most ' * is_ladder}{total.calls:,} calls for {total.answers:,} answers "
+            f"({total.stored:,} more are stored), "
+            f"with about {total.tokens_in:,} tokens in and {total.tokens_out:,} out{cost}."
         )
+        if is_ladder and total.calls:
+            _show_levels(rows, is_priced)
+    if is_ladder:
+        print("That is if every level is reached. The early stop may save the higher ones, and --levels picks some.")
     print("Nothing was asked. Retries, and the hidden tokens of a reasoning model, would come on top.")
 
 
@@ -50,7 +64,10 @@ def _show_run(report: Any) -> None:
 def evaluate(
     model: Annotated[
         list[str],
-        Argument(metavar="MODEL...", help="hf:<hub id or folder>, openai:<name>, solver, random or a forecaster."),
+        Argument(
+            metavar="MODEL...",
+            help="hf:<hub id or folder>, openai:<name>, replies:<file>, solver, random or a forecaster.",
+        ),
     ],
     out: Annotated[Path | None, _OUT] = None,
     **options: Any,

@@ -51,15 +51,16 @@ def _registered(name: str, tasks: list[str] | None) -> Callable[..., Any]:
         rendering: str = "values",
         reasoning: bool = False,
         shots: int = 0,
+        kinds: str | list[str] | None = None,
+        levels: Any = None,
     ) -> Task:
         # Inspect imports this module whatever it runs, so the rest of tsreason waits until it is needed.
         from tsreason.integrations.questions import questions
         from tsreason.options.evaluation import Selection, Style
 
         suite = "standard" if suite is None and data is None else suite
-        selected, asked = questions(
-            Selection(suite, data, tasks, split, limit), [condition], Style(rendering, reasoning, shots)
-        )
+        selection = Selection(suite, data, tasks, kinds, levels, split, limit)
+        selected, asked = questions(selection, [condition], Style(rendering, reasoning, shots))
         samples = MemoryDataset([_sample(item, prompt) for item, _, prompt in asked], name=selected.name)
         about = {"fingerprint": selected.fingerprint, "condition": condition, "notes": list(selected.notes)}
         return Task(dataset=samples, solver=generate(), scorer=choice(), version=1, metadata=about)

@@ -7,7 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from tsreason.errors import InputError
-from tsreason.options.groups import Group, Rule, amount, one_of, option, path, several, switch, text, whole
+from tsreason.options.groups import (
+    Group,
+    Rule,
+    amount,
+    level_numbers,
+    one_of,
+    option,
+    path,
+    several,
+    switch,
+    text,
+    whole,
+)
 from tsreason.records import DETAILS, Dataset
 
 Source = str | Path | Dataset
@@ -17,9 +29,11 @@ Source = str | Path | Dataset
 class Selection(Group):
     title = "Which items"
 
-    suite: str | None = text("A named suite: quick, standard or long. Or your own suite's YAML file.", "NAME")
+    suite: str | None = text("A named suite: quick, standard, long or ladder. Or your own suite's YAML file.", "NAME")
     data: Source | None = path("A dataset folder, a file of items, or a YAML file that names a dataset's columns.")
     tasks: Sequence[str] | None = several("Any of etiology,qa,whatif,forecast. Default: all.")
+    kinds: Sequence[str] | None = several("Only these kinds of question. Default: all.")
+    levels: Sequence[int] | None = level_numbers("Only these levels of the ladder, such as 0-4 or 2,5,8.")
     split: str | None = text("Only train, validation or test. Default: every split.", "NAME")
     limit: int | None = whole("At most this many items, in whole sets.")
 
@@ -49,7 +63,8 @@ class Asking(Group):
         "llmtime, llmtime-spaced, direct or guided. Default: llmtime for hf: models, otherwise direct.", "NAME"
     )
     samples: int | None = whole("Replies to draw for each forecast of a language model.", None, 1, 1000)
-    references: bool = switch("Add patch, and oracle on generated data, beside any forecasts.", True)
+    all_levels: bool = switch("Ask every level of the ladder, with no early stop.")
+    references: bool = switch("Add solver on the ladder, and beside forecasts patch and (if generated) oracle.", True)
     dry_run: bool = switch("Show the calls, tokens and cost, and ask nothing.")
 
 
@@ -107,7 +122,7 @@ class Spending(Group):
 
 
 # Options that would have no effect on a command, which therefore refuses them.
-NOT_IN_A_PROMPT = ("method", "samples", "references", "dry_run")
+NOT_IN_A_PROMPT = ("method", "samples", "all_levels", "references", "dry_run")
 NOT_IN_AN_EXPORT = (*NOT_IN_A_PROMPT, "detail", "forecast_method", "reasoning", "shots", "examples", "template")
-NOT_IN_AN_AUDIT = ("conditions", "detail", "forecast_method", "samples", "references", "dry_run")
-NOT_IN_A_BACKTEST = ("detail", "method")
+NOT_IN_AN_AUDIT = ("conditions", "detail", "forecast_method", "samples", "all_levels", "references", "dry_run")
+NOT_IN_A_BACKTEST = ("detail", "method", "all_levels")

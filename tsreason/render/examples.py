@@ -14,7 +14,12 @@ class Example(NamedTuple):
     series: list[Series]
 
 
-Examples = Mapping[tuple[str, str], list[Example]]  # by task and sort of target
+Examples = Mapping[tuple[str, str], list[Example]]  # by topic and sort of target
+
+
+def topic(item: Item[Question]) -> str:
+    """What an item's examples have in common with it: its task, or on the ladder its kind."""
+    return item.task if item.traits.level is None else item.kind
 
 
 def _content(series: Series) -> bytes:
@@ -35,11 +40,17 @@ def _rank(example: Example) -> bytes:
     return hashlib.sha256(example.item.id.encode()).digest()
 
 
+def _lowest_levels(examples: list[Example], count: int) -> list[Example]:
+    """No higher than is needed to have `count` of them, since prompts grow fast with the level."""
+    top = max(sorted(example.item.traits.level or 0 for example in examples)[:count], default=0)
+    return [example for example in examples if (example.item.traits.level or 0) <= top]
+
+
 def _leading(examples: list[Example], count: int) -> list[Example]:
     """Those that may still be chosen once a further part of the pool is read: the first of each answer and kind."""
     seen: Counter[object] = Counter()
     kept = []
-    for example in sorted(examples, key=_rank):
+    for example in sorted(_lowest_levels(examples, count), key=_rank):
         alike = example.item.target.right_reply, example.item.kind
         seen[alike] += 1
         if seen[alike] <= count:
@@ -58,7 +69,7 @@ def _varied(examples: list[Example], count: int) -> list[Example]:
             ("kind", item.kind),
         )
 
-    left, chosen = sorted(examples, key=_rank), []
+    left, chosen = sorted(_lowest_levels(examples, count), key=_rank), []
     for _ in range(count):
         chosen.append(min(left, key=lambda example: [used[trait] for trait in traits(example)]))
         left.remove(chosen[-1])
@@ -67,7 +78,7 @@ def _varied(examples: list[Example], count: int) -> list[Example]:
 
 
 def choose(pool: Iterable[Dataset], pool_name: str, scored: Iterable[Dataset], count: int) -> Examples:
-    """The same examples for all items of a task and sort, so that a set's prompts still match and share their prefix.
+    """The same examples for all items of a topic and sort, so that a set's prompts still match and share their prefix.
 
     They are unrelated to the scored items, and vary in their answer, kind and family as far as the pool allows.
     """
@@ -76,16 +87,16 @@ def choose(pool: Iterable[Dataset], pool_name: str, scored: Iterable[Dataset], c
     for (item, _), relations in _with_relations(scored):
         taken |= relations
         if isinstance(item.target, Question):
-            found.setdefault((item.task, item.target.sort), [])
+            found.setdefault((topic(item), item.target.sort), [])
     for part in pool:
         found = {key: _leading(examples, count) for key, examples in found.items()}
         for example, relations in _with_relations([part]):
-            if (key := (example.item.task, example.item.target.sort)) in found and taken.isdisjoint(relations):
+            if (key := (topic(example.item), example.item.target.sort)) in found and taken.isdisjoint(relations):
                 found[key].append(example)
-    for (task, sort), examples in found.items():
+    for (about, sort), examples in found.items():
         if len(examples) < count:
             raise InputError(
-                f"--shots {count} needs {count} {task} items ({sort}) from the train split that are not being "
+                f"--shots {count} needs {count} {about} items ({sort}) from the train split that are not being "
                 f"scored, and {pool_name} has {len(examples)}. Score another split with --split, or name a source "
                 "with --examples."
             )

@@ -5,7 +5,7 @@ import json
 import re
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -22,8 +22,9 @@ from tsreason.runs import plans, version1
 from tsreason.runs.conditions import CONDITIONS
 from tsreason.runs.manifest import MANIFEST, Manifest, model_folder, read_manifest
 from tsreason.runs.plans import Job
-from tsreason.runs.settings import Settings, differences, is_unstated, starts_anew, without_limit
+from tsreason.runs.settings import SAMPLE, SOLVER, Settings, differences, is_unstated, starts_anew, without_limit
 from tsreason.runs.store import Store
+from tsreason.runs.unasked import with_unasked
 
 _OURS = ("data", "models", "scores.csv", "report.html")
 
@@ -45,10 +46,15 @@ def _data_identity(data: Dataset) -> str:
     return f"{data.fingerprint}+{digest.hexdigest()[:8]}"
 
 
+def holds_run_on(path: Path, data: Dataset) -> bool:
+    return (path / MANIFEST).is_file() and read_manifest(path).data == _data_identity(data)
+
+
 class RunFolder:
     """A run that is being written."""
 
-    def __init__(self, path: Path, data: Dataset) -> None:
+    def __init__(self, path: Path, data: Dataset, samples: Collection[str] = ()) -> None:
+        """`samples` names the command's models that are files of replies."""
         self.path, self.data = path, data
         self._data_identity = _data_identity(data)
         if path.exists() and not path.is_dir():
@@ -56,21 +62,48 @@ class RunFolder:
         # The manifest is written first, so look for it last: another process may be starting this run right now.
         taken = [name for name in _OURS if (path / name).exists()]
         self.stored: dict[str, Settings] = {}  # each model's settings, as this command found them
+        self.outdated: list[str] = []  # models whose stored answers this command replaces
         if (path / MANIFEST).exists():
             manifest = read_manifest(path)
-            if manifest.data != self._data_identity and any(self.store(name).has_answers for name in manifest.models):
+            self.outdated = self._outdated(manifest, samples)
+            kept = [name for name in manifest.models if name not in self.outdated]
+            if manifest.data != self._data_identity and any(self.store(name).has_answers for name in kept):
                 raise self._other_data(manifest)
-            self.stored = {name: version1.settings(settings) for name, settings in manifest.models.items()}
+            self.stored = {name: version1.settings(manifest.models[name]) for name in kept}
         elif taken:
             raise InputError(
                 f"{path} is not a tsreason run, and its {taken[0]} would be replaced. Choose another --out."
             )
 
+    def _outdated(self, manifest: Manifest, samples: Collection[str]) -> list[str]:
+        """A file may have been edited, so it is read anew. If it now answers other items, so must the solver."""
+        files = [name for name in samples if manifest.models.get(name) == SAMPLE]
+        solvers = [name for name, settings in manifest.models.items() if settings == SOLVER]
+        return [*solvers, *files] if files and manifest.data != self._data_identity else files
+
+    def forget_outdated(self) -> None:
+        for model in self.outdated:
+            with self.locked(model):
+                self._forget(model)
+
+    def _forget(self, model: str) -> None:
+        with self.locked():
+            manifest = read_manifest(self.path)
+            if model in manifest.models:
+                shutil.rmtree(model_folder(self.path, model))
+                manifest.remove(model)
+                manifest.write(self.path)
+
     def _other_data(self, manifest: Manifest) -> InputError:
+        if SAMPLE in manifest.models.values():
+            remedy = "Name its files of replies in this command too, with the same data, or use another --out."
+        else:
+            remedy = (
+                "Use the same data, --tasks, --kinds, --levels, --split and --limit to resume it, or another --out."
+            )
         return InputError(
             f"{self.path} holds a run on other data ({manifest.items} items of {manifest.source}, "
-            f"fingerprint {manifest.data}). Use the same data, --tasks, --split and --limit to resume it, or "
-            "another --out."
+            f"fingerprint {manifest.data}). {remedy}"
         )
 
     def planned(self, model: str) -> set[tuple[str, str]]:
@@ -98,8 +131,11 @@ class RunFolder:
         finally:
             lock.release()
 
-    def enter(self, model: str, settings: Settings, jobs: Sequence[Job], price: Price | None) -> None:
-        """Add a model to the run, or check that it is the one already there. The caller holds the model's lock."""
+    def enter(self, model: str, settings: Settings, jobs: Sequence[Job], price: Price | None, stops: bool) -> None:
+        """Add a model to the run, or check that it is the one already there. The caller holds the model's lock.
+
+        A climb enters once for each level, with that level's jobs. `stops` says whether the model stops early.
+        """
         settings = json.loads(json.dumps(settings, default=str))
         store = self.store(model)
         with self.locked():
@@ -116,6 +152,7 @@ class RunFolder:
             if starts_anew(earlier, settings):
                 self._set_aside(model, store, earlier["version"], tell=is_unstated(settings))
             manifest.add(model, settings, seals, price)
+            manifest.stops_early[model] = stops
             manifest.write(self.path)
 
     def _admitting(self, model: str, settings: Settings, store: Store) -> tuple[Manifest, Settings]:
@@ -159,11 +196,7 @@ class RunFolder:
         store = self.store(model)
         if store.has_answers or store.was_billed or any(store.folder.glob(f"{UNSTATED}*")):
             return False
-        with self.locked():
-            manifest = read_manifest(self.path)
-            shutil.rmtree(store.folder)
-            manifest.remove(model)
-            manifest.write(self.path)
+        self._forget(model)
         return True
 
 
@@ -177,8 +210,8 @@ def load_run(path: str | Path) -> Run:
         raise InputError(f"{path / 'data'} is not the data that {path / MANIFEST} names: one of them was changed.")
     items = {item.id: item for item in data.items}
     answers: list[Answer] = []
-    for name in manifest.models:
-        answers += Store(model_folder(path, name)).answers(
-            name, items, manifest.checks[name], manifest.price(path, name)
-        )
+    for name, settings in manifest.models.items():
+        store, is_sample = Store(model_folder(path, name)), settings == SAMPLE
+        stored = list(store.answers(name, items, manifest.checks[name], manifest.price(path, name), is_sample))
+        answers += stored if is_sample else with_unasked(name, stored, items, manifest.stops_early[name])
     return Run(path.resolve().name, data, manifest.models, tuple(answers))

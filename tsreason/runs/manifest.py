@@ -16,7 +16,7 @@ from tsreason.runs.settings import Settings
 
 FORMAT = 2
 MANIFEST = "run.json"
-_TYPES = {"data": str, "models": dict, "checks": dict, "prices": dict}
+_TYPES = {"data": str, "models": dict, "checks": dict, "prices": dict, "stops_early": dict}
 
 
 def model_folder(run: Path, model: str) -> Path:
@@ -36,6 +36,7 @@ class Manifest:
     models: dict[str, Settings] = field(default_factory=dict)
     checks: dict[str, dict[str, Any]] = field(default_factory=dict)
     prices: dict[str, Any] = field(default_factory=dict)
+    stops_early: dict[str, bool] = field(default_factory=dict)  # on the ladder, as each model's latest command had it
 
     def add(self, model: str, settings: Settings, prompt_seals: dict[str, Any], price: Price | None) -> None:
         self.models[model], self.checks[model] = settings, prompt_seals | {"settings": _seal(settings)}
@@ -43,7 +44,7 @@ class Manifest:
             self.prices.setdefault(model, [price.input, price.output])
 
     def remove(self, model: str) -> None:
-        for by_model in (self.models, self.checks, self.prices):
+        for by_model in (self.models, self.checks, self.prices, self.stops_early):
             by_model.pop(model, None)
 
     def write(self, run: Path) -> None:
@@ -74,6 +75,7 @@ def read_manifest(run: Path) -> Manifest:
                 raise InputError(f"{run / MANIFEST} is damaged: the settings of {name} were changed.")
             manifest.models[name], manifest.checks[name] = settings, checks
     manifest.prices = {name: price for name, price in stored["prices"].items() if name in manifest.models}
+    manifest.stops_early = {name: bool(stored["stops_early"].get(name)) for name in manifest.models}
     listed = {model_folder(run, name) for name in manifest.models}
     if unlisted := [folder for folder in answered if folder not in listed]:
         raise InputError(f"{run / MANIFEST} does not list the model in {unlisted[0]}. Restore it, or move that folder.")

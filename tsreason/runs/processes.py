@@ -1,5 +1,6 @@
 """This process's place among those that `accelerate launch` started, on one machine or many."""
 
+import atexit
 import os
 from collections.abc import Sequence
 from datetime import timedelta
@@ -21,6 +22,8 @@ class Processes:
             # One process may finish hours before another, and must wait for it.
             self._state = PartialState(cpu=not torch.accelerator.is_available(), timeout=timedelta(days=30))
             self.rank, self.count = self._state.process_index, self._state.num_processes
+            # A process that exits just after a gather can abort, unless the group's threads are ended first.
+            atexit.register(self._state.destroy_process_group)
 
     @property
     def is_main(self) -> bool:

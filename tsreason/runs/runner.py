@@ -1,4 +1,4 @@
-"""Taking one model through a run: plan, enter it in the folder, and ask for what is not stored yet."""
+"""Taking one model through a run: plan, enter it in the folder, and ask for what is not stored yet, stage by stage."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import closing, nullcontext
@@ -11,16 +11,23 @@ from tsreason.forecasters.protocol import Forecaster
 from tsreason.llm import registry as language_models
 from tsreason.llm.identity import name_of
 from tsreason.llm.protocol import LanguageModel
-from tsreason.progress import progress
-from tsreason.records import Item
+from tsreason.records import Answer, Status
+from tsreason.runs import climb
 from tsreason.runs.entrants.baselines import BASELINES, BaselineEntrant
 from tsreason.runs.entrants.entrant import Entrant
 from tsreason.runs.entrants.forecasting import ForecasterEntrant
 from tsreason.runs.entrants.language import LanguageEntrant, Setup
+from tsreason.runs.entrants.replies import SCHEME, RepliesEntrant, Sample, replies_file
 from tsreason.runs.folder import RunFolder
 from tsreason.runs.plans import Job
 from tsreason.runs.processes import Processes
 from tsreason.runs.settings import Settings
+from tsreason.runs.stages import Course, plan
+
+_WAITING = (
+    "Too many answers were lost to tell whether it should climb further in: {kinds}. It goes on once they are in, "
+    "or with --all-levels."
+)
 
 
 def named(model: Any) -> dict[str, Any]:
@@ -41,6 +48,8 @@ def named(model: Any) -> dict[str, Any]:
 
 
 def _kind(source: Any) -> type:
+    if isinstance(source, Sample) or replies_file(source):
+        return RepliesEntrant
     if not isinstance(source, str | Path):
         if isinstance(source, Forecaster) and not isinstance(source, LanguageModel):
             return ForecasterEntrant
@@ -53,12 +62,16 @@ def _kind(source: Any) -> type:
     if not forecasters.is_forecaster(source):
         if "/" in str(source):
             raise InputError(f"Unknown model {str(source)!r}: it is no checkpoint folder. Did you mean hf:{source}?")
-        require_known("model", str(source), [*language_models.names(), *BASELINES, *forecasters.names()])
+        known = [*language_models.names(), f"{SCHEME}<file>", *BASELINES, *forecasters.names()]
+        require_known("model", str(source), known)
     return ForecasterEntrant
 
 
 def entrant(name: str, source: Any, setup: Setup, stored: Settings | None = None) -> Entrant:
+    """A file of replies is given as its `Sample`."""
     kind = _kind(source)
+    if kind is RepliesEntrant:
+        return RepliesEntrant(name, source, setup.prompter)
     if kind is BaselineEntrant:
         return BaselineEntrant(name, source, setup.prompter)
     if kind is ForecasterEntrant:
@@ -66,33 +79,56 @@ def entrant(name: str, source: Any, setup: Setup, stored: Settings | None = None
     return LanguageEntrant(name, source, setup, stored)
 
 
-def plan(model: Entrant, wanted: Sequence[tuple[Item, str]]) -> list[Job]:
-    jobs = []
-    with progress(f"{model.name}: planning", len(wanted)) as advance:
-        for item, condition in wanted:
-            if job := model.job(item, condition):
-                jobs.append(job)
-            advance(1)
-    return jobs
+class _Runner:
+    """One model's way through its stages. Every process takes it in step, and the first writes the plans."""
 
+    def __init__(self, course: Course, folder: RunFolder, processes: Processes) -> None:
+        self._course, self._model, self._folder, self._processes = course, course.model, folder, processes
+        self._settings = course.model.settings()
+        self._judged: dict[str, Answer] = {}  # the answers that decide a climb, by item
 
-def run(model: Entrant, jobs: Sequence[Job], folder: RunFolder, processes: Processes) -> str:
-    """Do a model's jobs. If it stopped partway, on a budget or a dead server, return the reason."""
-    settings = model.settings()
-    with folder.locked(model.name) if processes.is_main else nullcontext():
+    def ask(self, jobs: Sequence[Job], is_opening: bool = False) -> str:
+        """Do one stage's jobs. If the model stopped partway, return the reason."""
+        model, folder, processes = self._model, self._folder, self._processes
         if processes.is_main:
-            folder.enter(model.name, settings, jobs, model.price())
+            folder.enter(model.name, self._settings, jobs, model.price(), self._course.stops_early)
         processes.gather(None)
         with closing(folder.store(model.name)) as store:
             left = [job for job in processes.share(jobs) if not store.answered(job)]
             reason = ""
             try:
+                if is_opening:  # even with nothing left, so that a budget counts what this model spent
+                    model.join(store)
                 if any(processes.gather(bool(left))):
                     model.prepare(jobs)
-                model.work(left, store)  # even with nothing left, so that a budget counts what this model spent
+                model.work(left, store)
             except BaseException as error:
                 withdrawn = processes.count == 1 and folder.withdraw(model.name)
                 if withdrawn or not isinstance(error, RunError):
                     raise
                 reason = str(error)
         return next(filter(None, processes.gather(reason)), "")
+
+    def not_due(self, done: Sequence[Job]) -> dict[str, Status]:
+        """The items above the end of each climb, after one more stage. The first process decides for all."""
+        if self._processes.is_main:
+            self._judged |= self._folder.store(self._model.name).judged(self._model.name, done)
+        return self._processes.gather(climb.not_due(self._folder.data.items, self._judged))[0]
+
+
+def run(course: Course, folder: RunFolder, processes: Processes) -> str:
+    """Take a model through its course. If it stopped partway, as on a budget or a dead server, return the reason."""
+    runner, jobs, waiting = _Runner(course, folder, processes), course.opening, set[str]()
+    with folder.locked(course.model.name) if processes.is_main else nullcontext():
+        if reason := runner.ask(jobs, is_opening=True):
+            return reason
+        for stage in course.later:
+            not_due = runner.not_due(jobs)
+            waiting |= {item.kind for item, _ in stage if not_due.get(item.id) == "missing"}
+            due = [(item, condition) for item, condition in stage if item.id not in not_due]
+            if not due:
+                break
+            jobs = plan(course.model, due)
+            if reason := runner.ask(jobs):
+                return reason
+    return _WAITING.format(kinds=", ".join(sorted(waiting))) if waiting else ""

@@ -10,6 +10,8 @@ Settings = Mapping[str, Any]
 # The limit with which a run began. The keys of its calls hold it, so they stay the same when it is raised.
 FIRST_LIMIT = "first_max_tokens"
 _LIMITS = ("max_tokens", "max_completion_tokens")
+SAMPLE: Settings = {"method": "replies from a file", "sample": True}  # the settings of a `replies:` model
+SOLVER: Settings = {"method": "computed from the numbers"}
 
 
 def token_limit(settings: Settings) -> int | None:

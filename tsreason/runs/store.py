@@ -2,7 +2,6 @@
 
 import base64
 import math
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, replace
 from pathlib import Path
@@ -15,6 +14,7 @@ from tsreason.llm.protocol import Reply
 from tsreason.llm.spending import BATCH_NOTES, Price
 from tsreason.records import DECILES, Answer, Floats, ForecastTarget, Item, Question, Status, ToolCall
 from tsreason.runs import plans, version1
+from tsreason.runs.climb import JUDGED
 from tsreason.runs.conditions import CONDITIONS
 from tsreason.runs.journal import ANSWERS, Journal, Record
 from tsreason.runs.plans import ForecastJob, Job
@@ -108,17 +108,17 @@ class Store:
         return [key, *(call for record in self.forecasts.tries.get(key, ()) for call in record.get("calls", ()))]
 
     def answers(
-        self, model: str, items: Mapping[str, Item], seals: Mapping[str, Any], price: Price
+        self, model: str, items: Mapping[str, Item], seals: Mapping[str, Any], price: Price, is_sample: bool
     ) -> Iterator[Answer]:
         """Every planned answer. Replies are read anew each time, so a better reader rescores an old run.
 
-        `price` is for the calls that were made before any was given.
+        `price` is for the calls that were made before any was given. A sample may cover any of the items.
         """
         counted: set[str] = set()
         planned: set[str] = set()
         for condition in CONDITIONS:
             rows = plans.read_plan(self.folder, condition, seals.get(condition))
-            if not _covers_whole_tasks(rows, items):
+            if not _fits(rows, items, is_sample):
                 raise plans.damaged(self.folder, condition)
             for row in rows:
                 item = items[row.item]
@@ -136,6 +136,11 @@ class Store:
             raise InputError(
                 f"A file of prompts is missing from {self.folder}, or was changed. Run the command that made the run."
             )
+
+    def judged(self, model: str, jobs: Sequence[Job]) -> dict[str, Answer]:
+        """By item, the answers to those of these jobs that decide a climb. They have no prompt or cost."""
+        deciding = (job for job in jobs if job.condition == JUDGED and job.item.traits.level is not None)
+        return {job.item.id: Answer(model, job.item.id, JUDGED, **self._read(job.item, job.key)) for job in deciding}
 
     def _read(self, item: Item[Any], key: str) -> dict[str, Any]:
         try:
@@ -172,10 +177,11 @@ class Store:
         return {"status": status, "choice": choice, "probabilities": probabilities, "reply": reply.text}
 
 
-def _covers_whole_tasks(rows: Sequence[plans.Row], items: Mapping[str, Item]) -> bool:
-    """A condition is asked of every item of a task, once, or of none."""
-    if not rows:
-        return True
-    asked = Counter(row.item for row in rows)
-    tasks = {items[name].task for name in asked if name in items}
-    return asked == Counter(name for name, item in items.items() if item.task in tasks)
+def _fits(rows: Sequence[plans.Row], items: Mapping[str, Item], is_sample: bool) -> bool:
+    """A condition is asked of every item of a task, once, or of none. The ladder is planned a level at a time."""
+    asked = {row.item for row in rows}
+    if len(asked) < len(rows) or not asked <= items.keys():
+        return False
+    tasks = {items[name].task for name in asked if items[name].traits.level is None}
+    due = (name for name, item in items.items() if item.task in tasks and item.traits.level is None)
+    return is_sample or not tasks or asked.issuperset(due)

@@ -11,8 +11,8 @@ from tsreason.runs.journal import Record
 
 
 def manifest(stored: dict[str, Any]) -> dict[str, Any]:
-    """The earliest runs have no checksums or prices."""
-    return {"checks": {}, "prices": {}} | stored
+    """The earliest runs have no checksums or prices, and none is on the ladder."""
+    return {"checks": {}, "prices": {}, "stops_early": {}} | stored
 
 
 def _sizes_and_dates(folder: Path) -> str:

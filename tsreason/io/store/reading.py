@@ -45,19 +45,28 @@ class _StoredShard:
         with self._opened("items") as file:
             return file.metadata.num_rows if file else 0
 
+    def kinds_and_levels(self) -> set[tuple[str, int | None]]:
+        with self._opened("items") as file:
+            if file is None:
+                return set()
+            distinct = version1.with_level(file.read(["kind", "level"])).group_by(["kind", "level"]).aggregate([])
+            return {(row["kind"], row["level"]) for row in distinct.to_pylist()}
+
     def sets(self, wanted: Wanted) -> Iterable[SetFacts]:
-        with self._opened("items", wanted.splits, read_dictionary=["task", "group", "split"]) as file:
+        with self._opened("items", wanted.splits, read_dictionary=["task", "group", "kind", "split"]) as file:
             if file is None:
                 return []
-            table = _where(file.read(["set_id", "task", "group", "split"]), task=wanted.tasks, split=wanted.splits)
+            names = ["set_id", "task", "group", "kind", "split", "level", *(["id"] if wanted.ids is not None else [])]
+            table = _wanted_rows(version1.with_level(file.read(names)), wanted)
             sets = table["set_id"].combine_chunks().dictionary_encode().indices.to_numpy()
             _, firsts, sizes = np.unique(sets, return_index=True, return_counts=True)
-            return zip(*(column.to_numpy() for column in table.take(firsts).columns[:3]), sizes.tolist(), strict=True)
+            leading = table.take(firsts)
+            texts = (leading[name].to_numpy() for name in ("set_id", "task", "group", "kind"))
+            return zip(*texts, leading["level"].to_pylist(), sizes.tolist(), strict=True)
 
     def items(self, wanted: Wanted) -> list[Item[Any]]:
         with self._opened("items", wanted.splits) as file:
-            allowed = {"task": wanted.tasks, "split": wanted.splits, "set_id": wanted.sets}
-            return items_in(version1.migrated(_where(file.read(), **allowed))) if file else []
+            return items_in(_wanted_rows(version1.migrated(file.read()), wanted)) if file else []
 
     def series(self, ids: Collection[str] | None = None, splits: Collection[str] | None = None) -> list[Series]:
         with self._opened("series", splits) as file:
@@ -69,6 +78,16 @@ def _where(table: pa.Table, **allowed: Collection[str] | None) -> pa.Table:
         if values is not None:
             table = table.filter(pc.is_in(table[name], pa.array(list(values), pa.string())))
     return table
+
+
+def _wanted_rows(items: pa.Table, wanted: Wanted) -> pa.Table:
+    items = _where(items, task=wanted.tasks, split=wanted.splits, set_id=wanted.sets, id=wanted.ids)
+    if wanted.kinds is not None:
+        spellings = items["kind"].unique().to_pylist()
+        items = _where(items, kind=[kind for kind in spellings if kind.lower() in wanted.kinds])
+    if wanted.levels is not None:
+        items = items.filter(pc.is_in(items["level"].cast(pa.int32()), pa.array(list(wanted.levels), pa.int32())))
+    return items
 
 
 def read_block(folder: Path, shards: Iterable[str]) -> tuple[list[Series], list[Item[Any]]]:

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from tsreason.records import Dataset, Item, Series
 
-SetFacts = tuple[str, str, str, int]  # a set's id, task, group and number of items
+SetFacts = tuple[str, str, str, str, int | None, int]  # a set's id, task, group, kind, level and number of items
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,9 @@ class Wanted:
     tasks: Collection[str] | None = None
     splits: Collection[str] | None = None
     sets: Collection[str] | None = None
+    kinds: Collection[str] | None = None  # in lower case
+    levels: Collection[int] | None = None
+    ids: Collection[str] | None = None
 
 
 class Shard(Protocol):
@@ -25,6 +28,8 @@ class Shard(Protocol):
 
     def __len__(self) -> int:
         """The number of its items."""
+
+    def kinds_and_levels(self) -> set[tuple[str, int | None]]: ...
 
     def sets(self, wanted: Wanted) -> Iterable[SetFacts]: ...
 
@@ -44,8 +49,19 @@ class Sharded:
         return any(total > items for total in accumulate(map(len, self.shards)))
 
 
-def _among(value: str, allowed: Collection[str] | None) -> bool:
+def _among(value: object, allowed: Collection[object] | None) -> bool:
     return allowed is None or value in allowed
+
+
+def _is_wanted(item: Item[Any], wanted: Wanted) -> bool:
+    return (
+        _among(item.task, wanted.tasks)
+        and _among(item.traits.split, wanted.splits)
+        and _among(item.set_id, wanted.sets)
+        and _among(item.kind.lower(), wanted.kinds)
+        and _among(item.traits.level, wanted.levels)
+        and _among(item.id, wanted.ids)
+    )
 
 
 @dataclass(frozen=True)
@@ -55,15 +71,18 @@ class _InMemory:
     def __len__(self) -> int:
         return len(self.data.items)
 
+    def kinds_and_levels(self) -> set[tuple[str, int | None]]:
+        return {(item.kind, item.traits.level) for item in self.data.items}
+
     def sets(self, wanted: Wanted) -> Iterable[SetFacts]:
         items = self.items(wanted)
         first = {item.set_id: item for item in reversed(items)}
         sizes = Counter(item.set_id for item in items)
-        return [(id, first[id].task, first[id].traits.group, size) for id, size in sizes.items()]
+        sized = ((first[id], size) for id, size in sizes.items())
+        return [(one.set_id, one.task, one.traits.group, one.kind, one.traits.level, size) for one, size in sized]
 
     def items(self, wanted: Wanted) -> list[Item[Any]]:
-        of_tasks = (item for item in self.data.items if _among(item.task, wanted.tasks))
-        return [one for one in of_tasks if _among(one.traits.split, wanted.splits) and _among(one.set_id, wanted.sets)]
+        return [item for item in self.data.items if _is_wanted(item, wanted)]
 
     def series(self, ids: Collection[str] | None = None, splits: Collection[str] | None = None) -> list[Series]:
         return [

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from tsreason.llm.protocol import Reply, Request
+from tsreason.options.evaluation import Style
 from tsreason.progress import progress
 from tsreason.records import Item, Question, Readings
 from tsreason.render.questions import Prompter
 from tsreason.runs.entrants.entrant import Entrant
 from tsreason.runs.journal import key_of
 from tsreason.runs.plans import Job, request_key
+from tsreason.runs.settings import SOLVER
 from tsreason.runs.store import Store
 
 BASELINES = ("solver", "random")
@@ -23,27 +25,28 @@ def _guess(job: Job) -> str:
 class BaselineEntrant(Entrant):
     def __init__(self, name: str, baseline: str, prompter: Prompter) -> None:
         self.name, self._solves, self._prompter = name, baseline == "solver", prompter
+        # The solver goes up the whole ladder beside every model, and has no use for a plot of each level.
+        self._ladder_prompter = Prompter(prompter.data, Style()) if self._solves else prompter
 
     def settings(self) -> dict[str, Any]:
-        return {"method": "computed from the numbers" if self._solves else "uniform guess"}
+        return dict(SOLVER) if self._solves else {"method": "uniform guess"}
 
     def question(self, item: Item[Question], condition: str) -> Job:
-        request = Request(self._prompter.prompt(item, condition))
+        prompter = self._prompter if item.traits.level is None else self._ladder_prompter
+        request = Request(prompter.prompt(item, condition))
         return Job(item, condition, key_of(request_key(request), item.query if self._solves else ""), (request,))
 
     def _solve(self, job: Job) -> Reply:
-        from tsreason.tasks.kind import kinds
-        from tsreason.tasks.solver import solve
+        from tsreason.tasks.solver import can_solve, reply_of
 
         if not job.item.query:
             return Reply("ok", "This question has no structured form, so I cannot solve it.")
-        if job.item.kind not in kinds():
+        if not can_solve(job.item):
             return Reply("failed", f"The kind {job.item.kind!r} is not registered in this process.")
-        shown = job.prompt.messages[0].of_type(Readings)
-        choice = solve(job.item, [channel.values for series in shown for channel in series.channels] or None)
-        if choice is None:
+        reply = reply_of(job.item, job.prompt.messages[0].of_type(Readings))
+        if reply is None:
             return Reply("ok", f"What is shown does not settle it, so I guess.\nAnswer: {_guess(job)}")
-        return Reply("ok", job.item.target.spell(choice))
+        return Reply("ok", reply)
 
     def work(self, jobs: Sequence[Job], store: Store) -> None:
         with progress(f"{self.name}: questions", len(jobs)) as advance:

@@ -30,8 +30,11 @@ class Entrant:
     def forecast(self, item: Item[ForecastTarget], condition: str) -> ForecastJob | None:
         return None
 
+    def join(self, store: Store) -> None:
+        """Called once in every process, before any work, with what the run holds of this model."""
+
     def prepare(self, jobs: Sequence[Job]) -> None:
-        """Called in every process, with the whole plan, if any work is left."""
+        """Called in every process, with all the jobs of a stage, if any work is left."""
 
     def work(self, jobs: Sequence[Job], store: Store) -> None:
         raise NotImplementedError

@@ -109,10 +109,11 @@ class LanguageEntrant(Entrant):
     def _question_limit(self, chosen: int | None) -> int:
         return chosen or (REASONING_TOKENS if self._thinks else DIRECT_TOKENS)
 
-    @cached_property
-    def _reply_limits(self) -> dict[str, Any]:
+    def _reply_limits(self, item: Item[Question]) -> dict[str, Any]:
+        """A base model is stopped at the end of its line. On the ladder an answer may have several, so at a gap."""
         base = not self._thinks and self._local and not self._model.ends_its_turn
-        return {"max_tokens": self._question_limit(self._first_limit), "stop_after": ("\n", 1) if base else None}
+        end = "\n" if item.traits.level is None else "\n\n"
+        return {"max_tokens": self._question_limit(self._first_limit), "stop_after": (end, 1) if base else None}
 
     def _forecast_limit(self, planned: Request) -> int | None:
         """A method plans room for the forecast alone."""
@@ -136,7 +137,7 @@ class LanguageEntrant(Entrant):
         if self._scores and item.target.labels:
             request = Request(prompt, labels=item.target.labels)
         else:
-            request = Request(prompt, temperature=self._backend.temperature, **self._reply_limits)
+            request = Request(prompt, temperature=self._backend.temperature, **self._reply_limits(item))
         return Job(item, condition, request_key(request), (request,))
 
     def _view(self, item: Item[ForecastTarget], condition: str) -> tuple[History, int, bool]:
@@ -150,8 +151,10 @@ class LanguageEntrant(Entrant):
         key = key_of(item.id, history.caption, show_values, [request_key(request) for request in requests])
         return ForecastJob(item, condition, key, requests)
 
-    def work(self, jobs: Sequence[Job], store: Store) -> None:
+    def join(self, store: Store) -> None:
         self._model.join_run(store.folder, store.every_reply())
+
+    def work(self, jobs: Sequence[Job], store: Store) -> None:
         asker = Asker(self.name, self._model, store, self.is_due)
         asker.converse((self._answering(job) for job in jobs if not isinstance(job, ForecastJob)), "questions")
         asker.converse((self._forecasting(job, store) for job in jobs if isinstance(job, ForecastJob)), "forecasts")
