@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from tsreason.analysis.forecasts.scaling import Scaling, scaling
 from tsreason.analysis.intervals import Groups
 from tsreason.analysis.marking import mark, mark_rcrps, rcrps_weights
+from tsreason.analysis.strata import Strata
 from tsreason.analysis.units import groupings
 from tsreason.records import TASKS, Answer, Dataset, Floats, ForecastTarget, Question, Run
 from tsreason.records.targets.choice import Choice
@@ -22,6 +23,7 @@ Positions = NDArray[np.intp]  # of items in their dataset
 
 ALL = "all"  # stands for the tasks of questions together
 COMMON = 10  # items
+SET_SIZE = 4  # of a set of open questions
 # These take their set out.
 LOST = {"failed": "failed", "too_long": "too long", "cut": "cut off at the token limit", "missing": "not asked yet"}
 
@@ -55,6 +57,11 @@ class Entry:
     @property
     def partial(self) -> bool:
         return bool(self.left_out.any())
+
+    @property
+    def is_sample(self) -> bool:
+        """Whether its replies were made elsewhere, to some items that need not be whole sets."""
+        return bool(self.settings.get("sample"))
 
     @cached_property
     def lost(self) -> Counter[str]:
@@ -91,13 +98,25 @@ class Board:
         ]
         return np.isin(np.arange(len(sets)), whole)
 
+    def in_whole_sets(self, entry: Entry, condition: str) -> NDArray[np.bool_]:
+        """Which questions an entry has a mark for, along with all their siblings.
+
+        The data of a sample may itself lack some siblings, so a set's size is held against what it should be.
+        """
+        unmarked = np.isnan(entry.values(condition, "accuracy"))
+        whole, sizes = ~np.isin(self.sets, self.sets[unmarked]), np.bincount(self.sets)[self.sets]
+        for at, item in self.data.having(Question).items():
+            if item.traits.level is not None or (entry.is_sample and item.traits.matched):
+                whole[at] &= sizes[at] >= (len(item.target.options) or SET_SIZE)
+        return whole
+
     @cached_property
     def chance(self) -> Floats:
-        """For each question, the score that takes no knowledge of its series.
+        """For each question off the ladder, the score that takes no knowledge of its series.
 
         Anyone can tell one wording from another, so one that is asked often has a level of its own.
         """
-        questions = self.data.having(Question)
+        questions = {at: self.data.items[at] for at in self.questions.tolist()}
         wordings = {text: re.sub(r"\d+", "0", text) for text in {item.question for item in questions.values()}}
         counts = Counter((type(item.target), wordings[item.question]) for item in questions.values())
         alike, found = defaultdict(list), np.full(len(self.data.items), np.nan)
@@ -110,13 +129,26 @@ class Board:
 
     @cached_property
     def tasks(self) -> dict[str, Positions]:
-        """The items of each task, in the usual order of tasks."""
-        found = self.split([item.task for item in self.data.items], np.arange(len(self.data.items)))
+        """The items of each task, in the usual order of tasks. The ladder's are not among them."""
+        items = np.setdiff1d(np.arange(len(self.data.items)), self.ladder)
+        found = self.split([self.data.items[at].task for at in items.tolist()], items)
         return {task: found[task] for task in (*TASKS, *found) if task in found}
 
     @cached_property
     def questions(self) -> Positions:
-        return np.fromiter(self.data.having(Question), np.intp)
+        """Those that are judged by accuracy against chance, which leaves out the ladder's."""
+        return np.setdiff1d(np.fromiter(self.data.having(Question), np.intp), self.ladder)
+
+    @cached_property
+    def ladder(self) -> Positions:
+        """The questions that have a level, and are judged by height."""
+        questions = self.data.having(Question).items()
+        return np.fromiter((at for at, item in questions if item.traits.level is not None), np.intp)
+
+    @cached_property
+    def strata(self) -> Strata:
+        levels = np.array([item.traits.level or 0 for item in self.data.items], dtype=np.intp)
+        return Strata(levels, codes((item.kind, item.traits.level) for item in self.data.items), self.sets)
 
     @cached_property
     def forecasts(self) -> Positions:
@@ -178,7 +210,10 @@ class Board:
         left_out = asked & np.isin(self.sets, self.sets[lost])
         marks: dict[tuple[str, str], Floats] = {}
         for condition, given in sorted_answers.items():
-            kept = {position: answer for position, answer in given.items() if not left_out[position]}
+            # A height needs no other condition, so on the ladder a loss under `blind` leaves `series` as it is.
+            out, lost_here = left_out.copy(), [at for at, answer in given.items() if answer.status in LOST]
+            out[self.ladder] = np.isin(self.sets[self.ladder], self.sets[lost_here])
+            kept = {position: answer for position, answer in given.items() if not out[position]}
             marks |= {(condition, metric): values for metric, values in mark(self.data, self.scaling, kept).items()}
             if not np.isnan(self._rcrps_weights).all():
                 tried = {position: answer for position, answer in given.items() if not waiting[position]}

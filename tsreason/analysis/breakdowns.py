@@ -132,7 +132,7 @@ class Usage:
 
 
 def usage(entry: Entry) -> Usage:
-    answers = [answer for each in entry.answers.values() for answer in each.values()]
+    answers = [answer for each in entry.answers.values() for answer in each.values() if answer.status != "unreached"]
     return Usage(
         model=entry.name,
         method=str(entry.settings.get("method") or ""),

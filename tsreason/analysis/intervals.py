@@ -99,6 +99,14 @@ def _spread(top: Floats, bottom: Floats, groups: Groups, errors: Floats | None =
     return _Spread(math.sqrt(own + added), min(freedom + 1, main.groups))
 
 
+def wilson(value: float, worth: float, critical: float) -> tuple[float, float]:
+    """The bounds of a mean of values from 0 to 1 that is worth so many independent items."""
+    square = critical * critical
+    centre = (value * worth + square / 2) / (worth + square)
+    reach = critical * math.sqrt(value * (1 - value) * worth + square / 4) / (worth + square)
+    return centre - reach, centre + reach
+
+
 def rate(values: Floats, groups: Groups) -> Estimate:
     """The mean of values from 0 to 1: Wilson's interval, at the number of independent items that they are worth."""
     groups, (values,) = _present(groups, values)
@@ -109,12 +117,9 @@ def rate(values: Floats, groups: Groups) -> Estimate:
         return Estimate(value, 0.0, 1.0, n)
     worth = min(n, value * (1 - value) / spread.error**2) if spread.error > 0 else n
     t = _critical(spread.groups)
-    centre = (value * worth + t * t / 2) / (worth + t * t)
-    reach = t * math.sqrt(value * (1 - value) * worth + t * t / 4) / (worth + t * t)
+    low, high = wilson(value, worth, t)
     least = t * STRAY_GROUP / spread.groups
-    return Estimate(
-        value, max(min(centre - reach, value - least), 0.0), min(max(centre + reach, value + least), 1.0), n
-    )
+    return Estimate(value, max(min(low, value - least), 0.0), min(max(high, value + least), 1.0), n)
 
 
 def rate_difference(first: Floats, second: Floats, groups: Groups) -> Estimate:

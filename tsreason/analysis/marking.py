@@ -1,4 +1,4 @@
-"""What each answer is worth: right or wrong, or a forecast's errors."""
+"""What each answer is worth: right or wrong, a score on the ladder, or a forecast's errors."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -19,10 +19,14 @@ def mark(data: Dataset, scaling: Scaling, answers: Mapping[int, Answer]) -> dict
     marks: dict[str, Floats] = defaultdict(lambda: np.full(len(data.items), np.nan))
     by_horizon = defaultdict(list)
     for position, answer in answers.items():
-        marks["unparsed"][position] = answer.status == "unparsed"
+        if answer.status != "unreached":
+            marks["unparsed"][position] = answer.status == "unparsed"
     for position, question in data.having(Question).items():
         if given := answers.get(position):
-            marks["accuracy"][position] = given.status == "ok" and question.target.score(given.choice) == 1
+            score = question.target.score(given.choice) if given.status == "ok" else 0.0
+            marks["accuracy"][position] = score == 1
+            if question.traits.level is not None:
+                marks["score"][position] = score
     for position, forecast in data.having(ForecastTarget).items():
         if position in answers:
             by_horizon[forecast.target.horizon].append(position)

@@ -32,7 +32,7 @@ class Standing:
     """A line of the leaderboard."""
 
     score: Score
-    rank: int | None  # see `ranking`; None unless every score is its own
+    rank: int | None  # see `ranks`; None unless every score is its own
 
 
 def _holm(found: Sequence[Score]) -> Iterator[Comparison]:
@@ -68,11 +68,27 @@ def lead(board: Board, first: Entry, second: Entry, task: str, condition: str, i
     return Score(first.name, task, condition, metric, found, against=second.name)
 
 
-def ranking(board: Board) -> tuple[list[Standing], list[Comparison]]:
+def _has_every_item(entry: Entry, condition: str, items: Positions) -> bool:
+    return entry.answers[condition].keys() >= set(items.tolist()) and not entry.left_out[items].any()
+
+
+def ranks(field: Sequence[Score], leads: Sequence[Score], ranked: set[str]) -> tuple[list[Standing], list[Comparison]]:
     """A rank is one more than the number of ranked models that beat it, and never above that of a better score.
 
-    Without that floor, a model so erratic that no test can tell it from any other would rank first.
+    Without that floor, a model so erratic that no test can tell it from any other would rank first. `field` is in the
+    order of the leaderboard, and `leads` are of a better score over a worse.
     """
+    tests = list(_holm([score for score in leads if score.estimate.n]))
+    defeats = [t.score.against for t in tests if t.winner == t.score.model and t.winner in ranked]
+    standings, rank = [], 1
+    for score in field:
+        if score.model in ranked:
+            rank = max(rank, 1 + defeats.count(score.model))
+        standings.append(Standing(score, rank if score.model in ranked else None))
+    return standings, tests
+
+
+def ranking(board: Board) -> tuple[list[Standing], list[Comparison]]:
     contests = [(task, "series", items) for task, items in board.question_tasks.items()]
     if len(board.forecasts):
         contests += [("forecast", condition, board.forecasts) for condition in ("history", "caption")]
@@ -82,13 +98,8 @@ def ranking(board: Board) -> tuple[list[Standing], list[Comparison]]:
         field = _standings(board, task, condition, items)
         own = [entry for entry, _ in field if not obstacle(board, entry, condition, items)]
         leads = [lead(board, first, second, task, condition, items) for first, second in combinations(own, 2)]
-        tests = list(_holm([score for score in leads if score.estimate.n]))
-        ranked = {entry.name for entry in own if (entry.asked & ~entry.left_out)[items].all()}
-        defeats = [t.score.against for t in tests if t.winner == t.score.model and t.winner in ranked]
-        rank = 1
-        for entry, score in sorted(field, key=lambda pair: pair[0] not in own):
-            if entry.name in ranked:
-                rank = max(rank, 1 + defeats.count(entry.name))
-            standings.append(Standing(score, rank if entry.name in ranked else None))
+        ranked = {entry.name for entry in own if _has_every_item(entry, condition, items)}
+        places, tests = ranks([score for _, score in sorted(field, key=lambda pair: pair[0] not in own)], leads, ranked)
+        standings += places
         comparisons += tests
     return standings, comparisons

@@ -9,6 +9,7 @@ import numpy as np
 from tsreason.analysis import intervals
 from tsreason.analysis.boards import LOST, Board, Entry, Positions
 from tsreason.analysis.intervals import Estimate
+from tsreason.analysis.strata import Mask
 
 RATES = ("accuracy", "unparsed", "coverage")
 IN_OWN_UNIT = ("mae", "mse")
@@ -51,18 +52,19 @@ def accuracy(
     return Score(entry.name, task, condition, "accuracy", found, by, level, chance=chance)
 
 
-def _set_accuracy(board: Board, entry: Entry, condition: str, items: Positions) -> Estimate:
-    """A set with an unscored member sums to NaN, and so does not count."""
+def set_accuracy(board: Board, entry: Entry, condition: str, items: Positions) -> Estimate:
+    """The share of whole sets that have every member right."""
     _, firsts, sets = np.unique(board.sets[items], return_index=True, return_inverse=True)
     wrong = np.bincount(sets, 1 - entry.values(condition, "accuracy")[items])
-    return intervals.rate(np.where(np.isnan(wrong), np.nan, wrong == 0), board.groups[items[firsts]])
+    whole = board.in_whole_sets(entry, condition)[items[firsts]]
+    return intervals.rate(np.where(whole, wrong == 0, np.nan), board.groups[items[firsts]])
 
 
-def _losses(entry: Entry, condition: str, items: Positions) -> Iterator[tuple[str, Estimate]]:
+def losses(entry: Entry, condition: str, items: Positions, left_out: Mask) -> Iterator[tuple[str, Estimate]]:
     """Shares of the planned items. They are counts of what happened, so they have no uncertainty."""
     answers = entry.answers[condition]
     planned = [position for position in items.tolist() if position in answers]
-    counts = {"partial": int(entry.left_out[planned].sum())}
+    counts = {"partial": int(left_out[planned].sum())}
     counts |= {status: sum(answers[position].status == status for position in planned) for status in LOST}
     for metric, count in counts.items():
         if count:
@@ -85,11 +87,11 @@ def scores(board: Board) -> Iterator[Score]:
                     if (right := accuracy(board, entry, condition, task, items)).estimate.n:
                         yield right
                     found = {
-                        "set_accuracy": _set_accuracy(board, entry, condition, items),
+                        "set_accuracy": set_accuracy(board, entry, condition, items),
                         "unparsed": estimate(board, entry, condition, "unparsed", items),
                     }
                 if entry.partial:
-                    found.update(_losses(entry, condition, items))
+                    found.update(losses(entry, condition, items, entry.left_out))
                 yield from (Score(entry.name, task, condition, name, one) for name, one in found.items() if one.n)
 
 

@@ -54,6 +54,14 @@ def _beats_blind(board: Board, entry: Entry, items: Positions) -> Estimate:
     return intervals.rate_difference(entry.values("series", "accuracy")[items], blind[items], board.groups[items])
 
 
+def _has_matched_sets(board: Board, entry: Entry, items: Positions) -> bool:
+    """Whoever picked a sample's items may have picked the siblings that one letter suits."""
+    if not entry.is_sample:
+        return bool(board.matched[items].all())
+    scored = items[~np.isnan(entry.values("series", "accuracy")[items])]
+    return bool((board.matched & board.in_whole_sets(entry, "series"))[scored].all())
+
+
 def _judge_series(board: Board, entry: Entry, task: str, items: Positions) -> tuple[str, str]:
     score = accuracy(board, entry, "series", task, items)
     found, chance = score.estimate, score.chance
@@ -65,7 +73,7 @@ def _judge_series(board: Board, entry: Entry, task: str, items: Positions) -> tu
         if found.high < min(chance + ACCURACY_MARGIN, 1):
             return NO_BETTER, f"{facts} That rules out {margin}."
         return TOO_FEW, f"{facts} The interval allows both chance and {margin}."
-    if board.matched[items].all():
+    if _has_matched_sets(board, entry, items):
         return USES_SERIES, f"{facts} In matched sets, words alone cannot beat chance."
     over_blind = _beats_blind(board, entry, items)
     if not over_blind.n:
@@ -189,11 +197,16 @@ def trained_on(board: Board, entry: Entry) -> set[str]:
 
 
 def _entry_cautions(board: Board, entry: Entry) -> Iterator[str]:
-    if entry.partial:
+    if entry.is_sample:
         yield (
-            f"The run is partial: the scores of {entry.name} leave out {entry.left_out.sum():,} of "
-            f"{entry.asked.sum():,} items, since a lost answer takes its whole set out of every condition. "
-            + causes(entry)
+            f"{entry.name} is a sample: its scores are of the {counted(int(entry.asked.sum()), 'item')} that its "
+            "replies cover, which may be easier or harder than the rest."
+        )
+    asked, left_out = (np.delete(mask, board.ladder).sum() for mask in (entry.asked, entry.left_out))
+    if left_out:
+        yield (
+            f"The run is partial: the scores of {entry.name} leave out {left_out:,} of "
+            f"{asked:,} items, since a lost answer takes its whole set out of every condition. " + causes(entry)
         )
         if benefit.main_metric(board) == "rcrps" and len(board.forecasts) and entry.lost.keys() - {"missing"}:
             yield "RCRPS is the exception: as in Context is Key, a lost forecast stays in it with the worst score, 5."

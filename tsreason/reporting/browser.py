@@ -4,7 +4,7 @@ import base64
 import gzip
 import json
 import math
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,12 +14,13 @@ from tsreason.analysis.boards import Board, Entry
 from tsreason.analysis.forecasts.scaling import parts
 from tsreason.analysis.results import Results
 from tsreason.records import Answer, Floats, ForecastTarget, Item, Question, Series
+from tsreason.reporting import ladder_items
 from tsreason.reporting.tables.cells import label
 
 PACK = 128  # items, or series
 LEVELS = 2000  # a forecast is drawn to this fraction of its truth's range
 EXAMPLE_FORECASTS = 6
-_OUTCOMES = {"unparsed": "u", "failed": "f", "too_long": "l", "cut": "c", "missing": "m"}
+_OUTCOMES = {"unparsed": "u", "failed": "f", "too_long": "l", "cut": "c", "missing": "m", "unreached": "n"}
 
 
 def packed(content: Any) -> str:
@@ -39,7 +40,19 @@ def _finite(values: Floats) -> list[float | None]:
     return np.where(np.isfinite(values), values, None).tolist()  # type: ignore[call-overload]
 
 
-def drawn(series: Series, bare: bool = False, first: int = 0) -> dict[str, Any]:
+def _readings(values: Floats, decimals: int | None) -> dict[str, Any]:
+    """Rounded values take about half the room as the changes of a count of their last digit."""
+    if decimals is not None and 0 <= decimals < 10:
+        present = np.isfinite(values)
+        counts = np.round(values[present] * 10**decimals)
+        if np.array_equal(counts / 10**decimals, values[present]) and (abs(counts) < 2**50).all():
+            changes = np.full(len(values), None)
+            changes[present] = np.diff(counts, prepend=0).astype(int).tolist()
+            return {"changes": changes.tolist(), "divisor": 10**decimals}
+    return {"values": _finite(values)}
+
+
+def drawn(series: Series, bare: bool = False, first: int = 0, compact: bool = False) -> dict[str, Any]:
     """What a page needs to plot a series, from the step `first` on."""
     length, start, freq = len(series.values) - first, series.start, series.freq
     if bare or not (start and freq):
@@ -49,7 +62,11 @@ def drawn(series: Series, bare: bool = False, first: int = 0) -> dict[str, Any]:
     else:
         times = timeline.labels(start, freq, len(series.values))[first:]
     channels = [
-        {"values": _finite(one.values[first:]), "name": one.name, "unit": "" if bare else one.unit}
+        {
+            **_readings(one.values[first:], one.decimals if compact else None),
+            "name": one.name,
+            "unit": "" if bare else one.unit,
+        }
         for one in series.channels
     ]
     return {"channels": channels, "times": times, "first": first}
@@ -65,11 +82,22 @@ def _outcome(question: Item[Question] | None, answer: Answer | None) -> str:
         return " "
     if answer.status in _OUTCOMES:
         return _OUTCOMES[answer.status]
-    return "s" if question is None else "r" if question.target.score(answer.choice) == 1 else "w"
+    if question is None:
+        return "s"
+    score = question.target.score(answer.choice)
+    return "r" if score == 1 else "p" if score else "w"
+
+
+def _partial_scores(questions: Mapping[int, Item[Question]], answers: Mapping[int, Answer], outcomes: str) -> Any:
+    """By position, for the answers that are partly right."""
+    return {
+        at: round(questions[at].target.score(answers[at].choice), 2) for at, one in enumerate(outcomes) if one == "p"
+    }
 
 
 def _examples(board: Board) -> Iterator[int]:
     """The first item of each task, from different groups where possible, and the first of each kind of forecast."""
+    yield from ladder_items.examples(board)
     seen: set[int] = set()
     for task, items in board.tasks.items():
         if task != "forecast":
@@ -80,10 +108,14 @@ def _examples(board: Board) -> Iterator[int]:
 
 
 def _featured(results: Results) -> int:
-    """The entry whose forecasts are drawn first: the best one that reads captions, the oracle, or simply the best."""
+    """The entry whose forecasts are drawn first: the best one that reads captions, the oracle, or simply the best.
+
+    With no forecasts, it is the highest on the ladder.
+    """
     readers = {score.model for score in results.benefits if score.against == "history" and score.estimate.value}
     readers -= {name for name, _ in results.fallbacks}
     ranked = [one.score for one in results.standings if one.score.task == "forecast"]
+    ranked += [one.score for one in results.ladder.standings]
     names = [entry.name for entry in results.board.entries]
     order = [score.model for score in ranked if score.condition == "caption"] + names
     return names.index(next((name for name in order if name in readers), ranked[0].model if ranked else names[0]))
@@ -102,14 +134,12 @@ def _index(results: Results, columns: Sequence[tuple[int, Entry, str]]) -> dict[
         texts["\n".join(item.target.options) if at in questions else ""] for at, item in enumerate(items)
     ]
     fields["setting"] = [texts[board.data.series[item.series_ids[0]].setting] for item in items]
-    outcomes = [
-        [
-            place,
-            condition,
-            "".join(_outcome(questions.get(at), entry.answers[condition].get(at)) for at in range(len(items))),
-        ]
-        for place, entry, condition in columns
-    ]
+    fields["level"] = [texts["" if item.traits.level is None else f"level {item.traits.level}"] for item in items]
+    outcomes = []
+    for place, entry, condition in columns:
+        answers = entry.answers[condition]
+        codes = "".join(_outcome(questions.get(at), answers.get(at)) for at in range(len(items)))
+        outcomes.append([place, condition, codes, _partial_scores(questions, answers, codes)])
     return {
         "pack": PACK,
         "models": [label(results, entry.name) for entry in board.entries],
@@ -126,8 +156,12 @@ def _index(results: Results, columns: Sequence[tuple[int, Entry, str]]) -> dict[
 
 def _answer(entry: Entry, position: int, item: Item[Any], answer: Answer, texts: Pool, grid: Any) -> dict[str, Any]:
     # Prompts about one series share every paragraph but the last.
-    shown: dict[str, Any] = {"status": answer.status, "prompt": [texts[part] for part in answer.prompt.split("\n\n")]}
+    on_ladder = item.traits.level is not None
+    paragraphs = ladder_items.paragraphs(answer.prompt) if on_ladder else answer.prompt.split("\n\n")
+    shown: dict[str, Any] = {"status": answer.status, "prompt": [texts[part] for part in paragraphs]}
     shown |= {"reply": texts[answer.reply], "said": "" if answer.choice is None else item.target.spell(answer.choice)}
+    if on_ladder and answer.status == "ok" and answer.condition == "series":
+        shown["marks"] = ladder_items.marks(item.target, answer.choice)
     if answer.probabilities:
         shown["odds"] = [round(float(odds), 3) for odds in answer.probabilities]
     if answer.quantiles is not None:
@@ -153,6 +187,7 @@ def _target(board: Board, item: Item[Any]) -> dict[str, Any]:
             "options": target.options,
             "right": target.right_reply,
             "instruction": "" if target.options else target.instruction,
+            "truth": None if item.traits.level is None else ladder_items.marks(target, target.answer),
         }
     window = {
         "origin": target.origin,
@@ -195,6 +230,10 @@ def packs(results: Results) -> Iterator[tuple[str, str]]:
     firsts = {at: _first_shown(item.target) for at, item in board.data.having(ForecastTarget).items()}
     latest_first = sorted(positions, key=lambda at: -firsts.get(at, 0))
     starts = {name: firsts.get(at, 0) for at in latest_first for name in board.data.items[at].series_ids}
+    on_ladder = {name for at in board.ladder.tolist() for name in board.data.items[at].series_ids}
     for number, first in enumerate(range(0, len(used), PACK)):
-        pack = [drawn(one, first=starts[one.id]) | {"caption": one.texts.caption} for one in used[first : first + PACK]]
+        pack = [
+            drawn(one, first=starts[one.id], compact=one.id in on_ladder) | {"caption": one.texts.caption}
+            for one in used[first : first + PACK]
+        ]
         yield f"series-{number}", packed(pack)

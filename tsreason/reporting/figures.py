@@ -10,7 +10,7 @@ from markupsafe import Markup
 from tsreason.analysis.forecasts import benefit
 from tsreason.analysis.results import Results
 from tsreason.analysis.scores import Score
-from tsreason.analysis.wording import Style, number
+from tsreason.analysis.wording import IN_PERCENT, Style, level_names, number
 from tsreason.reporting.tables.cells import label, task_name
 from tsreason.reporting.tables.formats import printable
 from tsreason.reporting.templates import fill
@@ -65,10 +65,11 @@ def _intervals(
                     "text": number(found.value, style),
                 }
             )
-    axis = [(x(tick), f"{tick if style == 'error' else 100 * tick:g}") for tick in ticks]
+    axis = [(x(tick), f"{100 * tick if style in IN_PERCENT else tick:g}") for tick in ticks]
     marked = None if math.isnan(mark) else x(mark)
-    svg = fill("intervals.svg.j2", title=title, names=names, rows=rows, axis=axis, mark=marked, bottom=y + 12)
-    return Figure(slug, svg)
+    radius = 2.5 if style == "score" else 4  # a height's interval is short, and must show beside its dot
+    layout = {"names": names, "rows": rows, "axis": axis, "mark": marked, "bottom": y + 12, "radius": radius}
+    return Figure(slug, fill("intervals.svg.j2", title=title, **layout))
 
 
 def _span(scores: Sequence[Score]) -> tuple[float, float]:
@@ -77,6 +78,15 @@ def _span(scores: Sequence[Score]) -> tuple[float, float]:
     reach = max(max(values) - min(values), 0.1)
     ends = [end for score in scores for end in (score.estimate.low, score.estimate.high) if not math.isnan(end)]
     return max(min(values + ends), min(values) - reach), min(max(values + ends), max(values) + reach)
+
+
+def heights(results: Results) -> Iterator[Figure]:
+    ladder = results.ladder
+    order = [standing.score.model for standing in ladder.standings]
+    if scores := [one for model in order for one in ladder.scores if (one.model, one.metric) == (model, "height")]:
+        levels = sorted({step.level for climb in ladder.climbs.values() for step in climb.steps})
+        title = f"Height out of {len(levels)}, over {level_names(levels)}"
+        yield _intervals(results, "height", title, scores, _ticks(0, len(levels)), "score", math.nan)
 
 
 def accuracy(results: Results) -> Iterator[Figure]:

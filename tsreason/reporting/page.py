@@ -6,10 +6,11 @@ from typing import Any
 from urllib.parse import quote
 
 from tsreason import __version__
-from tsreason.analysis import verdicts
-from tsreason.analysis.boards import ALL
+from tsreason.analysis import climbs, verdicts
+from tsreason.analysis.boards import ALL, Board
+from tsreason.analysis.ladder import Climb
 from tsreason.analysis.results import Results
-from tsreason.analysis.wording import counted
+from tsreason.analysis.wording import bounds, counted, level_names, number
 from tsreason.reporting import browser
 from tsreason.reporting.sections import Section
 from tsreason.reporting.tables.cells import Number, label
@@ -20,11 +21,11 @@ REFUSAL = (
     "These runs were made on different data, so they are not ranked or tested against each other. "
     "Each dataset has its own tables."
 )
-SUBJECTS = {"series": "Questions", "reference": "Forecasts", "caption": "Captions"}
+_SUBJECTS = {"series": "Questions", "reference": "Forecasts", "caption": "Captions"}
 _TONES = {
     verdicts.USES_SERIES: "good",
     verdicts.HELPS: "good",
-    **dict.fromkeys((verdicts.TOO_FEW, verdicts.BEATS_CHANCE, verdicts.NO_VERDICT), "open"),
+    **dict.fromkeys((verdicts.TOO_FEW, verdicts.BEATS_CHANCE, verdicts.NO_VERDICT, climbs.UNTESTED), "open"),
 }
 
 
@@ -34,9 +35,32 @@ def _tone(finding: str) -> str:
     return "good" if finding.startswith("better than") else _TONES.get(finding, "flat")
 
 
+def subject(results: Results, verdict: verdicts.Verdict) -> str:
+    return "Ladder" if verdict in results.ladder.verdicts else _SUBJECTS[verdict.question]
+
+
+def headline(climb: Climb) -> tuple[str, str]:
+    """A height, and the words that follow it."""
+    height, most = number(climb.height.value if climb.height.n else 0, "score"), f"out of {len(climb.steps)}"
+    if climb.is_lower_bound:
+        return f"≥ {height}", most
+    return height, f"{most} ({bounds(climb.height, 'score')})"
+
+
+def _ladder_summary(board: Board) -> str:
+    items = [board.data.items[at] for at in board.ladder.tolist()]
+    kinds, sets = len({item.kind for item in items}), len(set(board.sets[board.ladder].tolist()))
+    levels = level_names(sorted(set(board.strata.levels[board.ladder].tolist())))
+    return (
+        f"{counted(len(items), 'ladder question')} in {counted(sets, 'set')}, of {counted(kinds, 'kind')} at {levels}"
+    )
+
+
 def summary(results: Results) -> str:
     """One line on a board's data."""
     board = results.board
+    if len(board.ladder) == len(board.data.items) > 0:
+        return f"{board.data.name}: {_ladder_summary(board)}"
     sizes = [
         counted(len(items), noun)
         for noun, items in (("question", board.questions), ("forecast", board.forecasts))
@@ -48,20 +72,26 @@ def summary(results: Results) -> str:
         item.traits.scenario for item in board.data.items
     } - {""}
     groups = counted(len(set(board.groups[:, 0].tolist())), "scenario" if scenarios else "independent group")
+    if len(board.ladder):
+        sizes.append(counted(len(board.ladder), "ladder question"))
     return f"{board.data.name}: {' and '.join(sizes) or 'no items'} in {groups}"
 
 
 def cards(results: Results) -> list[dict[str, Any]]:
     """Each model's verdicts. One for the tasks together leads, with those of the single tasks beside it."""
-    found = []
-    for entry in results.board.entries:
+    found, ladder = [], results.ladder
+    places = {standing.score.model: place for place, standing in enumerate(ladder.standings)}
+    for entry in sorted(results.board.entries, key=lambda entry: places.get(entry.name, len(places))):
         own = [verdict for verdict in results.verdicts if verdict.model == entry.name]
-        minor = (
-            [one for one in own if one.question == "series" and one.task != ALL] if own and own[0].task == ALL else []
-        )
+        asked = [one for one in own if one.question == "series" and one not in ladder.verdicts]
+        minor = asked[1:] if asked and asked[0].task == ALL else []
         if own:
-            main = [verdict for verdict in own if verdict not in minor]
-            found.append({"name": label(results, entry.name), "main": main, "tasks": minor, "entry": entry})
+            main, climb = (
+                [verdict for verdict in own if verdict not in minor],
+                ladder.climbs.get((entry.name, "series")),
+            )
+            card = {"name": label(results, entry.name), "main": main, "tasks": minor, "entry": entry}
+            found.append(card | {"height": climb and headline(climb)})
     return found
 
 
@@ -73,6 +103,7 @@ def page(boards: Sequence[tuple[Results, Sequence[Section]]], title: str) -> str
     shown = [
         {
             "summary": summary(results),
+            "results": results,
             "data": results.board.data,
             "cautions": results.cautions,
             "cards": cards(results),
@@ -94,7 +125,9 @@ def page(boards: Sequence[tuple[Results, Sequence[Section]]], title: str) -> str
         margins=(verdicts.ACCURACY_MARGIN, verdicts.GAIN_MARGIN),
         formats=FORMATS,
         link=_link,
-        subjects=SUBJECTS,
+        subject=subject,
+        has_ladder=any(len(results.board.ladder) for results, _ in boards),
+        only_ladder=all(len(results.board.ladder) == len(results.board.data.items) for results, _ in boards),
         tone=_tone,
         is_number=lambda cell: isinstance(cell, Number),
     )

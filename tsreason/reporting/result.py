@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from tsreason.analysis.results import Results
 from tsreason.errors import InputError
 from tsreason.io.files import replacing, write_text
-from tsreason.reporting.page import page
+from tsreason.reporting.page import headline, page
 from tsreason.reporting.sections import Section, sections
 from tsreason.reporting.tables.formats import FORMATS, csv_text
 from tsreason.reporting.tables.frames import ANSWERS, FRAMES, Frame
@@ -30,9 +30,17 @@ def _frame(frame: Frame) -> cached_property[pd.DataFrame]:
     def build(report: Report) -> pd.DataFrame:
         import pandas as pd
 
-        return pd.DataFrame(list(frame.rows(report.results)), columns=frame.header)
+        return pd.DataFrame(list(frame.rows(report.results)), columns=frame.header(report.results))
 
     return cached_property(build)
+
+
+def _findings(results: Results) -> Iterator[str]:
+    for verdict in results.verdicts:
+        name, height = verdict.model + " (sample)" * ("sample" in results.flags[verdict.model]), ""
+        if verdict in results.ladder.verdicts:
+            height = f"height {' '.join(headline(results.ladder.climbs[verdict.model, 'series']))}, "
+        yield f"  {name}, {verdict.task}: {height}{verdict.finding}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,6 +52,7 @@ class Report:
     path: Path | None = None  # of report.html
 
     scores = _frame(FRAMES["scores"])
+    ladder = _frame(FRAMES["ladder"])
     verdicts = _frame(FRAMES["verdicts"])
     leaderboard = _frame(FRAMES["leaderboard"])
     controls = _frame(FRAMES["controls"])
@@ -69,7 +78,7 @@ class Report:
     def _files(self) -> Iterator[tuple[str, str]]:
         for name, frame in FRAMES.items():
             if (rows := list(frame.rows(self.results))) or name == "scores":
-                yield f"{name}.csv", csv_text(frame.header, rows)
+                yield f"{name}.csv", csv_text(frame.header(self.results), rows)
         for results, parts in self._laid_out:
             prefix = f"{results.board.data.fingerprint[:8]}-" if len(self.results) > 1 else ""
             for section in parts:
@@ -97,7 +106,7 @@ class Report:
         return replace(self, path=folder / PAGE)
 
     def __repr__(self) -> str:
-        findings = [f"  {v.model}, {v.task}: {v.finding}" for results in self.results for v in results.verdicts]
+        findings = [line for results in self.results for line in _findings(results)]
         return "\n".join([f"Report of {self.title}" + " (partial)" * self.partial, *findings])
 
     def _repr_html_(self) -> str:

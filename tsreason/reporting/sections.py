@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tsreason.analysis.results import Results
-from tsreason.reporting import figures
+from tsreason.reporting import curves, figures
 from tsreason.reporting.figures import Figure
-from tsreason.reporting.tables import forecasts, questions
+from tsreason.reporting.tables import forecasts, ladder, questions
 from tsreason.reporting.tables.cells import Table
 
 
@@ -26,6 +26,15 @@ def _section(title: str, drawn: Iterable[Figure], shown: Iterable[Table], folded
 def sections(results: Results) -> list[Section]:
     breakdowns = list(questions.breakdowns(results))
     every = [
+        _section(
+            "Ladder",
+            [*figures.heights(results), *curves.overall(results)],
+            ladder.leaderboard(results) + ladder.by_level(results),
+            ladder.controls(results) + ladder.comparisons(results) + ladder.answers(results),
+        ),
+        _section(
+            "Kinds", curves.by_kind(results), ladder.heights_by(results, "kind"), ladder.heights_by(results, "task")
+        ),
         _section(
             "Questions",
             figures.accuracy(results),
@@ -48,7 +57,10 @@ def sections(results: Results) -> list[Section]:
         _section(
             "Behaviour",
             figures.calibration(results),
-            questions.calibration(results) + questions.letters(results) + questions.usage(results),
+            questions.calibration(results)
+            + questions.letters(results)
+            + questions.usage(results)
+            + ladder.tokens(results),
         ),
     ]
     return [section for section in every if section.tables]

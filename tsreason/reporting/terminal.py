@@ -8,10 +8,11 @@ from rich.padding import Padding
 from rich.table import Table as Grid
 from rich.text import Text
 
+from tsreason.analysis.boards import ALL
 from tsreason.analysis.results import Results
-from tsreason.reporting.page import REFUSAL, SUBJECTS, cards, summary
+from tsreason.reporting.page import REFUSAL, cards, subject, summary
 from tsreason.reporting.result import Report
-from tsreason.reporting.tables import forecasts, questions
+from tsreason.reporting.tables import forecasts, ladder, questions
 from tsreason.reporting.tables.cells import Cell, Number, Table
 from tsreason.reporting.tables.formats import printable
 
@@ -67,9 +68,9 @@ def _print_verdicts(console: Console, results: Results) -> None:
     for card in cards(results):
         console.print(Text("\n" + printable(card["name"]), "bold cyan"))
         for verdict in card["main"]:
-            finding = f"{SUBJECTS[verdict.question]}: {printable(verdict.finding)}. "
+            finding = f"{subject(results, verdict)}: {printable(verdict.finding)}. "
             _print_sentence(console, Text.assemble((finding, "bold"), printable(verdict.reason)))
-            if verdict.question == "series" and card["tasks"]:
+            if (verdict.question, verdict.task) == ("series", ALL) and card["tasks"]:
                 tasks = "; ".join(f"{one.task}: {one.finding}" for one in card["tasks"])
                 _print_sentence(console, Text(f"By task, {tasks}.", "dim"))
 
@@ -78,7 +79,9 @@ def show(report: Report, console: Console | None = None) -> None:
     console = console or Console(width=None if Console().is_terminal else LOG_WIDTH)
     for results in report.results:
         console.print(Text(printable(summary(results)), "bold"))
-        for table in questions.accuracy(results) + forecasts.errors(results) + forecasts.caption_benefit(results):
+        tables = ladder.heights(results) + ladder.by_level(results) + ladder.tokens(results)
+        tables += questions.accuracy(results) + forecasts.errors(results) + forecasts.caption_benefit(results)
+        for table in tables:
             _print_table(console, table)
         _print_verdicts(console, results)
         console.print()

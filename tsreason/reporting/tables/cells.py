@@ -29,7 +29,7 @@ class Number:
     @property
     def clear(self) -> bool:
         """Whether this is a change that its interval tells from zero."""
-        return self.style == "change" and (self.estimate.low > 0 or self.estimate.high < 0)
+        return self.style in ("change", "lead") and (self.estimate.low > 0 or self.estimate.high < 0)
 
 
 Cell = str | int | Number | None

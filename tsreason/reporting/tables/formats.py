@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 
+from tsreason.analysis.wording import IN_PERCENT
 from tsreason.reporting.tables.cells import Cell, Number, Table
 
 _LATEX = str.maketrans(
@@ -45,9 +46,12 @@ def as_csv(table: Table) -> str:
         if not numbers:
             columns.append((name, list(cells)))
             continue
-        scale = 1 if numbers[0].style == "error" else 100
+        scale = 100 if numbers[0].style in IN_PERCENT else 1
         for part in ("value", "low", "high") if any(number.interval for number in numbers) else ("value",):
-            values = [cell and float(f"{scale * getattr(cell.estimate, part):.6g}") for cell in cells]
+            values: list[object] = [
+                float(f"{scale * getattr(cell.estimate, part):.6g}") if isinstance(cell, Number) else None
+                for cell in cells
+            ]
             columns.append((name if part == "value" else f"{name} {part}", values))
     return csv_text([name for name, _ in columns], zip(*(values for _, values in columns), strict=True))
 

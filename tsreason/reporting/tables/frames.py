@@ -17,17 +17,22 @@ class Frame:
     columns: str
     find: Callable[[Results], Iterable[Row]]
     marked: bool = True  # each row ends by saying whether it is partial, and which data it is of
+    on_ladder: str = ""  # further columns, in a report that has ladder items
 
-    @property
-    def header(self) -> list[str]:
-        return self.columns.split() + ["partial", "data"] * self.marked
+    def header(self, boards: Sequence[Results]) -> list[str]:
+        has_ladder = any(len(results.board.ladder) for results in boards)
+        has_sample = any(entry.is_sample for results in boards for entry in results.board.entries)
+        marks = ["sample"] * has_sample + ["partial", "data"]
+        return self.columns.split() + self.on_ladder.split() * has_ladder + marks * self.marked
 
     def rows(self, boards: Sequence[Results]) -> Iterator[list[Any]]:
-        header = self.header
+        header = self.header(boards)
         for results in boards:
             partial = {entry.name for entry in results.board.entries if entry.partial}
+            samples = {entry.name for entry in results.board.entries if entry.is_sample}
             for row in self.find(results):
                 marks = {
+                    "sample": bool(samples & {row["model"], row.get("against")}),
                     "partial": bool(partial & {row["model"], row.get("against")}),
                     "data": results.board.data.fingerprint,
                 }
@@ -40,7 +45,7 @@ def _row(score: Score, **more: Any) -> Row:
 
 
 def _about(item: Item[Any]) -> Row:
-    traits = {name: getattr(item.traits, name) for name in ("group", "domain", "skill", "difficulty")}
+    traits = {name: getattr(item.traits, name) for name in ("group", "domain", "skill", "difficulty", "level")}
     answer = item.target.answer if isinstance(item.target, Question) else -1
     return {"task": item.task, "kind": item.kind, "set_id": item.set_id, "answer": answer, **traits}
 
@@ -55,28 +60,47 @@ def _answers(results: Results) -> Iterator[Row]:
                 yield items[position] | vars(answer) | own | {"model": entry.name}
 
 
+def _scores(results: Results) -> Iterator[Row]:
+    for score in results.ladder.scores + results.scores:
+        if score.task != ALL or score.metric in ("height", "score"):
+            yield _row(score)
+
+
+def _controls(results: Results) -> Iterator[Row]:
+    for score in results.ladder.controls + results.controls:
+        yield _row(score, level=int(score.level) if score.level else None)
+
+
+def _cells(results: Results) -> Iterator[Row]:
+    for climb in results.ladder.climbs.values():
+        for kind, steps in climb.by_kind.items():
+            for step in (step for step in steps if step.asked):
+                yield (
+                    vars(climb)
+                    | vars(step.estimate)
+                    | {"kind": kind, "level": step.level, "score": step.estimate.value}
+                )
+
+
 # Each is written as `<name>.csv`.
 FRAMES = {
-    "scores": Frame(
-        "model task condition metric value low high n",
-        lambda results: (_row(score) for score in results.scores if score.task != ALL),
-        marked=False,
-    ),
+    "scores": Frame("model task condition metric value low high n", _scores, marked=False),
+    "ladder": Frame("model condition kind level score low high n", _cells, marked=False),
     "verdicts": Frame("model task question finding reason", lambda results: map(vars, results.verdicts)),
     "leaderboard": Frame(
         "model task condition metric value low high n chance rank",
-        lambda results: (_row(standing.score, rank=standing.rank) for standing in results.standings),
+        lambda results: (_row(one.score, rank=one.rank) for one in results.ladder.standings + results.standings),
     ),
-    "controls": Frame(
-        "model task condition against metric value low high n p", lambda results: map(_row, results.controls)
-    ),
+    "controls": Frame("model task condition against metric value low high n p", _controls, on_ladder="level"),
     "comparisons": Frame(
         "model against task condition metric value low high n p p_holm",
-        lambda results: (_row(test.score, p_holm=test.p_holm) for test in results.comparisons),
+        lambda results: (
+            _row(test.score, p_holm=test.p_holm) for test in results.ladder.comparisons + results.comparisons
+        ),
     ),
     "breakdowns": Frame(
         "model task condition by level metric value low high n chance",
-        lambda results: map(_row, results.breakdowns + results.letters),
+        lambda results: map(_row, results.ladder.breakdowns + results.breakdowns + results.letters),
     ),
     "caption_benefit": Frame(
         "model condition against stretch by level metric value low high n p",
@@ -93,4 +117,5 @@ ANSWERS = Frame(
     "model item_id task kind set_id group domain skill difficulty condition status choice answer probabilities "
     "accuracy mae mse mase crps rcrps coverage prompt reply tokens_in tokens_out cost",
     _answers,
+    on_ladder="level score",
 )

@@ -94,7 +94,7 @@ def controls(results: Results) -> list[Table]:
     return table("controls", "What seeing the series adds", note, rows)
 
 
-def _p(value: float) -> str:
+def p_value(value: float) -> str:
     return "< 0.001" if value < 0.001 else f"{value:.3f}"
 
 
@@ -108,7 +108,7 @@ def comparisons(results: Results, forecast: bool) -> list[Table]:
                 "Against": label(results, score.against),
                 "Items": score.estimate.n,
                 "Lead": cell(score, "change"),
-                "Adjusted p": _p(test.p_holm),
+                "Adjusted p": p_value(test.p_holm),
                 "Finding": {score.model: "better", score.against: "worse", "": "not told apart"}[test.winner],
             }
 

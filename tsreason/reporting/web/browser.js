@@ -1,6 +1,7 @@
 // The examples, and the item browser with its filters and search.
 
 const PAGE_SIZE = 20;
+const SORTINGS = ["task", "kind", "level", "skill", "domain", "difficulty"];
 
 function addFilters(store, form) {
   const add = (name, choices) => {
@@ -14,9 +15,9 @@ function addFilters(store, form) {
   add("condition", any([...new Set(store.outcomes.map(([, condition]) => condition))].map((name) => [name, name])));
   const seen = Object.entries(OUTCOMES).filter(([code]) => store.outcomes.some(([, , outcomes]) => outcomes.includes(code)));
   add("outcome", any(seen.map(([code, [words]]) => [code, words])));
-  for (const name of ["task", "kind", "skill", "domain", "difficulty"]) {
+  for (const name of SORTINGS) {
     const levels = [...new Set(store.fields[name])].filter((code) => store.texts[code]).map((code) => [code, store.texts[code]]);
-    add(name, any(levels.sort((first, second) => first[1].localeCompare(second[1]))));
+    add(name, any(levels.sort((first, second) => first[1].localeCompare(second[1], undefined, { numeric: name === "level" }))));
   }
 }
 
@@ -24,9 +25,9 @@ function addFilters(store, form) {
 async function matches(store, form, stale) {
   const value = (name) => form.elements[name].value, search = value("search").trim().toLowerCase();
   const has = (text) => text.toLowerCase().includes(search);
-  const columns = store.outcomes.flatMap(([model, condition, outcomes], place) =>
-    model === +value("model") && [condition, ""].includes(value("condition")) ? [{ place, outcomes }] : []);
-  const wanted = ["task", "kind", "skill", "domain", "difficulty"].filter(value).map((name) => [store.fields[name], +value(name)]);
+  const columns = store.outcomes.flatMap(([model, condition, outcomes, scores], place) =>
+    model === +value("model") && [condition, ""].includes(value("condition")) ? [{ place, outcomes, scores }] : []);
+  const wanted = SORTINGS.filter(value).map((name) => [store.fields[name], +value(name)]);
   const outcome = value("outcome"), fields = Object.values(store.fields), hits = search ? store.texts.map(has) : [];
   const found = [], deep = form.elements.deep.checked;
   let pack, packHits;
@@ -41,7 +42,7 @@ async function matches(store, form, stale) {
       const answers = columns.map(({ place }) => pack.items[at % store.pack].answers[place]).filter(Boolean);
       if (!answers.some((answer) => packHits[answer.reply] || answer.prompt.some((part) => packHits[part]))) continue;
     }
-    found.push([at, column.outcomes[at]]);
+    found.push([at, column.outcomes[at], column.scores[at]]);
   }
   return found;
 }
@@ -56,9 +57,9 @@ async function startBrowser(board) {
     const page = found.slice(first, first + PAGE_SIZE), last = first + page.length;
     const total = `${found.length.toLocaleString("en")} item${found.length > 1 ? "s" : ""}`;
     count.textContent = found.length ? `${first + 1} to ${last} of ${total}` : "No item matches.";
-    list.replaceChildren(...page.map(([at, outcome]) => folded([
-      chip(...OUTCOMES[outcome]),
-      html("span", { class: "note" }, `${store.field("task", at)} · ${store.field("kind", at)}`),
+    list.replaceChildren(...page.map(([at, outcome, score]) => folded([
+      outcomeChip(outcome, score),
+      html("span", { class: "note" }, `${store.field("level", at) || store.field("task", at)} · ${store.field("kind", at)}`),
       html("span", {}, store.field("question", at) || store.ids[at]),
     ], () => itemView(store, at, +form.elements.model.value))));
     previous.disabled = first === 0;

@@ -1,10 +1,22 @@
 // One item in full: its plot and siblings, the right answer, and each model's exact prompt and raw reply.
 
 const OUTCOMES = {
-  r: ["right", "good"], w: ["wrong", "bad"], s: ["forecast", "flat"], u: ["unparsed", "open"],
+  r: ["right", "good"], p: ["partly right", "part"], w: ["wrong", "bad"], s: ["forecast", "flat"], u: ["unparsed", "open"],
   f: ["failed", "open"], l: ["too long", "open"], c: ["cut off", "open"], m: ["not asked", "open"],
+  n: ["not reached", "flat"],
 };
 const chip = (text, tone = "flat") => html("span", { class: `chip ${tone}` }, text);
+const outcomeChip = (outcome, score, said) =>
+  chip([OUTCOMES[outcome][0], score?.toFixed(2), said].filter(Boolean).join(" "), OUTCOMES[outcome][1]);
+
+// A long series is stored as the changes of a whole number.
+function withValues(series) {
+  for (const channel of series.channels) {
+    let count = 0;
+    channel.values ??= channel.changes.map((change) => (change === null ? null : (count += change) / channel.divisor));
+  }
+  return series;
+}
 
 function saveable(figure, name) {
   const button = html("button", { type: "button", class: "save" }, "Save SVG");
@@ -36,10 +48,10 @@ async function openStore(board) {
     async item(at) {
       const { items, texts } = await packOf("items", at);
       const item = items[at % index.pack];
-      const series = await Promise.all(item.series.map(async (place) => (await packOf("series", place))[place % index.pack]));
+      const series = await Promise.all(item.series.map(async (place) => withValues((await packOf("series", place))[place % index.pack])));
       const answers = item.answers.flatMap((answer, column) => {
-        const [model, condition, outcomes] = index.outcomes[column];
-        return answer ? [{ ...answer, model, condition, outcome: outcomes[at] }] : [];
+        const [model, condition, outcomes, scores] = index.outcomes[column];
+        return answer ? [{ ...answer, model, condition, outcome: outcomes[at], score: scores[at] }] : [];
       });
       return { ...item, series, answers, texts };
     },
@@ -48,14 +60,15 @@ async function openStore(board) {
 
 function answerView(store, item, answer) {
   const odds = answer.odds?.map((share, at) => `${letter(at)} ${(100 * share).toFixed(1)}%`).join(", ");
-  const [words, tone] = OUTCOMES[answer.outcome];
+  const said = item.truth && /\n|.{40}/.test(answer.said) ? "" : answer.said; // a list is on the plot instead
+  const absent = answer.outcome === "n" ? "The climb stopped below this level, so it was not asked, and scores 0." : "There is no prompt or reply for this answer.";
   const prompt = answer.prompt.map((part) => item.texts[part]).join("\n\n"), reply = item.texts[answer.reply];
-  const summary = [chip(`${words} ${answer.said}`.trim(), tone), ` ${store.models[answer.model]}, ${answer.condition}`, answer.crps != null && `: CRPS ${answer.crps}`];
+  const summary = [outcomeChip(answer.outcome, answer.score, said), ` ${store.models[answer.model]}, ${answer.condition}`, answer.crps != null && `: CRPS ${answer.crps}`];
   return folded(summary, () => [
     prompt && [html("h4", {}, "Prompt"), html("pre", { class: "prompt" }, prompt)],
     reply && [html("h4", {}, answer.status === "failed" || answer.status === "too_long" ? "Reason" : "Reply"), html("pre", { class: "reply" }, reply)],
     odds && html("p", { class: "note" }, `Probabilities: ${odds}`),
-    !prompt && !reply && html("p", { class: "note" }, "There is no prompt or reply for this answer."),
+    !prompt && !reply && html("p", { class: "note" }, absent),
   ].flat());
 }
 
@@ -65,8 +78,10 @@ async function siblingsView(store, members) {
     seriesPlots(item.series, item.bare, { title: `Answer ${item.right}`, width: 270, height: 160 })));
 }
 
+const siblingsOf = (store, at) => store.sets.flatMap((set, other) => (set === store.sets[at] && other !== at ? [other] : []));
+
 function questionView(store, item, at) {
-  const members = store.sets.flatMap((set, other) => (set === store.sets[at] && other !== at ? [other] : []));
+  const members = siblingsOf(store, at);
   const options = item.options.map((text, place) =>
     html("li", letter(place) === item.right ? { class: "good" } : {}, `${letter(place)}. ${text}`, letter(place) === item.right && " ✓"));
   return [
@@ -128,14 +143,14 @@ function forecastView(store, item, at, model) {
 
 async function itemView(store, at, model) {
   const item = await store.item(at);
-  const labels = ["task", "kind", ...(item.forecast ? [] : ["skill"]), "difficulty"].map((name) => store.field(name, at)).filter(Boolean);
+  const labels = ["task", "kind", ...(item.forecast ? [] : ["skill"]), "difficulty", "level"].map((name) => store.field(name, at)).filter(Boolean);
   const answers = () => item.answers.map((answer) => answerView(store, item, answer));
   return html("div", { class: "item" },
     html("p", {},
       [...new Set(labels)].map((text) => chip(text)), item.tags.map((tag) => chip(`shortcut: ${tag}`, "open")),
-      !item.forecast && chip(item.checked ? "checked" : "unchecked", item.checked ? "flat" : "open"),
+      !item.forecast && !item.truth && chip(item.checked ? "checked" : "unchecked", item.checked ? "flat" : "open"),
       html("code", { class: "note" }, ` ${store.ids[at]}`)),
     !item.bare && html("p", { class: "note setting" }, store.field("setting", at)),
-    item.forecast ? forecastView(store, item, at, model) : questionView(store, item, at),
+    item.forecast ? forecastView(store, item, at, model) : item.truth ? ladderView(store, item, at, model) : questionView(store, item, at),
     item.answers.length > 4 ? folded(`All ${item.answers.length} answers`, answers) : answers());
 }
