@@ -9,22 +9,22 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from tsreason.errors import InputError, require_known
+from tsreason.api.designs import design_of, scenarios_in, systems_in
+from tsreason.errors import InputError
 from tsreason.io.store import blocks
 from tsreason.io.store.datasets import read_manifest
-from tsreason.options.generation import Content, Sources
+from tsreason.options.generation import Sources
 from tsreason.options.groups import whole_number
 from tsreason.progress import progress
-from tsreason.records import SPLITS, TASKS, Floats
-from tsreason.synth.catalogue import MAX_LENGTH, MIN_LENGTH, Scenario, bundled_catalogue, read_catalogue
+from tsreason.records import Floats
+from tsreason.synth.catalogue import Entry
 from tsreason.synth.families import GENERATOR_VERSION
 from tsreason.synth.mechanism import Mechanism, mechanisms, register_mechanism
-from tsreason.synth.plans import NOISE, SIBLINGS
 from tsreason.tasks import building
 from tsreason.tasks.building import Block, Design
 from tsreason.tasks.kind import Kind, added_kinds, register_kind
-
-LENGTHS = (64, 128, 192, 256)
+from tsreason.tasks.ladder import building as ladder
+from tsreason.tasks.ladder.building import LadderDesign
 
 _DESCRIPTION = (
     "Synthetic time series with captions, and questions whose answers follow from the numbers shown. "
@@ -44,54 +44,16 @@ class Generated:
     dropped: Mapping[str, float]  # the share of sets lost, by question kind
 
 
-def _catalogue(sources: Sources) -> tuple[Scenario, ...]:
-    listed = [sources] if isinstance(sources, str | PathLike) else sources or ["bundled"]
-    found = [s for one in listed for s in (bundled_catalogue() if one == "bundled" else read_catalogue(Path(one)))]
-    names = [scenario.name for scenario in found]
-    if len(set(names)) < len(names):
-        raise InputError(f"Two scenarios are named {next(name for name in names if names.count(name) > 1)!r}.")
-    return tuple(found)
+def _build(design: Design | LadderDesign, number: int) -> Block:
+    return ladder.build(design, number) if isinstance(design, LadderDesign) else building.build(design, number)
 
 
-def _names(what: str, given: Sequence[str] | None, known: Sequence[str]) -> tuple[str, ...]:
-    names = [str(name).strip().lower() for name in given or known]
-    for name in names:
-        require_known(what, name, known)
-    return tuple(name for name in known if name in names)
-
-
-def design_of(**options: Any) -> Design:
-    """From the options that decide the content."""
-    content = Content.checked(**options)
-    lengths = sorted({whole_number("--length", one, MIN_LENGTH, MAX_LENGTH) for one in content.length or LENGTHS})
-    splits = _names("split", content.split, SPLITS)
-    fitting = [scenario for scenario in _catalogue(content.scenarios) if scenario.split in splits]
-    if content.length:
-        fitting = [scenario for scenario in fitting if any(one in scenario.lengths for one in lengths)]
-    if not fitting:
-        raise InputError(
-            f"No scenario in {', '.join(splits)} can be drawn at a length of {', '.join(map(str, lengths))}."
-        )
-    if content.pairs_only and content.tasks:
-        raise InputError("With pairs only there are no tasks. Give one option or the other.")
-    return Design(
-        scenarios=tuple(fitting),
-        seed=content.seed,
-        families=-(-content.series // SIBLINGS),
-        lengths=tuple(lengths),
-        difficulties=_names("difficulty", content.difficulty, tuple(NOISE)),
-        tasks=() if content.pairs_only else _names("task", content.tasks, TASKS),
-        questions=content.questions,
-        whatif_questions=content.whatif_questions,
-    )
-
-
-def build_in_memory(design: Design) -> Block:
+def build_in_memory(design: Design | LadderDesign) -> Block:
     """Every block of a small design, as one."""
     whole = Block()
     with progress("Drawing items", design.blocks) as advance:
         for number in range(design.blocks):
-            block = building.build(design, number)
+            block = _build(design, number)
             whole.series += block.series
             whole.items += block.items
             whole.tried.update(block.tried)
@@ -100,13 +62,18 @@ def build_in_memory(design: Design) -> Block:
     return whole
 
 
-def _settings(design: Design) -> dict[str, Any]:
-    catalogue = json.dumps([scenario.model_dump() for scenario in design.scenarios])
+def _digest(entries: Sequence[Entry]) -> str:
+    return hashlib.sha256(json.dumps([entry.model_dump() for entry in entries]).encode()).hexdigest()[:16]
+
+
+def _settings(design: Design | LadderDesign) -> dict[str, Any]:
+    if isinstance(design, LadderDesign):
+        return {**vars(design), "ladder": ladder.LADDER_VERSION, "systems": _digest(design.systems)}
     return {
         **vars(design),
         "added_kinds": [kind.name for kind in added_kinds()] or None,
         "generator": GENERATOR_VERSION,
-        "scenarios": hashlib.sha256(catalogue.encode()).hexdigest()[:16],
+        "scenarios": _digest(design.scenarios),
     }
 
 
@@ -117,13 +84,15 @@ def _shard(text: str | None) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def _write(design: Design, number: int, out: Path, used: Sequence[Mechanism], added: Sequence[Kind]) -> None:
+def _write(
+    design: Design | LadderDesign, number: int, out: Path, used: Sequence[Mechanism], added: Sequence[Kind]
+) -> None:
     # A worker process has not seen what the caller registered.
     for mechanism in used:
         register_mechanism(mechanism)
     for kind in added:
         register_kind(kind)
-    block = building.build(design, number)
+    block = _build(design, number)
     blocks.write_block(out, number, block.series, block.items, tried=block.tried, dropped=block.dropped)
 
 
@@ -148,7 +117,8 @@ def generate(
     settings = _settings(design)
     blocks.begin(folder, settings)
     waiting = [number for number in range(own, design.blocks, shard_count) if not blocks.is_written(folder, number)]
-    used = [mechanisms()[name] for name in {scenario.mechanism for scenario in design.scenarios}]
+    scenarios = design.scenarios if isinstance(design, Design) else ()
+    used = [mechanisms()[name] for name in {scenario.mechanism for scenario in scenarios}]
     pool = joblib.Parallel(max(1, min(workers, len(waiting))), return_as="generator_unordered")
     with progress("Generating", len(waiting)) as advance:
         for _ in pool(joblib.delayed(_write)(design, number, folder, used, added_kinds()) for number in waiting):
@@ -161,6 +131,8 @@ def generate(
     )
 
 
-def regenerate(recipe: str, scenarios: Sources = None) -> Floats:
-    """The values of a generated series, from the text in its `recipe` column."""
-    return building.regenerate(recipe, _catalogue(scenarios))
+def regenerate(recipe: str, scenarios: Sources = None, systems: Sources = None) -> Floats:
+    """The values of a generated series, from the text in its `recipe` column. A system's are (steps, channels)."""
+    if "ladder" in json.loads(recipe):
+        return ladder.regenerate(recipe, systems_in(systems))
+    return building.regenerate(recipe, scenarios_in(scenarios))

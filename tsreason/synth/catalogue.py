@@ -1,11 +1,11 @@
 """The scenario catalogue: its schema, and reading and checking its YAML files."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Protocol, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, field_validator, model_validator
 
@@ -26,7 +26,15 @@ Word = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, mi
 Factor = Annotated[float, Field(gt=0, le=1000)]
 
 
-class _Entry(BaseModel):
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+E = TypeVar("E", bound=Named)
+
+
+class Entry(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     @model_validator(mode="before")
@@ -40,7 +48,7 @@ class _Entry(BaseModel):
         return word.strip().lower() if isinstance(word, str) else word
 
 
-class Cause(_Entry):
+class Cause(Entry):
     title: Text  # up to three words
     text: Text  # a clause in the present tense: "a window is left open for a while, then shut"
     mark: Word
@@ -59,7 +67,7 @@ class Cause(_Entry):
         return self
 
 
-class Input(_Entry):
+class Input(Entry):
     """The lever that what-if twins and slow trends move."""
 
     name: Text  # "the thermostat setting"
@@ -67,7 +75,7 @@ class Input(_Entry):
     change: Annotated[float, Field(gt=1, le=1000)]  # a factor with a plain effect; it is used both ways
 
 
-class Notices(_Entry):
+class Notices(Entry):
     """Passing events that can be announced in advance, as singular noun phrases, for forecast captions."""
 
     up: Text
@@ -75,7 +83,7 @@ class Notices(_Entry):
     stop: Text | None = None  # one that takes the readings to zero
 
 
-class Scenario(_Entry):
+class Scenario(Entry):
     name: Word
     domain: Word
     split: Literal["train", "validation", "test"] = "train"
@@ -143,35 +151,39 @@ class Scenario(_Entry):
         return range(max(self.min_length, int(MIN_CYCLES * longest_period)), longest + 1)
 
 
-def _read_file(path: Path) -> Iterable[Scenario]:
+def _read_file(path: Path, noun: str, parse: Callable[[Any], E]) -> Iterable[E]:
     content = read_yaml(path)
     content = {str(key).lower(): value for key, value in content.items()} if isinstance(content, dict) else {}
-    if not isinstance(content.get("scenarios"), list):
-        raise InputError(f"{path} must hold a list under 'scenarios'.")
-    for position, entry in enumerate(content["scenarios"], 1):
+    if not isinstance(content.get(f"{noun}s"), list):
+        raise InputError(f"{path} must hold a list under '{noun}s'.")
+    for position, entry in enumerate(content[f"{noun}s"], 1):
+        name = entry.get("name", position) if isinstance(entry, dict) else position
         try:
-            yield Scenario.model_validate(
-                {"domain": content.get("domain", path.stem), **entry} if isinstance(entry, dict) else entry
-            )
+            yield parse({"domain": content.get("domain", path.stem), **entry} if isinstance(entry, dict) else entry)
         except ValidationError as error:
             first = error.errors()[0]
-            name = entry.get("name", position) if isinstance(entry, dict) else position
-            place = ", ".join([f"scenario {name}", *map(str, first["loc"])])
+            place = ", ".join([f"{noun} {name}", *map(str, first["loc"])])
             raise InputError(f"{path}, {place}: {first['msg'].removeprefix('Value error, ')}") from error
+        except InputError as error:
+            raise InputError(f"{path}, {noun} {name}: {error}") from error
+
+
+def read_entries(source: Path, noun: str, parse: Callable[[Any], E]) -> tuple[E, ...]:
+    """The scenarios or systems of one YAML file, or of all those in a folder."""
+    if not source.exists():
+        raise InputError(f"There is no {noun} file or folder at {source}.")
+    paths = [source] if source.is_file() else sorted(p for p in source.iterdir() if p.suffix.lower() in _SUFFIXES)
+    entries = tuple(entry for path in paths for entry in _read_file(path, noun, parse))
+    if not entries:
+        raise InputError(f"{source} holds no {noun}s.")
+    name, count = Counter(entry.name for entry in entries).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"{source} has {count} {noun}s named {name!r}.")
+    return entries
 
 
 def read_catalogue(source: Path) -> tuple[Scenario, ...]:
-    """The scenarios of one YAML file, or of all those in a folder."""
-    if not source.exists():
-        raise InputError(f"There is no scenario file or folder at {source}.")
-    paths = [source] if source.is_file() else sorted(p for p in source.iterdir() if p.suffix.lower() in _SUFFIXES)
-    scenarios = tuple(scenario for path in paths for scenario in _read_file(path))
-    if not scenarios:
-        raise InputError(f"{source} holds no scenarios.")
-    name, count = Counter(scenario.name for scenario in scenarios).most_common(1)[0]
-    if count > 1:
-        raise InputError(f"{source} has {count} scenarios named {name!r}.")
-    return scenarios
+    return read_entries(source, "scenario", Scenario.model_validate)
 
 
 @cache

@@ -36,6 +36,7 @@ class Design:
     tasks: tuple[str, ...] = TASKS  # none: series and captions only
     questions: int | None = None  # for each series; None asks every kind that applies
     whatif_questions: int | None = None
+    kinds: tuple[str, ...] | None = None  # None asks them all
 
     @property
     def block_size(self) -> int:
@@ -96,19 +97,21 @@ class Offer:
     limit: int | None = None  # of sets
 
 
-def ask(block: Block, source: Iterable[Offer]) -> None:
+def ask(block: Block, source: Iterable[Offer], only: Sequence[str] | None = None) -> None:
     """Add checked sets about each family to a block, and the family's series if any set needs them."""
     present = {series.id for series in block.series}
     for offer in source:
-        if _add_sets(block, offer.family, offer.task, offer.limit, offer.random):
+        if _add_sets(block, offer, only):
             new = [series for series in (*offer.family.series, *offer.family.twins) if series.id not in present]
             block.series += new
             present.update(series.id for series in new)
 
 
-def _add_sets(block: Block, family: Family, task: str, limit: int | None, random: np.random.Generator) -> int:
+def _add_sets(block: Block, offer: Offer, only: Sequence[str] | None) -> int:
+    family, limit, random = offer.family, offer.limit, offer.random
     voice = Voice.of(family.series[0], random)
-    fitting = [kind for kind in kinds().values() if kind.task == task and kind.fits(family)]
+    fitting = [kind for kind in kinds().values() if kind.task == offer.task and kind.fits(family)]
+    fitting = [kind for kind in fitting if only is None or kind.name in only]
     if limit is not None:  # a kind that applies only to some families gets a head start
         fitting.sort(key=lambda kind: random.random() * (1 if kind.applies is None else 0.4))
     kept = 0
@@ -159,9 +162,10 @@ def build(design: Design, number: int) -> Block:
     plans = [draw_plan(key) for key in _keys(design, number)]
     families = [caption_family(siblings) for siblings in draw_siblings(plans)]
     block = Block([series for family in families for series in family.series])
-    ask(block, _generated(design, plans, families))
+    ask(block, _generated(design, plans, families), design.kinds)
     if "forecast" in design.tasks:
-        for pairs in forecast_items(plans):
+        for every in forecast_items(plans):
+            pairs = [pair for pair in every if design.kinds is None or pair[1].kind in design.kinds]
             block.series += [series for series, _ in pairs]
             block.items += [item for _, item in pairs]
     return block

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Sequence
 
-from tsreason.records import Floats, Item
+from tsreason.records import Floats, Item, Readings, Series
 from tsreason.tasks.kind import kinds
+from tsreason.tasks.ladder.kind import ladder_kinds
 
 
 def solve(item: Item, values: Sequence[Floats] | None) -> int | None:
@@ -12,3 +13,33 @@ def solve(item: Item, values: Sequence[Floats] | None) -> int | None:
     if values is None or not item.query or item.kind not in kinds():
         return None
     return kinds()[item.kind].solve(values, json.loads(item.query))
+
+
+def can_solve(item: Item) -> bool:
+    return item.kind in kinds() or item.kind in ladder_kinds()
+
+
+def _observed(item: Item, series: Readings | Series) -> tuple[str, str]:
+    """The observer's steps, and its answer."""
+    table = {channel.name: channel.values for channel in series.channels}
+    working = ladder_kinds()[item.kind].work(table, json.loads(item.query))
+    return "\n".join(working.steps), item.target.spell(working.answer)
+
+
+def reply_of(item: Item, series: Sequence[Readings]) -> str | None:
+    """The solver's whole reply, or None where nothing is shown or it cannot tell."""
+    if not series:
+        return None
+    if item.kind in ladder_kinds():
+        return "{}\nAnswer: {}".format(*_observed(item, series[0]))
+    choice = solve(item, [channel.values for one in series for channel in one.channels])
+    return None if choice is None else item.target.spell(choice)
+
+
+def worked_answer(item: Item, series: Sequence[Series]) -> str:
+    """A reply to train on. On the ladder it is the observer's, or the bare key where the observer misses."""
+    working, answer = item.evidence, item.target.right_reply
+    if item.kind in ladder_kinds() and item.query:
+        steps, found = _observed(item, series[0])
+        working, answer = (steps, found) if item.target.score(item.target.read(found)) == 1 else ("", answer)
+    return f"{working}\nAnswer: {answer}".lstrip()

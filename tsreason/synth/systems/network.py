@@ -1,0 +1,124 @@
+"""The laws of a network: each part keeps some of its last value, and adds a share of earlier values of its parents.
+
+Arrays are (steps, parts), in units of one part's own noise.
+"""
+
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from tsreason.records import Channel, Floats
+from tsreason.synth.mechanism import WARM_UP
+from tsreason.synth.mechanisms.parts import wander
+from tsreason.synth.systems.catalogue import Network, numbered
+from tsreason.synth.systems.levels import Level
+
+SOURCE_KEEP, SOURCE_NOISE = 0.8, 3.0  # the first tier moves slowly and widely, which hides what happens below it
+HIDDEN_MEMORY = 0.7
+BACK_GAIN = 0.35
+STABLE = 0.9  # the most that a signal may keep of itself on its way round the loops
+
+
+class Link(NamedTuple):
+    source: int
+    target: int
+    delay: int
+    gain: float
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The parts of one family, in the order of their columns, which says nothing of their tiers."""
+
+    names: tuple[str, ...]
+    tiers: tuple[int, ...]
+
+    @property
+    def sources(self) -> list[int]:
+        return [part for part, tier in enumerate(self.tiers) if tier == 0]
+
+    @property
+    def downstream(self) -> list[int]:
+        return [part for part, tier in enumerate(self.tiers) if tier > 0]
+
+
+def longest_delay(level: Level) -> int:
+    return 3 + level.number // 2
+
+
+def most_parents(level: Level) -> int:
+    return min(1 + level.number // 3, 3)
+
+
+def draw_layout(system: Network, count: int, random: np.random.Generator) -> Layout:
+    depth, parts = len(system.tiers), []
+    for tier, names in enumerate(system.tiers):
+        share = len(range(tier, count, depth))
+        parts += [(name, tier) for name in islice(numbered(random.permutation(names).tolist()), share)]
+    shuffled = [parts[at] for at in random.permutation(count)]
+    return Layout(tuple(name for name, _ in shuffled), tuple(tier for _, tier in shuffled))
+
+
+def _most_keep(level: Level) -> float:
+    return 0.0 if level.number <= 2 else 0.3
+
+
+def _is_stable(links: list[Link], layout: Layout, level: Level) -> bool:
+    gains = np.zeros((len(layout.names),) * 2)
+    for link in links:
+        gains[link.target, link.source] = link.gain / (1 - _most_keep(level))
+    return bool(np.abs(np.linalg.eigvals(gains)).max() < STABLE)
+
+
+def draw_links(layout: Layout, level: Level, random: np.random.Generator) -> list[Link]:
+    """Each part has a parent in the tier before it, and at higher levels more in any earlier tier."""
+    tiers, links = np.array(layout.tiers), []
+
+    def delay() -> int:
+        return int(random.integers(1, longest_delay(level) + 1))
+
+    for part in layout.downstream:
+        first = int(random.choice(np.flatnonzero(tiers == tiers[part] - 1)))
+        others = [other for other in random.permutation(np.flatnonzero(tiers < tiers[part])).tolist() if other != first]
+        for parent in [first, *others][: random.integers(1, most_parents(level) + 1)]:
+            links.append(Link(parent, part, delay(), level.fading(1.0, random.uniform(0.35, 0.6), keep=0.55)))
+    if level.is_entangled:
+        inner = [link for link in links if tiers[link.source] > 0]
+        for at in random.permutation(len(inner))[: level.number - 5]:
+            back = Link(inner[at].target, inner[at].source, delay(), BACK_GAIN)
+            links += [back] * _is_stable([*links, back], layout, level)
+    return links
+
+
+def simulate(layout: Layout, links: list[Link], pushes: Floats, level: Level, random: np.random.Generator) -> Floats:
+    """`pushes` are added to the parts' own laws, and so travel downstream as anything else does."""
+    count, reach, steps = len(layout.names), longest_delay(level), WARM_UP + level.rows
+    is_source = np.array(layout.tiers) == 0
+    driving = level.shocks(random, steps, count) * np.where(is_source, SOURCE_NOISE, 1.0)
+    driving[WARM_UP:] += pushes
+    if level.is_entangled:
+        hidden = wander(random.standard_normal((steps, 1)), HIDDEN_MEMORY)
+        driving += hidden * random.uniform(0.8, 1.6, count)
+    weights = np.zeros((count, reach, count))  # on the last `reach` rows, oldest first
+    keeps = np.where(is_source, SOURCE_KEEP * (level.number > 2), random.uniform(0, _most_keep(level), count))
+    weights[range(count), -1, range(count)] = keeps
+    for link in links:
+        weights[link.target, -link.delay, link.source] = link.gain
+    flat, path = weights.reshape(count, -1), driving.ravel()
+    for step in range(reach, steps):
+        path[step * count : (step + 1) * count] += flat @ path[(step - reach) * count : step * count]
+    return driving[WARM_UP:]
+
+
+def channels(
+    system: Network, layout: Layout, path: Floats, level: Level, random: np.random.Generator
+) -> tuple[Channel, ...]:
+    """As whole numbers, each part with a usual level of its own."""
+    count = len(layout.names)
+    scales = np.ones(count) if level.number <= 2 else random.uniform(1.5, 2.5, count)
+    swings = path * scales * max(1.0, system.level / 500)
+    usual = np.maximum(system.level * random.uniform(0.6, 1.4, count), -1.3 * swings.min(axis=0))
+    readings = level.with_gaps(np.round(usual + swings), random)
+    return tuple(Channel(column, name, system.unit, 0) for name, column in zip(layout.names, readings.T, strict=True))
