@@ -47,6 +47,9 @@ async function matches(store, form, stale) {
   return found;
 }
 
+// A ladder question states its laws first, and asks in its last line.
+const shortQuestion = (store, at) => (store.field("level", at) ? store.field("question", at).split("\n").at(-1) : store.field("question", at));
+
 async function startBrowser(board) {
   const store = await openStore(board);
   const [form, count, list, previous, next] = [".filters", ".count", ".list", ".previous", ".next"].map((name) => board.querySelector(name));
@@ -60,7 +63,7 @@ async function startBrowser(board) {
     list.replaceChildren(...page.map(([at, outcome, score]) => folded([
       outcomeChip(outcome, score),
       html("span", { class: "note" }, `${store.field("level", at) || store.field("task", at)} · ${store.field("kind", at)}`),
-      html("span", {}, store.field("question", at) || store.ids[at]),
+      html("span", {}, shortQuestion(store, at) || store.ids[at]),
     ], () => itemView(store, at, +form.elements.model.value))));
     previous.disabled = first === 0;
     next.disabled = last >= found.length;

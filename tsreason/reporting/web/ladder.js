@@ -86,7 +86,7 @@ function numberScale(marks) {
       svg("path", { d: `M${x(tick)} ${bottom}v3`, stroke: SOFT }),
       svg("text", { x: x(tick), y: bottom + 13, "text-anchor": "middle" }, String(tick)),
     ]),
-    markLine(truth, x(truth.value), top, bottom), text(truth.value, 11, INK, `${truth.text}, with its tolerance`),
+    markLine(truth, x(truth.value), top, bottom), text(truth.value, 11, INK, truth.text + (most > least ? ", with its tolerance" : " exactly")),
     claim && [
       markLine(claim, x(placed), top, bottom),
       text(placed, 69, MARK_STYLES[claim.role].colour, claim.text + (placed === claim.value ? "" : ", off the scale")),
