@@ -8,7 +8,7 @@ import numpy as np
 
 from tsreason import timeline
 from tsreason.records import Channel, Image, Readings, Series
-from tsreason.render.numbers import scaled_digits, spell
+from tsreason.render.numbers import MISSING, scaled_digits, spaced_digits, spell
 from tsreason.render.plot import plot
 from tsreason.render.templates import macros
 
@@ -81,9 +81,11 @@ def _by_channel(series: Sequence[Series]) -> Iterator[tuple[Channel, ...]]:
     return zip(*(one.channels for one in series), strict=True)
 
 
-def _as_rows(series: Sequence[Series]) -> Iterator[str]:
+def _as_rows(series: Sequence[Series], by_digit: bool) -> Iterator[str]:
     for number, one in _numbered(series):
         columns = [spell(channel.values, channel.decimals) for channel in one.channels]
+        if by_digit:
+            columns = [[text if text == MISSING else spaced_digits(text) for text in own] for own in columns]
         names = [channel.name for channel in one.channels]
         rows = "\n".join(map(", ".join, zip(_times(one), *columns, strict=True)))
         yield macros("parts.j2").rows(
@@ -112,8 +114,13 @@ def _drawn(series: Sequence[Series]) -> Image:
     return Image(plot(list(_by_channel(series)), names, _times(longest), parts.axis(_dated(longest))))
 
 
-def show(series: Sequence[Series], bare: bool, condition: str, rendering: str, image_number: int = 0) -> Shown:
-    """`blind` shows only what siblings share, which is what makes its prompt the same across a set."""
+def show(
+    series: Sequence[Series], bare: bool, condition: str, rendering: str, image_number: int = 0, labelled: bool = False
+) -> Shown:
+    """`blind` shows only what siblings share, which is what makes its prompt the same across a set.
+
+    With `labelled`, numbers come as rows with their steps under any rendering.
+    """
     parts = macros("parts.j2")
     if bare:
         series = [_bare(one) for one in series]
@@ -128,6 +135,7 @@ def show(series: Sequence[Series], bare: bool, condition: str, rendering: str, i
     images = (_drawn(series),) if rendering in ("plot", "both") else ()
     paragraphs = [parts.plot(image_number, len(series[0].channels))] if images else []
     if rendering != "plot":
-        paragraphs += _as_rows(series) if rendering == "rows" else _as_lines(series, rendering == "digits")
+        by_digit = rendering == "digits"
+        paragraphs += _as_rows(series, by_digit) if labelled or rendering == "rows" else _as_lines(series, by_digit)
     readings = tuple(Readings(one.channels) for one in series)
     return Shown(setting, "\n\n".join(paragraphs), readings=readings, images=images)

@@ -1,15 +1,16 @@
 """From a question and a condition to its prompt."""
 
 import hashlib
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tsreason.errors import InputError
 from tsreason.options.evaluation import Style
-from tsreason.records import Dataset, Image, Item, Prompt, Question
+from tsreason.records import Dataset, Image, Item, Prompt, Question, Series
 from tsreason.render.conditions import Shown, show
-from tsreason.render.examples import Examples
+from tsreason.render.examples import Examples, topic
 from tsreason.render.templates import UserTemplate, render
 
 _GAP = "\0"  # stands for any question, to find where a template first depends on it
@@ -44,28 +45,33 @@ class Prompter:
             settings["template"] = hashlib.sha256(self._template.source.encode()).hexdigest()[:12]
         return settings
 
+    def _show(self, item: Item[Question], series: Sequence[Series], condition: str, image_number: int) -> Shown:
+        # On the ladder, rows always have their steps, so that counting is never the difficulty.
+        labelled = item.traits.level is not None
+        return show(series, item.bare, condition, self.style.rendering, image_number, labelled)
+
     def shown(self, item: Item[Question], condition: str) -> Shown:
         key = item.series_ids, item.bare, condition
         if key not in self._shown:
             image_number = self.style.shots + 1 if self.style.shots else 0
-            self._shown[key] = show(self.data.series_of(item), item.bare, condition, self.style.rendering, image_number)
+            self._shown[key] = self._show(item, self.data.series_of(item), condition, image_number)
         return self._shown[key]
 
-    def _worked_examples(self, task: str, sort: str, condition: str) -> tuple[list[dict[str, str]], list[Image]]:
+    def _worked_examples(self, about: str, sort: str, condition: str) -> tuple[list[dict[str, str]], list[Image]]:
         """The examples under the same condition as the question, and their images."""
-        if (task, sort, condition) not in self._worked:
-            worked, images = self._worked[task, sort, condition] = [], []
-            for number, (item, series) in enumerate(self._examples.get((task, sort), ()), start=1):
-                shown = show(series, item.bare, condition, self.style.rendering, number)
+        if (about, sort, condition) not in self._worked:
+            worked, images = self._worked[about, sort, condition] = [], []
+            for number, (item, series) in enumerate(self._examples.get((about, sort), ()), start=1):
+                shown = self._show(item, series, condition, number)
                 evidence = item.evidence if condition == "series" else ""  # it cites what the other conditions hide
                 texts = {"question": item.question, "options": item.target.instruction}
                 worked.append({"shown": shown.text, "evidence": evidence, "answer": item.target.right_reply, **texts})
                 images += shown.images
-        return self._worked[task, sort, condition]
+        return self._worked[about, sort, condition]
 
     def prompt(self, item: Item[Question], condition: str) -> Prompt:
         shown, target = self.shown(item, condition), item.target
-        worked, images = self._worked_examples(item.task, target.sort, condition)
+        worked, images = self._worked_examples(topic(item), target.sort, condition)
         # Only text goes in, so that no template can reach the key, or the series under `blind`.
         fill = partial(
             self._fill,
@@ -86,7 +92,7 @@ class Prompter:
             raise InputError(
                 f"The template {self._template.path} leaves out `{hidden}` under the {condition} condition."
             )
-        if (key := (shown, item.task, target.sort)) not in self._prefixes:
+        if (key := (shown, topic(item), target.sort)) not in self._prefixes:
             before = fill(question=_GAP, options=_GAP, choices=[(_GAP, _GAP)] * len(choices)).partition(_GAP)[0]
             self._prefixes[key] = "".join(before.rpartition("\n")[:2])
         # A user's template may begin otherwise for some questions.

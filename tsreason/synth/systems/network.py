@@ -15,9 +15,9 @@ from tsreason.synth.mechanisms.parts import wander
 from tsreason.synth.systems.catalogue import Network, numbered
 from tsreason.synth.systems.levels import Level
 
-SOURCE_KEEP, SOURCE_NOISE = 0.8, 3.0  # the first tier moves slowly and widely, which hides what happens below it
-HIDDEN_MEMORY = 0.7
-BACK_GAIN = 0.35
+SOURCE_KEEP = 0.8  # the first tier moves slowly and widely, which hides what happens below it
+HIDDEN_MEMORY, HIDDEN_DELAY = 0.6, 3
+BACK_GAIN = 0.25
 STABLE = 0.9  # the most that a signal may keep of itself on its way round the loops
 
 
@@ -82,8 +82,8 @@ def draw_links(layout: Layout, level: Level, random: np.random.Generator) -> lis
     for part in layout.downstream:
         first = int(random.choice(np.flatnonzero(tiers == tiers[part] - 1)))
         others = [other for other in random.permutation(np.flatnonzero(tiers < tiers[part])).tolist() if other != first]
-        for parent in [first, *others][: random.integers(1, most_parents(level) + 1)]:
-            links.append(Link(parent, part, delay(), level.fading(1.0, random.uniform(0.35, 0.6), keep=0.55)))
+        for parent in [first, *others][: random.integers(1 + level.is_rough, most_parents(level) + 1)]:
+            links.append(Link(parent, part, delay(), level.fading(1.0, random.uniform(0.15, 0.55), keep=0.6)))
     if level.is_entangled:
         inner = [link for link in links if tiers[link.source] > 0]
         for at in random.permutation(len(inner))[: level.number - 5]:
@@ -96,11 +96,12 @@ def simulate(layout: Layout, links: list[Link], pushes: Floats, level: Level, ra
     """`pushes` are added to the parts' own laws, and so travel downstream as anything else does."""
     count, reach, steps = len(layout.names), longest_delay(level), WARM_UP + level.rows
     is_source = np.array(layout.tiers) == 0
-    driving = level.shocks(random, steps, count) * np.where(is_source, SOURCE_NOISE, 1.0)
+    driving = level.shocks(random, steps, count) * np.where(is_source, np.clip(level.number - 1, 3, 5), 1.0)
     driving[WARM_UP:] += pushes
     if level.is_entangled:
-        hidden = wander(random.standard_normal((steps, 1)), HIDDEN_MEMORY)
-        driving += hidden * random.uniform(0.8, 1.6, count)
+        hidden = wander(random.standard_normal(steps), HIDDEN_MEMORY)
+        arrivals = np.arange(steps)[:, None] - random.integers(0, HIDDEN_DELAY + 1, count)
+        driving += hidden[arrivals] * random.uniform(1.0, 2.0, count)
     weights = np.zeros((count, reach, count))  # on the last `reach` rows, oldest first
     keeps = np.where(is_source, SOURCE_KEEP * (level.number > 2), random.uniform(0, _most_keep(level), count))
     weights[range(count), -1, range(count)] = keeps

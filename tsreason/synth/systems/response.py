@@ -151,6 +151,6 @@ def standard_errors(world: World, measure: Callable[[Law], Floats]) -> Floats:
 def readings(world: World, errors_allowed: float, random: np.random.Generator) -> Floats:
     """(steps,): the output. `errors_allowed` is the tolerance over the standard error for shocks of size one."""
     level = world.layout.level
-    size = min(errors_allowed / level.fading(30.0, 2.8, keep=0.4), 0.06 * world.layout.share)
+    size = min(errors_allowed / level.fading(30.0, 2.5, keep=0.35), 0.12 * world.layout.share)
     # Three digits, so that the last bits of a matrix inverse cannot change a reading.
     return level.with_gaps(np.round(world.signal + float(f"{size:.3g}") * world.noise), random)

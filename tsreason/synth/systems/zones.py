@@ -47,8 +47,8 @@ def draw_surroundings(layout: Layout, steps: int, swing: float, period: float, r
 
 
 def held(steps: int, count: int, random: np.random.Generator) -> Floats:
-    """Settings from 0 to 1, each kept for a few steps."""
-    changes = (random.random((steps, count)) < 0.35).cumsum(axis=0)
+    """Settings from 0 to 1, each kept for a step or a few."""
+    changes = (random.random((steps, count)) < 0.6).cumsum(axis=0)
     return np.take_along_axis(random.random((steps + 1, count)), changes, axis=0)
 
 

@@ -18,12 +18,14 @@ def network_laws(system: Network, level: Level) -> tuple[str, Query]:
         f"{system.spread} Where one {part} drives another, a fixed share of each rise or fall reaches the other after "
         f"a fixed delay of 1 to {reach} steps. Each {part} also has random ups and downs of its own"
         + (", and keeps a fixed share of its own last rise or fall." if keeps else "."),
-        f"One thing is not recorded: {system.hidden}. It wanders, and pushes every {part} the same way at the same "
-        f"step, some more than others. There may be loops, in which a {part} drives one that drives it."
+        f"One thing is not recorded: {system.hidden}. It wanders, and pushes every {part} the same way, some more than "
+        f"others, and each after a fixed delay of 0 to {network.HIDDEN_DELAY} steps. There may be loops, in which a {part} drives one that drives it."
         * level.is_entangled,
-        roughness(level),
+        f"A {part}'s own ups and downs include occasional large jumps, which spread too. NaN marks a missing reading."
+        * level.is_rough,
     )
-    return text, {"longest_delay": reach, "keeps": keeps, "hidden": level.is_entangled}
+    hidden = network.HIDDEN_DELAY if level.is_entangled else None
+    return text, {"longest_delay": reach, "keeps": keeps, "jumps": level.is_rough, "hidden": hidden}
 
 
 def network_map(layout: network.Layout, links: Sequence[network.Link] | None) -> tuple[str, Query]:

@@ -7,27 +7,36 @@ import numpy as np
 from tsreason.records import Floats
 from tsreason.tasks.ladder.fitting.choosing import Fit
 
-ROUNDS = 3
+ROUNDS = 5
+ECHO = 2  # the hidden cause changes slowly, so this many earlier rows also tell of it
 
 FitOne = Callable[[int, Floats], Fit]  # from a channel, and (rows, k) further terms to put last among its fixed ones
 
 
-def _stand_ins(unexplained: Floats, channel: int) -> Floats:
-    """The hidden cause as the other channels show it, and as they showed it on the two rows before."""
-    others = np.delete(unexplained, channel, axis=1)
-    now = (others / others.std(axis=0).clip(1e-9)).mean(axis=1)
-    return np.column_stack([np.concatenate([np.zeros(back), now[: len(now) - back]]) for back in range(3)])
+def _moved(values: Floats, later: int) -> Floats:
+    """So many steps later, with zeros where nothing is known."""
+    return np.roll(np.pad(values, abs(later)), later)[abs(later) : abs(later) + len(values)]
 
 
-def fit_together(fit_one: FitOne, count: int, rows: int, has_hidden_cause: bool) -> list[Fit]:
-    """What all the channels' laws leave unexplained at once is the hidden cause, so they are fitted again beside it."""
-    fits = [fit_one(channel, np.empty((rows, 0))) for channel in range(count)]
-    if has_hidden_cause:
-        unexplained = np.column_stack([fit.residuals for fit in fits])
-        for channel in list(range(count)) * ROUNDS:
-            terms = _stand_ins(unexplained, channel)
-            fits[channel] = fit = fit_one(channel, terms)
-            unexplained[:, channel] = fit.residuals + terms @ fit.fixed_sizes[-terms.shape[1] :]
+def fit_together(fit_one: FitOne, count: int, rows: np.ndarray, hidden_delay: int | None) -> list[Fit]:
+    """What all the channels' laws leave unexplained alike is the hidden cause, so they are fitted again beside it.
+
+    `hidden_delay` is the longest that it takes to reach a channel, or None if there is none. `rows` are the steps fitted.
+    """
+    fits = [fit_one(channel, np.empty((len(rows), 0))) for channel in range(count)]
+    if hidden_delay is None:
+        return fits
+    traces = np.zeros((count, rows[-1] + 1))  # the cause as each channel shows it, with that channel's delay undone
+    traces[:, rows] = [fit.residuals / max(fit.noise, 1e-9) for fit in fits]
+    delays = np.arange(-hidden_delay, hidden_delay + ECHO + 1)
+    for channel in list(range(count)) * ROUNDS:
+        in_others = traces.sum(axis=0) - traces[channel]
+        terms = np.column_stack([_moved(in_others, delay)[rows] for delay in delays])
+        fits[channel] = fit = fit_one(channel, terms)
+        own = np.zeros(traces.shape[1])
+        own[rows] = fit.residuals + terms @ fit.fixed_sizes[-len(delays) :]
+        delay = delays[(own[rows] @ terms)[: len(delays) - ECHO].argmax()]
+        traces[channel] = _moved(own, -delay) / max(own.std(), 1e-9)
     return fits
 
 

@@ -49,10 +49,10 @@ def fit_network(table: Table, query: Query, events: Floats | None = None) -> lis
     def fit_one(place: int, more: Floats) -> Fit:
         own = readings[parts[place]]
         fixed = np.column_stack([np.ones(len(rows)), *[own[rows - 1]] * query["keeps"], more])
-        return choose(own[rows], fixed, candidates, groups, costs_for(parts[place]), ROUNDING)
+        return choose(own[rows], fixed, candidates, groups, costs_for(parts[place]), ROUNDING, query["jumps"])
 
     found = []
-    for part, fit in zip(parts, fit_together(fit_one, len(parts), len(rows), query["hidden"]), strict=True):
+    for part, fit in zip(parts, fit_together(fit_one, len(parts), rows, query["hidden"]), strict=True):
         terms = sorted(zip(fit.chosen, fit.sizes.tolist(), strict=True))
         parents = [(names[lags[one][0]], lags[one][1], size) for one, size in terms if one < len(lags)]
         event, size = next(((one - len(lags), size) for one, size in terms if one >= len(lags)), (None, 0.0))

@@ -43,7 +43,7 @@ def pose(system: Response, level: Level, random: Random) -> Puzzle:
     layout = response.draw_layout(system, max(2, level.number - 1), level, random)
     laws, facts = response_laws(layout)
     names, half = tuple(one.name for one in layout.inputs), level.rows // 2
-    tolerance = float(f"{layout.share * level.fading(0.05, 0.012, keep=0.7):.1g}")
+    tolerance = float(f"{layout.share * level.fading(0.05, 0.008, keep=0.68):.1g}")
     parts = Part(system.input, names), Part("change", tolerance=tolerance)
 
     def draw(random: Random) -> Case:

@@ -64,7 +64,7 @@ def _laws(layout: zones.Layout, level: Level, usual: list[float]) -> str:
     return paragraphs(
         f"From one row to the next, a {zone} closes a fixed share of its gap to {outside}. It is also pushed {way} in "
         f"proportion to its {device}, in proportion to {side}, and by a constant amount, and it has some noise. "
-        f"Each {zone} has its own coefficients.",
+        f"All these act from the earlier row, and each {zone} has its own coefficients.",
         f"They stand in a row, in the order of the columns, and each also closes a fixed share of its gap to its "
         f"neighbours. {roughness(level)}" * level.is_rough,
         f"One thing is not recorded: {system.hidden}. It wanders, and pushes every {zone} the same way, some more than "
@@ -79,7 +79,7 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
     shares = [DEVICE_SHARE / USUAL_SETTING, SIDE_SHARE / system.side.level, 1 - DEVICE_SHARE - SIDE_SHARE]
     usual = [EXCHANGE, *(_two_digits(push * share) for share in shares)]
     shift = push * level.fading(0.3, 0.16)
-    noise = abs(shift) / level.fading(40.0, 2.6, keep=0.42)
+    noise = abs(shift) / level.fading(40.0, 1.9, keep=0.34)
     tolerance = min(level.number, 4)
     parts = Part(system.zone, names), Part("cause", causes), Part("step", tolerance=tolerance)
 
@@ -133,7 +133,11 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
     )
     facts = {"zones": names, "device": system.device, "outside": system.surroundings, "side": system.side.name}
     facts |= {"causes": causes, "way": np.sign(layout.gap), "usual": usual if level.is_spelled_out else None}
-    facts |= {"coupled": level.is_rough, "hidden": level.is_entangled, "last_digit": 10.0**-layout.decimals}
+    facts |= {
+        "coupled": level.is_rough,
+        "hidden": 0 if level.is_entangled else None,
+        "last_digit": 10.0**-layout.decimals,
+    }
     return Puzzle(question, facts, draw)
 
 
@@ -163,11 +167,11 @@ def observe(table: Table, query: Query) -> Working:
             moves, fixed = moves - fixed @ query["usual"], fixed[:, :0]
         beside = [names[at] for at in (zone - 1, zone + 1) if query["coupled"] and 0 <= at < len(names)]
         fixed = np.column_stack([fixed, *((table[name] - own)[rows] for name in beside), more])
-        return choose(moves, fixed, candidates[zone], groups, costs, 0.3 * query["last_digit"])
+        return choose(moves, fixed, candidates[zone], groups, costs, 0.3 * query["last_digit"], query["coupled"])
 
     steps, answer = ["I compare each step's change with what the law gives, and see what the shortfall follows."], []
     follows = [f"the gap to {query['outside']}", f"the {query['device']}", query["side"], "nothing, and is constant"]
-    for zone, fit in enumerate(fit_together(fit_one, len(names), len(rows), query["hidden"])):
+    for zone, fit in enumerate(fit_together(fit_one, len(names), rows, query["hidden"])):
         if not fit.chosen:
             steps.append(f"{names[zone]} keeps to one law throughout, with noise of about {fit.noise:.2g}.")
             continue

@@ -45,7 +45,7 @@ def pose(system: Network, level: Level, random: Random) -> Puzzle:
     shared = network.draw_links(layout, level, random) if level.is_spelled_out else None
     (laws, facts), (known, more_facts) = network_laws(system, level), network_map(layout, shared)
     shortest, longest = min(2 + level.number, 7), min(3 + 3 * level.number, level.rows // 3)
-    size, parts = level.fading(24.0, 2.2, keep=0.52), (Part(system.part, layout.names), Part("period"))
+    size, parts = level.fading(24.0, 1.1, keep=0.42), (Part(system.part, layout.names), Part("period"))
 
     def draw(random: Random) -> Case:
         links = shared or network.draw_links(layout, level, random)
@@ -66,7 +66,7 @@ def pose(system: Network, level: Level, random: Random) -> Puzzle:
         f"{laws}\n{known}",
         f"At {'exactly one' if level.number == 1 else 'more than one'} of these, {system.job} recurs all through the "
         f"record: {can_have}. It does so at a fixed period of {shortest} to {longest} steps, and each time adds the "
-        f"same amount for one step. That spreads like any other rise. No {system.part} has two.",
+        f"same amount for one step. That spreads like any other rise. No {system.part} has two, and two may have the same period.",
         "Which have such a cycle of their own, and do not just echo one, and what is its period?",
     )
     return Puzzle(question, {**facts, **more_facts, "periods": [shortest, longest]}, draw)

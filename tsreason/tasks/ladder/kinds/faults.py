@@ -57,7 +57,7 @@ def pose(system: Network, level: Level, random: Random) -> Puzzle:
     shared = network.draw_links(layout, level, random) if level.is_spelled_out else None
     (laws, facts), (known, more_facts) = network_laws(system, level), network_map(layout, shared)
     faults, span = tuple(system.faults.model_dump().values()), min(20, level.rows // 4)
-    tolerance, size = min(level.number, 4), level.fading(24.0, 3.2, keep=0.5)
+    tolerance, size = min(level.number, 4), level.fading(24.0, 2.5, keep=0.42)
     can_fail = [layout.names[part] for part in layout.downstream]
     parts = Part(system.part, layout.names), Part("fault", faults), Part("step", tolerance=tolerance)
 
@@ -79,7 +79,8 @@ def pose(system: Network, level: Level, random: Random) -> Puzzle:
 
     question = paragraphs(
         f"{laws}\n{known}",
-        f"A fault adds to the readings of one {system.part}, and spreads from there like any other rise. It is one of:",
+        f"At every step that it lasts, a fault adds a rise to one {system.part}. That is kept and passed on like any "
+        "other rise. The fault is one of:",
         f"- {faults[0]}: the full rise comes at once, and stays",
         f"- {faults[1]}: the rise builds up evenly over {span} steps, and then stays",
         f"- {faults[2]}: the full rise comes at once, and ends after {span} steps",

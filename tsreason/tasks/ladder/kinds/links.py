@@ -54,7 +54,7 @@ def pose(system: Network, level: Level, random: Random) -> Puzzle:
         reach, jolts = facts["longest_delay"], 2 + level.rows // 20
         for part in range(len(names)):
             when = random.choice(np.arange(reach, level.rows - reach), jolts, replace=False)
-            pushes[when, part] = jolt * random.uniform(0.4, 1.4, jolts)
+            pushes[when, part] = jolt * random.uniform(0.6, 1.4, jolts) * (0.45 if layout.tiers[part] else 1)
         readings = network.channels(
             system, layout, network.simulate(layout, links, pushes, level, random), level, random
         )

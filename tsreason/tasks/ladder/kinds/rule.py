@@ -1,5 +1,7 @@
 """By what rule does each controller switch?"""
 
+from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -23,8 +25,8 @@ from tsreason.tasks.ladder.kind import (
     whole_numbers,
 )
 
-EXCHANGE = 0.08
-FULL_POWER = 2.0  # left on, a device would hold its zone at this many times the usual gap
+LEAD = 20  # steps before the record
+FULL_POWER = 2.2  # left on, a device would hold its zone at this many times the usual gap
 BY_HAND = 0.04  # the chance that a device is switched by hand at a step
 
 
@@ -56,26 +58,44 @@ class Freedom(NamedTuple):
     longest_delay: int
     longest_window: int
     any_zone: bool
+    two_zones: bool
     may_be_relative: bool
     by_hand: bool
 
     @classmethod
     def of(cls, level: Level) -> "Freedom":
-        delay, window = min(max(2 * level.number - 4, 0), 6), min(max(level.number - 2, 1), 6)
-        return cls(delay, window, not level.is_spelled_out, level.number >= 5, level.number >= 5)
+        delay, window = min(max(2 * level.number - 4, 0), 4), min(max(level.number - 2, 1), 4)
+        return cls(delay, window, not level.is_spelled_out, level.number >= 5, level.is_entangled, level.number >= 5)
+
+
+class Signal(NamedTuple):
+    """What a controller watches."""
+
+    zone: str
+    second_zone: str  # averaged with the first; the first again if there is none
+    less: str  # the surroundings, or nothing
+    window: int
+    delay: int
+
+    def __str__(self) -> str:
+        told = self.zone if self.zone == self.second_zone else f"the mean of {self.zone} and {self.second_zone}"
+        told += f", minus {self.less}" * bool(self.less) + f", over {self.window} readings" * (self.window > 1)
+        return f"{told}, with a delay of {self.delay}"
 
 
 def _question(system: Zones, free: Freedom, way: int, level: Level) -> str:
-    device, zone = system.device, system.zone
+    device, zone, quantity = system.device, system.zone, system.quantity
     on, off = ("at or below", "at or above")[::way]
-    signal = f"the {system.quantity} of its {zone}"
-    if free.may_be_relative:
-        signal += f", or for some that {system.quantity} minus {system.surroundings}"
+    signal = f"the {quantity} of its {zone}"
+    if free.two_zones:
+        signal = f"the mean {quantity} of its own {zone} and one other {zone}, which is not documented either"
     return paragraphs(
         f"Each {device} is on (1) or off (0), and serves one {zone}"
         + (", but which one is not documented." if free.any_zone else ", whose column comes just before its own."),
         f"Its controller watches a signal: {signal}.",
-        f"It averages that over a window of its own, of the last 1 to {free.longest_window} readings."
+        f"Some controllers subtract {system.surroundings} from that, and their thresholds are for the difference."
+        * free.may_be_relative,
+        f"It averages the signal over a window of its own, of the last 1 to {free.longest_window} readings."
         * (free.longest_window > 1),
         f"It switches on when the signal is {on} its on threshold, and off when it is {off} its off threshold. "
         "In between it stays as it was.",
@@ -83,71 +103,81 @@ def _question(system: Zones, free: Freedom, way: int, level: Level) -> str:
         "0, it shows on the row of the latest reading that was used."
         if free.longest_delay
         else "The switch shows on the same row as the reading that caused it.",
-        f"Now and then, someone flips a {device} by hand, and the controller goes on from that state." * free.by_hand,
+        f"Now and then, someone flips a {device} by hand. That shows at once, and from the next row on the "
+        "controller goes on from that state." * free.by_hand,
         "NaN marks a reading that the controllers saw but the log lost." * level.is_rough,
         f"What are each {device}'s two thresholds{', and its delay' * bool(free.longest_delay)}?",
     )
 
 
+def _controllers(
+    names: Sequence[str], signals: Sequence[Signal], on: Floats, off: Floats, outside: Floats, flips: np.ndarray
+) -> zones.Control:
+    """One for each zone. Until they have `LEAD` readings to go on, the devices idle."""
+    ages, way = np.arange(LEAD)[::-1], np.sign(off - on)
+    in_time = np.array([((ages >= one.delay) & (ages < one.delay + one.window)) / one.window for one in signals]).T
+    seconds, relative = [names.index(one.second_zone) for one in signals], np.array([bool(one.less) for one in signals])
+    state = np.zeros(len(names), dtype=bool)
+
+    def control(step: int, readings: Floats) -> Floats:
+        if step < LEAD - 1:
+            return np.full(len(names), 1 / FULL_POWER)
+        recent = slice(step + 1 - LEAD, step + 1)
+        means = (readings[recent] + readings[recent, seconds]) / 2
+        signal = (in_time * means).sum(axis=0) - relative * (outside[recent] @ in_time)
+        state[:] = np.where(state, way * (signal - off) < -1e-9, way * (signal - on) < 1e-9) ^ flips[step]
+        return 1.0 * state
+
+    return control
+
+
 def pose(system: Zones, level: Level, random: Random) -> Puzzle:
     layout, free = zones.draw_layout(system, max(1, level.number - 1), random), Freedom.of(level)
-    count, rows, gap, way = len(layout.names), level.rows, layout.gap, int(np.sign(layout.gap))
-    devices = tuple(lettered(system.device, count))
-    tolerance = float(layout.rounded(np.array(abs(gap) * level.fading(0.08, 0.02, keep=0.7))))
+    names, count, gap, way = layout.names, len(layout.names), layout.gap, int(np.sign(layout.gap))
+    devices, steps, pace = tuple(lettered(system.device, count)), LEAD + level.rows, level.fading(0.1, 0.08)
+    tolerance = float(layout.rounded(np.array(abs(gap) * level.fading(0.08, 0.015, keep=0.7))))
     parts: tuple[Part, ...] = (Part(system.device, devices), *(Part(n, tolerance=tolerance) for n in ("on", "off")))
     parts += (Part("delay"),) * bool(free.longest_delay)
-    lead = free.longest_delay + free.longest_window + 10  # steps before the record
-    pace = EXCHANGE * level.fading(1.3, 1.0)
+
+    def draw_signal(zone: int, random: Random) -> Signal:
+        second = (zone + int(random.integers(1, count))) % count if free.two_zones else zone
+        less = system.surroundings if free.may_be_relative and random.random() < 0.5 else ""
+        window, delay = random.integers([1, 0], [free.longest_window + 1, free.longest_delay + 1]).tolist()
+        return Signal(names[zone], names[second], less, window, delay)
 
     def draw(random: Random) -> Case:
-        steps = lead + rows
         outside = zones.draw_surroundings(layout, steps, 0.15, 48, random)
-        delays = random.integers(0, free.longest_delay + 1, count)
-        windows = random.integers(1, free.longest_window + 1, count)
-        relative = free.may_be_relative & (random.random(count) < 0.5)
-        middle = np.where(relative, 0, system.surroundings_level) + gap * random.uniform(0.65, 1.35, count)
-        on, off = (layout.rounded(middle + side * gap * random.uniform(0.08, 0.22, count)) for side in (-1, 1))
+        signals = [draw_signal(zone, random) for zone in range(count)]
+        # Controllers that share a zone must want much the same of it, or one of them would never switch.
+        spread, band = (0.1, (0.04, 0.1)) if free.two_zones else (0.4, (0.08, 0.22))
+        middle = (
+            gap * (random.uniform(0.75, 1.25) if free.two_zones else 1) * (1 + random.uniform(-spread, spread, count))
+        )
+        middle += [0 if signal.less else system.surroundings_level for signal in signals]
+        on, off = (layout.rounded(middle + side * gap * random.uniform(*band, count)) for side in (-1, 1))
         flips = free.by_hand & (random.random((steps, count)) < BY_HAND)
-        ages = np.arange(lead)[::-1, None]
-        weights = ((ages >= delays) & (ages < delays + windows)) / windows  # on the last `lead` rows
-        state = np.zeros(count, dtype=bool)
-
-        def control(step: int, readings: Floats) -> Floats:
-            if step < lead - 1:
-                return np.full(count, 1 / FULL_POWER)
-            recent = slice(step + 1 - lead, step + 1)
-            signal = (weights * readings[recent]).sum(axis=0) - relative * (outside[recent] @ weights)
-            state[:] = np.where(state, way * (signal - off) < -1e-9, way * (signal - on) < 1e-9) ^ flips[step]
-            return 1.0 * state
-
-        noise = abs(gap) * min(0.015 * level.number, 0.06) * level.shocks(random, steps, count)
+        noise = abs(gap) * min(0.015 * level.number, 0.08) * level.shocks(random, steps, count)
         laws = zones.Laws(np.full((steps, count), pace), np.full((steps, count), pace * FULL_POWER * gap), noise)
-        values, settings = (part[lead:] for part in zones.simulate(layout, laws, outside, control))
-        values, wiring = level.with_gaps(values, random), random.permutation(count) if free.any_zone else range(count)
-        temperatures = [
-            Channel(values[:, at], name, system.unit, layout.decimals) for at, name in enumerate(layout.names)
-        ]
-        switches = [Channel(settings[:, zone], name, "1 is on", 0) for name, zone in zip(devices, wiring, strict=True)]
-        readings = [one for pair in zip(temperatures, switches, strict=True) for one in pair]
+        control = _controllers(names, signals, on, off, outside, flips)
+        values, settings = (part[LEAD:] for part in zones.simulate(layout, laws, outside, control))
+
+        wiring = dict(zip(devices, random.permutation(count) if free.any_zone else range(count), strict=True))
+        own = zip(names, level.with_gaps(values, random).T, strict=True)
+        measured = [Channel(column, name, system.unit, layout.decimals) for name, column in own]
+        switches = [Channel(settings[:, zone], name, "1 is on", 0) for name, zone in wiring.items()]
+        readings = [one for pair in zip(measured, switches, strict=True) for one in pair]
         if free.any_zone:
             readings = [
-                Channel(outside[lead:], system.surroundings, system.unit, layout.decimals),
-                *temperatures,
+                Channel(outside[LEAD:], system.surroundings, system.unit, layout.decimals),
+                *measured,
                 *switches,
             ]
-        answer, told = [], []
-        for name, zone in zip(devices, wiring, strict=True):
-            answer.append((name, float(on[zone]), float(off[zone]), int(delays[zone]))[: len(parts)])
-            signal = _signal_name(layout.names[zone], system.surroundings * bool(relative[zone]), int(windows[zone]))
-            told.append(f"{name} follows {signal}, on at {on[zone]:g} and off at {off[zone]:g}, delay {delays[zone]}")
-        return Case(tuple(readings), Findings(tuple(answer), parts), f"The rules: {'; '.join(told)}.")
+        rules = [(name, float(on[at]), float(off[at]), signals[at].delay)[: len(parts)] for name, at in wiring.items()]
+        told = [f"{name} watches {signals[at]}: on at {on[at]:g}, off at {off[at]:g}" for name, at in wiring.items()]
+        return Case(tuple(readings), Findings(tuple(rules), parts), f"The rules: {'; '.join(told)}.")
 
-    facts = {"zones": layout.names, "devices": devices, "outside": system.surroundings, "way": way, **free._asdict()}
+    facts = {"zones": names, "devices": devices, "outside": system.surroundings, "way": way, **free._asdict()}
     return Puzzle(_question(system, free, way, level), facts, draw)
-
-
-def _signal_name(zone: str, less: str, window: int) -> str:
-    return zone + (f" minus {less}" if less else "") + (f", averaged over {window} readings" if window > 1 else "")
 
 
 def _best_cuts(signals: Floats, switched: np.ndarray) -> tuple[Floats, Floats]:
@@ -160,39 +190,43 @@ def _best_cuts(signals: Floats, switched: np.ndarray) -> tuple[Floats, Floats]:
     return (ranked[rows, cut] + ranked[rows, np.minimum(cut + 1, len(switched) - 1)]) / 2, wrong[rows, cut]
 
 
-def observe(table: Table, query: Query) -> Working:
-    way, reach = query["way"], query["longest_delay"] + query["longest_window"] - 1
-    windows, delays = range(1, query["longest_window"] + 1), range(query["longest_delay"] + 1)
+def _possible_signals(zone: str, table: Table, query: Query, rows: np.ndarray) -> tuple[list[Signal], Floats]:
+    """And their values as (signals, rows), turned so that a low one switches on."""
+    seconds = [other for other in query["zones"] if other != zone] if query["two_zones"] else [zone]
     references = ["", *[query["outside"]] * query["may_be_relative"]]
-    rows = np.arange(max(reach, 1), len(table[query["zones"][0]]))
+    signals, values = [], []
+    for second, less, window in product(seconds, references, range(1, query["longest_window"] + 1)):
+        raw = (table[zone] + table[second]) / 2 - (table[less] if less else 0)
+        averaged = query["way"] * np.convolve(raw, np.ones(window) / window)
+        for delay in range(query["longest_delay"] + 1):
+            signals.append(Signal(zone, second, less, window, delay))
+            values.append(averaged[rows - delay])
+    return signals, np.array(values)
 
-    def signals_of(zone: str) -> Floats:
-        """(signals, rows), in the order of `forms`, and turned so that a low signal switches on."""
-        raw = [way * (filled(table[zone]) - (table[less] if less else 0)) for less in references]
-        averaged = [np.convolve(values, np.ones(window) / window) for values in raw for window in windows]
-        return np.array([values[rows - delay] for values in averaged for delay in delays])
 
-    forms = [(less, window, delay) for less in references for window in windows for delay in delays]
-    rises = np.array([way * np.diff(filled(table[zone])) for zone in query["zones"]])
+def observe(table: Table, query: Query) -> Working:
+    table, way = {name: filled(values) for name, values in table.items()}, query["way"]
+    rows = np.arange(max(query["longest_delay"] + query["longest_window"] - 1, 1), len(table[query["zones"][0]]))
+    rises = np.array([way * np.diff(table[zone]) for zone in query["zones"]])
     steps, answer = ["For each device I try every signal, and keep the one whose thresholds fit its switches best."], []
     for place, device in enumerate(query["devices"]):
         state = table[device] > 0
-        # A device's own zone is the one that moves while it is on.
-        zone = query["zones"][int((rises @ (state[:-1] - state.mean())).argmax()) if query["any_zone"] else place]
-        signals, was_on, is_on = signals_of(zone), state[rows - 1], state[rows]
+        was_on, is_on = state[rows - 1], state[rows]
         if was_on.all() or not was_on.any():
             steps.append(f"{device} never switches, so its rule cannot be found.")
             continue
-        ons, wrong_on = _best_cuts(signals[:, ~was_on], is_on[~was_on])
-        offs, wrong_off = _best_cuts(-signals[:, was_on], ~is_on[was_on])
+        # A device's own zone is the one that moves while it is on.
+        zone = query["zones"][int((rises @ (state[:-1] - state.mean())).argmax()) if query["any_zone"] else place]
+        signals, values = _possible_signals(zone, table, query, rows)
+        ons, wrong_on = _best_cuts(values[:, ~was_on], is_on[~was_on])
+        offs, wrong_off = _best_cuts(-values[:, was_on], ~is_on[was_on])
         best = int((wrong_on + wrong_off).argmin())
-        (less, window, delay), on, off = forms[best], round(way * ons[best], 3), round(-way * offs[best], 3)
+        on, off = round(way * ons[best], 3), round(-way * offs[best], 3)
         steps.append(
-            f"{device} switches {(was_on != is_on).sum()} times. With a delay of {delay} on "
-            f"{_signal_name(zone, less, window)}, thresholds of {on:g} and {off:g} miss "
-            f"{wrong_on[best] + wrong_off[best]} of its rows."
+            f"{device} switches {(was_on != is_on).sum()} times. On {signals[best]}, thresholds of {on:g} and {off:g} "
+            f"miss {wrong_on[best] + wrong_off[best]} of its rows."
         )
-        answer.append((device, on, off, delay)[: 3 + bool(query["longest_delay"])])
+        answer.append((device, on, off, signals[best].delay)[: 3 + bool(query["longest_delay"])])
     return Working(steps, answer)
 
 

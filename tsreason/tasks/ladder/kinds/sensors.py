@@ -1,5 +1,9 @@
 """Which meters lie, given balances that the true flows obey?"""
 
+from collections.abc import Sequence
+from itertools import combinations
+from typing import NamedTuple
+
 import numpy as np
 
 from tsreason.records import Channel, Floats
@@ -30,6 +34,10 @@ FAULTS = {
     "drift": "it reads too high or too low by an amount that grows evenly from zero",
     "late": "it shows the flow of the step before",
 }
+
+SOUND = 0.15  # the share of the record before any fault
+MEDIAN_SQUARE = 0.45  # of a standard normal
+LATE_GAIN = 60.0  # in units of the noise's variance
 
 
 def pose_plain(system: Ring, random: Random) -> Puzzle:
@@ -67,6 +75,11 @@ def _balances(layout: ring.Layout, level: Level, random: Random) -> str:
     balances = [layout.balances[at] for at in random.permutation(len(layout.mains))]
     if not level.is_rough:
         return "\n".join(f"- {' + '.join(entering)} = {' + '.join(leaving)}" for entering, leaving in balances)
+    if level.is_entangled:
+        return (
+            f"there are {len(balances)} junctions in a ring, each joining three meters, but the drawings are lost. "
+            f"Every meter was sound for the first {int(SOUND * level.rows)} steps."
+        )
     return " ".join(
         f"At one junction, the flow from {listed(entering)} goes on to {listed(leaving)}."
         for entering, leaving in balances
@@ -77,15 +90,15 @@ def pose(system: Ring, level: Level, random: Random) -> Puzzle:
     layout = ring.draw_layout(system, max(3, level.number + 1), random)
     meters, faults = layout.meters, tuple(FAULTS)[: 2 + level.number]
     noise = system.level * 0.04 * min(1, (level.number - 1) ** 2 / 9)
-    size = system.level * level.fading(0.3, 0.11, keep=0.55)
+    size = system.level * level.fading(0.3, 0.072, keep=0.5)
     parts = Part("meter", meters), Part("fault", faults)
 
     def draw(random: Random) -> Case:
         flows = ring.simulate(system, layout, level.rows + 1, level, random)
         shown, answer, told = flows[1:] + noise * level.shocks(random, level.rows, len(meters)), [], []
-        count = 1 if level.number <= 2 else level.number - 1 - int(random.integers(2)) * (level.number > 3)
+        count = 1 if level.number <= 2 else (level.number + 2 + int(random.integers(2))) // 2
         for meter in random.choice(len(meters), count, replace=False).tolist():
-            fault, first = str(random.choice(faults)), int(level.rows * random.uniform(0.15, 0.55))
+            fault, first = str(random.choice(faults)), int(level.rows * random.uniform(SOUND, 0.6))
             signed = size * random.uniform(1, 1.3) * random.choice([-1, 1])
             shown[:, meter] += _error(fault, flows[:, meter], first, signed)
             answer.append((meters[meter], fault))
@@ -105,62 +118,113 @@ def pose(system: Ring, level: Level, random: Random) -> Puzzle:
         *(f"- {fault}: {FAULTS[fault]}" for fault in faults),
         "Which went wrong, and how?",
     )
-    return Puzzle(question, {"balances": layout.balances, "faults": faults, "hidden": level.is_entangled}, draw)
+    known = {"sound": int(SOUND * level.rows)} if level.is_entangled else {"balances": layout.balances}
+    return Puzzle(question, {**known, "faults": faults, "jumps": level.is_rough}, draw)
 
 
-def _checks(names: list[str], query: Query) -> Floats:
+def _traced(readings: Floats) -> Floats:
+    """(junctions, meters): the steadiest sums of one flow less two others, signed so that the loss is positive."""
+    meters, each = range(len(readings)), np.eye(len(readings))
+    threes = ((one, *pair) for one in meters for pair in combinations(meters, 2) if one not in pair)
+    sums = np.array([each[one] - each[second] - each[third] for one, second, third in threes])
+    steadiest = sums[(sums @ readings).std(axis=1).argsort()[: len(readings) // 2]]
+    return steadiest * np.sign((steadiest @ readings).mean(axis=1, keepdims=True))
+
+
+def _checks(names: list[str], readings: Floats, query: Query) -> Floats:
     """(checks, meters): combinations of the balances whose noise is independent, and of one meter's size."""
-    sums = np.array(
-        [[(name in ins) - (name in outs) for name in names] for ins, outs in query["balances"]], dtype=float
-    )
-    if query["hidden"]:  # differences between junctions are free of the loss that they share
-        sums = sums[1:] - sums[0]
+    if "balances" in query:
+        sums = np.array([[(name in ins) - (name in outs) for name in names] for ins, outs in query["balances"]], float)
+    else:
+        junctions = _traced(readings[:, : query["sound"]])
+        sums = junctions[1:] - junctions[0]  # which is free of the loss that they share
     return np.linalg.qr(sums.T)[0].T
 
 
-def observe(table: Table, query: Query) -> Working:
-    names, readings = list(table), np.array([filled(values) for values in table.values()])
-    checks, rows = _checks(names, query), np.flatnonzero(~np.isnan(table[names[0]]))
+class _Found(NamedTuple):
+    meter: int
+    fault: str
+    first: int  # the row, from 0
+    size: float  # in the meter's unit; for scale, as a share of its flow
+
+
+def _faults_in(
+    readings: Floats, rows: np.ndarray, checks: Floats, faults: Sequence[str], has_jumps: bool
+) -> list[_Found]:
+    """`readings` is (meters, steps), and `rows` are the steps that count."""
     misses = checks @ readings
-    # Each flow as the other meters give it, so that a meter's own noise cannot pass for a fault.
-    weights = np.square(checks).sum(axis=0)[:, None]
-    flows = readings - checks.T @ misses / weights
-    ones, step_back = np.ones_like(flows), -np.diff(flows, prepend=flows[:, :1])
-    by_fault = {"offset": ones, "scale": flows / flows.mean(axis=1, keepdims=True), "drift": ones, "late": step_back}
+    # The nearest flows that balance. Their noise is independent of the misses, so it cannot pass for a fault.
+    flows = readings - checks.T @ misses
+    factors = [(flows if fault == "scale" else np.ones_like(flows))[:, rows] for fault in faults]
     onsets = np.arange(1, readings.shape[1] * 3 // 4)
     age = rows - onsets[:, None]
-    in_time = {fault: np.maximum(age, 0.0) if fault == "drift" else 1.0 * (age >= 0) for fault in query["faults"]}
-    factors = {fault: by_fault[fault][:, rows] for fault in in_time}
-    signs, shape = np.array([1.0, -1.0]), (2, len(in_time), len(onsets), len(names))
+    courses = [np.maximum(age, 0.0) if fault == "drift" else 1.0 * (age >= 0) for fault in faults]
+    # A candidate is a sign, a fault, an onset and a meter. It is that meter's course times its factor, in every check.
+    signs, shape = np.array([1.0, -1.0]), (2, len(faults), len(onsets), len(readings))
 
     def products(vectors: Floats) -> Floats:
         if vectors.ndim == 2:
             return np.column_stack([products(vector) for vector in vectors.T])
         by_meter = checks.T @ vectors.reshape(len(checks), -1)
-        return np.outer(signs, [in_time[fault] @ (factors[fault] * by_meter).T for fault in in_time]).ravel()
+        rising = [course @ (factor * by_meter).T for course, factor in zip(courses, factors, strict=True)]
+        return np.outer(signs, rising).ravel()
 
     def column(candidate: int) -> Floats:
         sign, fault, onset, meter = np.unravel_index(candidate, shape)
-        name = query["faults"][fault]
-        return signs[sign] * np.outer(checks[:, meter], in_time[name][onset] * factors[name][meter]).ravel()
+        return signs[sign] * np.outer(checks[:, meter], courses[fault][onset] * factors[fault][meter]).ravel()
 
-    squares = np.tile(np.ravel([in_time[fault] ** 2 @ (weights * factors[fault] ** 2).T for fault in in_time]), 2)
-    groups, costs = np.arange(len(squares)) % len(names), np.full(len(squares), cost_of_one_in(len(squares)))
+    in_checks = np.square(checks).sum(axis=0)
+    squares = np.tile(np.ravel([c**2 @ (f**2).T * in_checks for c, f in zip(courses, factors, strict=True)]), 2)
+    groups, costs = np.arange(len(squares)) % len(readings), np.full(len(squares), cost_of_one_in(len(squares)))
     values = misses[:, rows].ravel()
-    fit = choose(values, np.empty((len(values), 0)), Candidates(products, column, squares), groups, costs, 0.3)
-    steps, answer = ["I work out each junction's imbalance, and look for the meters that would explain them all."], []
-    for candidate, size in zip(fit.chosen, fit.sizes, strict=True):
-        sign, fault, onset, meter = np.unravel_index(candidate, shape)
-        name, kind = names[meter], query["faults"][fault]
+    fit = choose(
+        values,
+        np.empty((len(values), 0)),
+        Candidates(products, column, squares),
+        groups,
+        costs,
+        0.3,
+        has_jumps,
+        thorough=True,
+    )
+    chosen = zip(*np.unravel_index(np.array(fit.chosen, dtype=int), shape), fit.sizes, strict=True)
+    return [
+        _Found(meter, faults[fault], onsets[onset], signs[sign] * size) for sign, fault, onset, meter, size in chosen
+    ]
+
+
+def _late_meter(readings: Floats, checks: Floats, known: Sequence[int]) -> _Found | None:
+    """The meter whose next readings, from some step on, balance clearly better than its present ones."""
+    # Differences from row to row are free of the other faults, which change slowly.
+    misses, moves = np.diff(checks @ readings[:, :-1]), np.diff(readings, n=2)
+    gains = -2 * moves * (checks.T @ misses) - np.square(checks).sum(axis=0)[:, None] * moves**2
+    from_each_step = gains[:, ::-1].cumsum(axis=1)[:, ::-1] / max(np.median(misses**2) / MEDIAN_SQUARE, 0.2)
+    from_each_step[known] = 0
+    meter, first = np.unravel_index(from_each_step.argmax(), gains.shape)
+    return _Found(int(meter), "late", int(first) + 1, 0.0) if from_each_step.max() > LATE_GAIN else None
+
+
+def observe(table: Table, query: Query) -> Working:
+    names, readings = list(table), np.array([filled(values) for values in table.values()])
+    checks, present = _checks(names, readings, query), ~np.isnan(table[names[0]])
+    # A late meter is far out and blurs the rest, so those are put right first.
+    late: list[_Found] = []
+    while "late" in query["faults"] and (one := _late_meter(readings, checks, [one.meter for one in late])):
+        late.append(one)
+        readings[one.meter, one.first : -1] = readings[one.meter, one.first + 1 :]
+    rows = np.flatnonzero(present[:-1] & present[1:] if late else present)
+    others = _faults_in(readings, rows, checks, [fault for fault in query["faults"] if fault != "late"], query["jumps"])
+    found = late + [one for one in others if all(one.meter != other.meter for other in late)]
+    steps = ["I work out each junction's imbalance, and look for the meters that would explain them all."]
+    for meter, fault, first, size in found:
         how = {
-            "offset": f"by a steady {size * signs[sign]:+.1f}",
-            "scale": f"by {size * signs[sign] / flows[meter].mean():+.1%} of its flow",
-            "drift": f"by a further {size * signs[sign]:+.2g} each step",
-            "late": "in step with the change in its flow",
+            "offset": f"by a steady {size:+.1f}",
+            "scale": f"by {size:+.1%} of its flow",
+            "drift": f"by a further {size:+.2g} each step",
+            "late": "by as much as its flow has just changed",
         }
-        steps.append(f"From step {onsets[onset] + 1}, the balances with {name} are out {how[kind]}.")
-        answer.append((name, kind))
-    return Working([*steps, f"That leaves noise of about {fit.noise:.1f}."], answer)
+        steps.append(f"From step {first + 1}, the balances with {names[meter]} are out {how[fault]}.")
+    return Working(steps, [(names[one.meter], one.fault) for one in found])
 
 
 KIND = LadderKind("sensors", "etiology", "consistency", "ring", pose_plain, observe_plain, pose, observe)
