@@ -5,7 +5,7 @@ systems:
     domain: buildings
     split: test
     setting: the heating of a school's rooms in winter
-    freq: 30min
+    freq: h
     unit: °C
     quantity: temperature
     level: 21
@@ -23,7 +23,7 @@ systems:
     domain: commerce
     split: test
     setting: the cooling of a wholesaler's cold stores
-    freq: 20min
+    freq: h
     unit: °C
     quantity: temperature
     level: 9
@@ -41,7 +41,7 @@ systems:
     domain: farming
     split: test
     setting: the dissolved oxygen in the tanks of a fish farm
-    freq: 10min
+    freq: h
     unit: "% saturation"
     quantity: oxygen level
     level: 95
@@ -59,7 +59,7 @@ systems:
     domain: farming
     split: train
     setting: the carbon dioxide in the bays of a glasshouse
-    freq: 10min
+    freq: h
     unit: ppm
     quantity: concentration
     level: 800
@@ -113,7 +113,7 @@ systems:
     domain: society
     split: validation
     setting: the humidity in the galleries of a museum in winter
-    freq: 30min
+    freq: h
     unit: "% RH"
     quantity: humidity
     level: 52

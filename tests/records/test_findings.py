@@ -357,3 +357,9 @@ def test_the_score_is_f1_and_rival_claims_are_both_wrong(answer, score):
 @pytest.mark.parametrize("target", TARGETS)
 def test_a_target_comes_back_from_storage_as_it_was(target):
     assert Findings.from_cells(target.cells()) == target
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_remark_that_names_subjects_is_no_part_of_the_list_after_it(gap):
+    reply = f"I searched all windows and delays. A and B subtract yard.{gap}heater A, 18, 24, 2"
+    assert HEATERS.read(reply) == (HEATER,)

@@ -15,6 +15,9 @@ from tsreason.records.targets.number import Number, read_number
 from tsreason.runs.folder import load_run
 
 READ = {
+    "The capacity would have had to equal the highest reading, which is 64.": 64,
+    "The number of steps at which biscuits jump is 12.": 12,
+    "The flow meter that is stuck is the one at reading 74 (borehole).": 74,
     "12.5": 12.5,
     "Answer: **-3.25** kWh": -3.25,
     "\N{MINUS SIGN}4": -4,
@@ -226,3 +229,20 @@ def test_a_label_that_no_model_sees_does_not_raise_chance(tmp_path):
     ]
     (items := tmp_path / "items.jsonl").write_text(json.dumps(rows))
     assert row(tsreason.evaluate("random", items, tmp_path / "run").leaderboard, task="qa").chance == 0.5
+
+
+@pytest.mark.parametrize(
+    ("reply", "step"),
+    {
+        "5": 5,
+        "Step 5": 5,
+        "The price jumped for one step at step 5.": 5,
+        "It jumps to 412 ms at step 5, and is back at step 6.": 5,
+        "Step 4 is normal. The jump is the 5th reading, 412.": 5,
+        "5 (step 4 is normal)": 5,
+        "At step 4 it is 200, and at step 5 it is 412.\nAnswer: 5": 5,
+        "Step 5 or step 6.": None,
+    }.items(),
+)
+def test_a_question_that_asks_for_a_step_takes_the_step_and_not_a_reading(reply, step):
+    assert Number(5, 0, unit="step").read(reply) == step

@@ -25,6 +25,8 @@ class Request:
     raw: bool = False  # continue the text as it stands, with no chat template
     alphabet: str = ""  # generate only tokens made of these characters
     stop_after: tuple[str, int] | None = None  # stop once this separator has been written so many times
+    # For a local model: its reply begins with these words, and is whole at `max_tokens` even if it would go on.
+    opening: str = ""
     tools: tuple[Mapping[str, Any], ...] = ()  # that it may call, each with `name`, `description` and `parameters`
 
 

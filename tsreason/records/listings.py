@@ -238,7 +238,9 @@ def _blocks(statements: list[Statement], words: Vocabulary) -> list[Block]:
         block = unfinished.get(statement.style)
         if findings := _counted(statement, block, words):
             gap = place - block.end - 1 if block else 0
-            if block is None or gap > _WIDEST_GAP or (gap and subjects(findings) & subjects(block.findings)):
+            follows_a_remark = block and block.rank < 2 and (gap or statements[block.end].text.endswith("."))
+            is_apart = gap > _WIDEST_GAP or (statement.is_clean and follows_a_remark)
+            if block is None or is_apart or (gap and subjects(findings) & subjects(block.findings)):
                 block = unfinished[statement.style] = Block([], text if _ASIDE.match(text) else opening, place, place)
                 blocks.append(block)
                 opening = ""

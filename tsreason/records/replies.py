@@ -18,6 +18,9 @@ _MARKUP = re.compile(
 )
 _SIGNS = str.maketrans({"\u2212": "-", "\u2019": "'", "\u2018": "'", "\u201c": '"', "\u201d": '"'})
 
+# In characters. Honest working can repeat itself a little, as in a row of zeros.
+LEAST_REPEATS, SHORTEST_RUN, LONGEST_LOOP = 3, 200, 400
+
 
 def visible(text: str) -> str | None:
     """A reply without its think blocks, or None if one is never closed."""
@@ -26,6 +29,15 @@ def visible(text: str) -> str | None:
     for part in closed:  # with no opening tag, the chat template opened the block
         shown += _THINK_OPENS.split(part, maxsplit=1)[:-1]
     return None if _THINK_OPENS.search(rest) else "\n".join([*shown, rest])
+
+
+def is_looping(text: str) -> bool:
+    """Whether a reply ends by saying the same thing over and over, so that more room would not have finished it."""
+    for length in range(1, min(len(text) // LEAST_REPEATS, LONGEST_LOOP) + 1):
+        span = max(LEAST_REPEATS * length, SHORTEST_RUN)
+        if len(text) >= span and text[-span:-length] == text[length - span :]:
+            return True
+    return False
 
 
 def plain(text: str) -> str:

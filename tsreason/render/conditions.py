@@ -9,7 +9,7 @@ import numpy as np
 from tsreason import timeline
 from tsreason.records import Channel, Image, Readings, Series
 from tsreason.render.numbers import MISSING, scaled_digits, spaced_digits, spell
-from tsreason.render.plot import plot
+from tsreason.render.plot import column_count, plot
 from tsreason.render.templates import macros
 
 
@@ -107,11 +107,11 @@ def _as_lines(series: Sequence[Series], by_digit: bool) -> Iterator[str]:
                 yield parts.values(number, " ".join(texts), end, channels[0].name)
 
 
-def _drawn(series: Sequence[Series]) -> Image:
+def _drawn(series: Sequence[Series], labelled: bool) -> Image:
     parts = macros("parts.j2")
     longest = max(series, key=lambda one: len(one.values))
     names = [parts.name(number) for number, _ in _numbered(series)]
-    return Image(plot(list(_by_channel(series)), names, _times(longest), parts.axis(_dated(longest))))
+    return Image(plot(list(_by_channel(series)), names, _times(longest), parts.axis(_dated(longest)), labelled))
 
 
 def show(
@@ -132,8 +132,9 @@ def show(
         return Shown(setting, caption="\n\n".join(captions))
     if condition == "shuffled":
         series = _shuffled(series)
-    images = (_drawn(series),) if rendering in ("plot", "both") else ()
-    paragraphs = [parts.plot(image_number, len(series[0].channels))] if images else []
+    images = (_drawn(series, labelled),) if rendering in ("plot", "both") else ()
+    channels = len(series[0].channels)
+    paragraphs = [parts.plot(image_number, channels, column_count(channels, labelled))] if images else []
     if rendering != "plot":
         by_digit = rendering == "digits"
         paragraphs += _as_rows(series, by_digit) if labelled or rendering == "rows" else _as_lines(series, by_digit)

@@ -15,9 +15,17 @@ from tsreason.records import Item, Series
 from tsreason.synth.mechanism import mechanisms
 
 
-def _text(text: str) -> str:
+def as_markdown(text: str) -> str:
     """Markdown that shows `text` as it stands."""
     return re.sub(r"([\\`*_\[\]<>|#&$])", r"\\\1", " ".join(text.split()))
+
+
+def save_small(figure: Figure, path: Path, colours: int = 24) -> None:
+    with replacing(path) as draft:
+        figure.savefig(draft)
+        with Image.open(draft) as image:
+            small = image.convert("RGB").quantize(colours)
+        small.save(draft, optimize=True)
 
 
 def _draw(family: Sequence[Series], path: Path) -> None:
@@ -31,11 +39,7 @@ def _draw(family: Sequence[Series], path: Path) -> None:
         axes.tick_params(labelsize=8)
         axes.spines[["top", "right"]].set_visible(False)
     figure.subplots_adjust(0.06, 0.13, 0.97, 0.93, 0.16, 0.3)
-    with replacing(path) as draft:
-        figure.savefig(draft)
-        with Image.open(draft) as image:
-            small = image.convert("RGB").quantize(24)
-        small.save(draft, optimize=True)
+    save_small(figure, path)
 
 
 def write_gallery(
@@ -47,7 +51,14 @@ def write_gallery(
     command: str,
 ) -> Path:
     """`families` is by mechanism, and `examples` and the counts of sets are by question kind."""
-    lines = ["# Gallery", "", f"Made by `{command}`.", "", "## Question kinds", ""]
+    lines = [
+        "# Gallery",
+        "",
+        f"Made by `{command}`. [The ladder has its own page.](gallery-ladder.md)",
+        "",
+        "## Question kinds",
+        "",
+    ]
     lines += [
         "A set is dropped when the siblings' answers do not lie clearly apart, or the solver misses one of the four.",
         "Kinds with a tag have a shortcut and are reported apart. The right option is in bold.",
@@ -58,19 +69,25 @@ def write_gallery(
             (one for one in examples.values() if one.task == task), key=lambda one: (one.traits.skill, one.kind)
         ):
             options = [
-                f"**{_text(text)}**" if at == item.target.answer else _text(text)
+                f"**{as_markdown(text)}**" if at == item.target.answer else as_markdown(text)
                 for at, text in enumerate(item.target.options)
             ]
             name = " ".join([f"`{item.kind}`", *(f"({tag})" for tag in item.traits.tags)])
             share = f"{dropped[item.kind] / tried[item.kind]:.1%} of {tried[item.kind]}"
-            lines.append(f"| {name} | {item.traits.skill} | {share} | {_text(item.question)} {' / '.join(options)} |")
+            lines.append(
+                f"| {name} | {item.traits.skill} | {share} | {as_markdown(item.question)} {' / '.join(options)} |"
+            )
     lines += ["", "## Mechanisms", "", "Each picture is one family. The caption is that of its first sibling."]
     with progress("Drawing the gallery", len(families)) as advance:
         for name, family in sorted(families.items()):
             picture = f"gallery/{re.sub(r'[^a-z0-9]+', '-', name)}.png"
             _draw(family, folder / picture)
-            lines += ["", f"### {_text(name)}", "", _text(mechanisms()[name].summary), ""]
-            lines += [f"![{_text(family[0].setting)}]({picture})", "", f"> {_text(family[0].texts.caption)}"]
+            lines += ["", f"### {as_markdown(name)}", "", as_markdown(mechanisms()[name].summary), ""]
+            lines += [
+                f"![{as_markdown(family[0].setting)}]({picture})",
+                "",
+                f"> {as_markdown(family[0].texts.caption)}",
+            ]
             advance(1)
     write_text(folder / "gallery.md", "\n".join(lines) + "\n")
     return folder / "gallery.md"

@@ -21,7 +21,7 @@ SENTENCE_TOKENS, CHARACTERS_PER_TOKEN = 30, 2  # an open answer comes with some 
 def _reply_tokens(job: Job, request: Request) -> int:
     if isinstance(job, ForecastJob):
         return TOKENS_PER_STEP * job.item.target.horizon
-    is_direct, target = (request.max_tokens or 0) <= DIRECT_TOKENS, job.item.target
+    is_direct, target = request.opening or (request.max_tokens or 0) <= DIRECT_TOKENS, job.item.target
     if target.labels:
         return LETTER_TOKENS if is_direct else REASONED_TOKENS
     return (SENTENCE_TOKENS if is_direct else REASONED_TOKENS) + len(target.right_reply) // CHARACTERS_PER_TOKEN

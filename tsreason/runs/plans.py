@@ -62,7 +62,7 @@ def _tool_parts(message: Message) -> list[tuple[str, ...]]:
 def request_key(request: Request) -> str:
     """Of the prompt, parameters and sample index. The model, revision and endpoint decide which store it is in."""
     asked = request.labels, request.max_tokens, request.temperature, request.sample
-    writing = request.raw, request.alphabet, request.stop_after
+    writing = request.raw, request.alphabet, request.stop_after, *filter(None, [request.opening])
     first, *later = request.prompt.messages
     turns = [[message.role, message.text, _tool_parts(message)] for message in later]
     images = [_image_name(image) for image in request.prompt.images]

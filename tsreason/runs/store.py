@@ -13,6 +13,7 @@ from tsreason.errors import InputError
 from tsreason.llm.protocol import Reply
 from tsreason.llm.spending import BATCH_NOTES, Price
 from tsreason.records import DECILES, Answer, Floats, ForecastTarget, Item, Question, Status, ToolCall
+from tsreason.records.replies import is_looping
 from tsreason.runs import plans, version1
 from tsreason.runs.climb import JUDGED
 from tsreason.runs.conditions import CONDITIONS
@@ -144,9 +145,7 @@ class Store:
 
     def _read(self, item: Item[Any], key: str) -> dict[str, Any]:
         try:
-            return (
-                self._reply(item.target, key) if isinstance(item.target, Question) else self._forecast(item.target, key)
-            )
+            return self._reply(item, key) if isinstance(item.target, Question) else self._forecast(item.target, key)
         except (KeyError, ValueError) as error:
             unfit = f"The answer to {item.id} in {self.folder} does not fit that item: one of them was changed."
             raise InputError(unfit) from error
@@ -163,10 +162,12 @@ class Store:
             fields["quantiles"] = numbers.reshape(target.horizon, len(DECILES))
         return fields
 
-    def _reply(self, target: Question, key: str) -> dict[str, Any]:
-        reply = self.reply(key)
+    def _reply(self, item: Item[Question], key: str) -> dict[str, Any]:
+        reply, target = self.reply(key), item.target
         if reply is None:
             return {"status": "missing"}
+        if reply.status == "cut" and item.traits.level is not None and is_looping(reply.text):
+            return {"status": "unparsed", "reply": reply.text}  # the model is at fault, not the limit
         if reply.status not in ANSWERS:
             return {"status": reply.status, "reply": reply.text, "cut_at": reply.tokens_out * (reply.status == "cut")}
         if reply.logprobs is None:

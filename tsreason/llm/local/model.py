@@ -212,6 +212,7 @@ class LocalModel(Model):
             nonlocal so_far
             if separator and token < len(self.codec.pieces):
                 so_far += self.codec.pieces[token]
+                so_far = so_far.lstrip() if request.opening else so_far
             return token in self._end_tokens or bool(separator and so_far.count(separator) >= count)
 
         digest = hashlib.sha256(b"".join([tokens.tobytes(), *request.prompt.images, str(request.sample).encode()]))
@@ -231,6 +232,8 @@ class LocalModel(Model):
             if not job.ended and room < wanted:
                 return self._too_long(f"The prompt has {len(tokens):,} tokens, its reply needs over {room:,} more")
             text = self.codec.decode([token for token in job.written if token not in self._end_tokens])
+            if request.opening:
+                return Reply("ok", f"{request.opening} {text.strip()}", None, len(tokens), len(job.written))
             if separator and len(parts := text.split(separator, count)) > count:
                 text = text.removesuffix(parts[-1])
             if not request.raw or request.prompt.text.endswith(" ") or self.config.is_encoder_decoder:

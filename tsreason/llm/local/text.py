@@ -74,7 +74,7 @@ class Codec:
             self._turn(one.role, self._harmless(one.text), len(one.of_type(Picture))) for one in request.prompt.messages
         ]
         if not request.labels and not request.alphabet:
-            return self._render(turns, self.thinking, add_generation_prompt=True)
+            return self._render(turns, self.thinking, add_generation_prompt=True) + request.opening
         # The answer must come at once. Where the template itself writes one, it is past any thinking or channel header.
         before, found, _ = self._render([*turns, self._turn("assistant", MARK)], False).rpartition(MARK)
         opened = self._render(turns, False, add_generation_prompt=True)

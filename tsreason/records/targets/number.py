@@ -16,6 +16,8 @@ from tsreason.errors import InputError
 from tsreason.records.replies import SENTENCE_END, plain, visible
 from tsreason.records.targets.target import Mark, Question, register_target
 
+STEP = "step"  # as a unit, it asks for a position
+
 
 @register_target
 @dataclass(frozen=True)
@@ -43,7 +45,8 @@ class Number(Question):
 
     @property
     def instruction(self) -> str:
-        asked = f"Give the number in {self.unit}." if self.unit else "Give a number."
+        in_unit = "Give the number of the step." if self.unit == STEP else f"Give the number in {self.unit}."
+        asked = in_unit if self.unit else "Give a number."
         if not self.tolerance:
             return f"{asked} It must be exact."
         return f"{asked} It is right within {self.spell(self.tolerance)}{'%' * self.in_percent} of the true value."
@@ -141,6 +144,11 @@ _POSITIONS = re.compile(
     r"(?:(?:,| and|, and) \d+\b(?![.,]\d))*|\b\d+(?:st|nd|rd|th)\b",
     re.I,
 )
+_PRONOUN = re.compile(r"\b(?:(?:the|this|that|which|each|no|for) one|one of)\b", re.I)
+_A_STEP = re.compile(
+    r"\b(?:(?:step|row)(?: number)? #?|t ?= ?)(\d{1,9})\b(?![.,]\d)|\b(\d{1,9})(?:st|nd|rd|th)\b", re.I
+)
+_ONLY_IN_A_CLAUSE = re.compile(r"^(\D*), which (is|was|equals)\b")
 _FILLER = (
     r"[ \n:=≈~(\[]{0,9}(?:(?:about|approximately|approx\.|around|roughly|exactly|just|only|therefore|thus) )?[≈~]?"
 )
@@ -149,7 +157,10 @@ _ANNOUNCED = re.compile(r"\b(?:(?:final_)?answer|best (?:guess|estimate))(?: ?[:
 _CORRECTED = re.compile(r"\b(?:actually|correction|wait|hmm|sorry|I mean|I missed)\b", re.I)
 _STATED = re.compile(rf"(?:[=≈:]|\b(?:is|it's|was|are|were|be|equals|by|reach\w*|comes to|get)\b)(?=({_FILLER}))", re.I)
 _CONCLUDES = re.compile(r"\b(?:so|thus|therefore|hence|gives|giving|overall|finally)\b|[=≈]", re.I)
-_ASIDE = re.compile(r",? (?:because|since|which|where|though|although|compared|versus)\b[^,]*|\([^()]*\)", re.I)
+_ASIDE = re.compile(
+    r",? (?:because|since|(?<!\b(?:at|in|by|to|of) )which|where|though|although|compared|versus)\b[^,]*|\([^()]*\)",
+    re.I,
+)
 _REMARK = re.compile(r"(?:this|that) (?!gives|is about|means)|note\b|for (?:example|reference)|otherwise", re.I)
 _DOUBT = re.compile(
     r"\b(?:cannot|unable|if|least \d|most \d|than|either|please|as an AI|is missing|not in)\b|n't\b|[<>≤≥?]", re.I
@@ -275,13 +286,26 @@ def _candidates(text: str) -> Iterator[str]:
     """The texts to look in, in turn: for digits, for numbers in words, and last for a position such as "step 4"."""
     yield (without_positions := _POSITIONS.sub("it", text))
     # Only the end, since this is slow on a long run of words.
-    yield _POSITIONS.sub("it", alpha2digit(without_positions[-2000:], "en", threshold=0))
+    yield _POSITIONS.sub("it", alpha2digit(_PRONOUN.sub("it", without_positions[-2000:]), "en", threshold=0))
     yield re.sub(r"(?<=\d)(?:st|nd|rd|th)\b|\b[tn] ?= ?", "", text)
+
+
+def _step_named(text: str) -> float | None:
+    """The first step of the last sentence that names any, unless the answer is a bare number or a hedge."""
+    last = _ANNOUNCED.split(text)[-1].strip(" :\n")
+    naming = [sentence for sentence in SENTENCE_END.split(last) if _A_STEP.search(sentence)]
+    if not naming or _alone(last.split("\n")[-1]) or _alone(_ASIDE.sub("", SENTENCE_END.split(last)[0])):
+        return None
+    if _DOUBT.search(naming[-1]) or re.search(r"\bor\b|\bsteps \d", naming[-1]):
+        return None
+    return float("".join(_A_STEP.findall(naming[-1])[0]))
 
 
 def read_number(reply: str, unit: str = "") -> float | None:
     """The number that a reply gives as its answer. The last explicit answer wins, and a hedge gives None."""
-    text = _cleaned(reply, unit)
+    text = _ONLY_IN_A_CLAUSE.sub(r"\1 \2", _cleaned(reply, unit))
+    if unit == STEP and (step := _step_named(text)) is not None:
+        return step
     for candidate in _candidates(text):
         if _NUMBER.search(_ASIDE.sub("", _ANNOUNCED.split(candidate)[-1])):
             found = _answer(candidate) or _marked_out(reply, candidate, unit)

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 # A local model's limits when the user sets none: for a direct answer, and for one with reasoning.
 DIRECT_TOKENS, REASONING_TOKENS = 256, 4096
+# The room for an answer that a local model gives at once, on the ladder: over twice what the longest right one takes.
+ANSWER_TOKENS, ANSWER_TOKENS_A_LEVEL = 48, 112
 CIK_SAMPLES = 25  # as Context is Key itself draws
 
 
@@ -82,7 +84,11 @@ class LanguageEntrant(Entrant):
     def settings(self) -> dict[str, Any]:
         style, data = self._prompter.style, self._prompter.data
         words = ["log-probability" if self._scores else "generation"]
-        if self._scores and not all(item.target.labels for item in data.having(Question).values()):
+        questions = list(data.having(Question).values())
+        if any(item.traits.level is not None for item in questions) and self._answers_at_once:
+            questions = [item for item in questions if item.traits.level is None]
+            words = [*words, "the answer at once on the ladder"] if questions else ["the answer at once"]
+        if self._scores and not all(item.target.labels for item in questions):
             words.append("generation for open questions")
         words += ["with reasoning"] * style.reasoning + [f"{style.shots}-shot"] * bool(style.shots)
         settings = {"method": ", ".join(words), **self._prompter.settings()}
@@ -109,11 +115,22 @@ class LanguageEntrant(Entrant):
     def _question_limit(self, chosen: int | None) -> int:
         return chosen or (REASONING_TOKENS if self._thinks else DIRECT_TOKENS)
 
+    @cached_property
+    def _answers_at_once(self) -> bool:
+        """On the ladder, this stands in for scoring letters: with no working, the model cannot run out of room."""
+        return self._local and self._scores and not self._thinks
+
     def _reply_limits(self, item: Item[Question]) -> dict[str, Any]:
         """A base model is stopped at the end of its line. On the ladder an answer may have several, so at a gap."""
         base = not self._thinks and self._local and not self._model.ends_its_turn
         end = "\n" if item.traits.level is None else "\n\n"
-        return {"max_tokens": self._question_limit(self._first_limit), "stop_after": (end, 1) if base else None}
+        limits = {"max_tokens": self._question_limit(self._first_limit), "stop_after": (end, 1) if base else None}
+        if item.traits.level is not None and self._answers_at_once:
+            return limits | {
+                "max_tokens": ANSWER_TOKENS + ANSWER_TOKENS_A_LEVEL * item.traits.level,
+                "opening": "Answer:",
+            }
+        return limits
 
     def _forecast_limit(self, planned: Request) -> int | None:
         """A method plans room for the forecast alone."""
@@ -126,7 +143,7 @@ class LanguageEntrant(Entrant):
 
     def as_sent(self, job: Job, planned: Request) -> Request:
         """A planned request with the token limit of this command, which its key does not depend on."""
-        if planned.labels:
+        if planned.labels or planned.opening:
             return planned
         if isinstance(job, ForecastJob):
             return replace(planned, max_tokens=self._forecast_limit(planned))

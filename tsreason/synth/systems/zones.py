@@ -54,7 +54,7 @@ def held(steps: int, count: int, random: np.random.Generator) -> Floats:
 
 @dataclass(frozen=True)
 class Laws:
-    """A step adds: exchange x (surroundings - reading) + strength x device + rest + coupling x (neighbours - reading)."""
+    """A step adds exchange x (surroundings - reading), strength x device, rest, and coupling x neighbours' leads."""
 
     exchange: Floats
     strength: Floats

@@ -21,7 +21,7 @@ def _moved(values: Floats, later: int) -> Floats:
 def fit_together(fit_one: FitOne, count: int, rows: np.ndarray, hidden_delay: int | None) -> list[Fit]:
     """What all the channels' laws leave unexplained alike is the hidden cause, so they are fitted again beside it.
 
-    `hidden_delay` is the longest that it takes to reach a channel, or None if there is none. `rows` are the steps fitted.
+    `hidden_delay` is the longest that it takes to reach a channel, or None if there is none.
     """
     fits = [fit_one(channel, np.empty((len(rows), 0))) for channel in range(count)]
     if hidden_delay is None:
@@ -36,7 +36,7 @@ def fit_together(fit_one: FitOne, count: int, rows: np.ndarray, hidden_delay: in
         own = np.zeros(traces.shape[1])
         own[rows] = fit.residuals + terms @ fit.fixed_sizes[-len(delays) :]
         delay = delays[(own[rows] @ terms)[: len(delays) - ECHO].argmax()]
-        traces[channel] = _moved(own, -delay) / max(own.std(), 1e-9)
+        traces[channel] = _moved(own, -int(delay)) / max(own.std(), 1e-9)
     return fits
 
 

@@ -1,5 +1,7 @@
 """What changed, where and when, if all the candidates shift the level alike and differ only in their dynamics?"""
 
+from typing import Any
+
 import numpy as np
 
 from tsreason.records import Channel, Floats
@@ -24,7 +26,7 @@ from tsreason.tasks.ladder.kind import (
 )
 from tsreason.tasks.ladder.wording import roughness
 
-EXCHANGE, COUPLING = 0.25, 0.08
+EXCHANGE, COUPLING = 0.125, 0.04
 DEVICE_SHARE, SIDE_SHARE = 0.55, 0.4  # of what holds a zone at its usual reading; steady gains are the rest
 USUAL_SETTING = 55  # percent
 
@@ -121,17 +123,25 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
         story = "; ".join(f"{cause} in {name} from step {step}" for name, cause, step in answer)
         return Case(tuple(readings), Findings(tuple(answer), parts), f"The changes: {story}.")
 
+    how_many, where = (
+        "One" if level.is_spelled_out else "At most one",
+        f"{'each' if count > 1 else 'the'} {system.zone}",
+    )
     question = paragraphs(
         _laws(layout, level, usual),
-        f"{'One thing changed for good in each' if level.number <= 3 else 'At most one thing changed for good in each'} "
-        f"{system.zone}. Any of these would {'lower' if layout.gap > 0 else 'raise'} its {system.quantity} alike:",
+        f"{how_many} thing changed for good in {where}. Any of these would {'lower' if layout.gap > 0 else 'raise'} its {system.quantity} alike:",
         f"- {causes[0]}: it closes a larger share of its gap to {system.surroundings}",
         f"- {causes[1]}: its {system.device} has less effect",
         f"- {causes[2]}: {system.side.name} has less effect on it",
         f"- {causes[3]}: a further constant amount is {'lost' if layout.gap > 0 else 'gained'} at every step",
         "Where did something change, what was it, and which step has the first reading that it affected?",
     )
-    facts = {"zones": names, "device": system.device, "outside": system.surroundings, "side": system.side.name}
+    facts: dict[str, Any] = {
+        "zones": names,
+        "device": system.device,
+        "outside": system.surroundings,
+        "side": system.side.name,
+    }
     facts |= {"causes": causes, "way": np.sign(layout.gap), "usual": usual if level.is_spelled_out else None}
     facts |= {
         "coupled": level.is_rough,

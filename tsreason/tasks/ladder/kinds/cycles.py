@@ -66,7 +66,8 @@ def pose(system: Network, level: Level, random: Random) -> Puzzle:
         f"{laws}\n{known}",
         f"At {'exactly one' if level.number == 1 else 'more than one'} of these, {system.job} recurs all through the "
         f"record: {can_have}. It does so at a fixed period of {shortest} to {longest} steps, and each time adds the "
-        f"same amount for one step. That spreads like any other rise. No {system.part} has two, and two may have the same period.",
+        f"same amount for one step. That spreads like any other rise. No {system.part} has two, "
+        "but two may have the same period.",
         "Which have such a cycle of their own, and do not just echo one, and what is its period?",
     )
     return Puzzle(question, {**facts, **more_facts, "periods": [shortest, longest]}, draw)

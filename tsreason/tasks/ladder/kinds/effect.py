@@ -68,9 +68,10 @@ def pose(system: Response, level: Level, random: Random) -> Puzzle:
 
     question = paragraphs(
         laws,
-        f"Suppose that from step {first} to step {first + length - 1}, both included, {name} had been {CHANGES[factor]}, "
-        f"with all else as it was. How much would the total of {system.output}, summed over all the steps, have "
-        f"{'gained' if factor > 1 else 'lost'}? Give the amount as a positive number.",
+        f"Suppose that from step {first} to step {first + length - 1}, both included, {name} had been "
+        f"{CHANGES[factor]}, with all else as it was. How much would the total of {system.output} over all the steps "
+        f"have {'gained' if factor > 1 else 'lost'}? Give the amount as a positive number.",
+        "Count the steps with no reading too." * level.is_rough,
     )
     return Puzzle(question, {**facts, "input": name, "factor": factor, "steps": [first, first + length - 1]}, draw)
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from tsreason.records import Floats
 from tsreason.records.targets.findings import Findings, Part
-from tsreason.records.targets.number import Number
+from tsreason.records.targets.number import STEP, Number
 from tsreason.synth.systems import network
 from tsreason.synth.systems.catalogue import Network
 from tsreason.synth.systems.levels import Level
@@ -30,9 +30,9 @@ def pose_plain(system: Network, random: Random) -> Puzzle:
         values, step = np.full(8, system.level * random.uniform(0.8, 1.2)), int(random.integers(2, 9))
         values[step - 1] += max(system.level * random.uniform(1, 2), 5)
         story = f"At step {step}, {name} had a fault."
-        return Case((whole_numbers(values, name, system.unit),), Number(step, 0), story)
+        return Case((whole_numbers(values, name, system.unit),), Number(step, 0, unit=STEP), story)
 
-    return Puzzle(f"A fault made {name} jump for one step. At which step?", {}, draw)
+    return Puzzle(f"A fault made {name} jump, briefly. At which step is the jump?", {}, draw)
 
 
 def observe_plain(table: Table, query: Query) -> Working:
@@ -67,7 +67,7 @@ def pose(system: Network, level: Level, random: Random) -> Puzzle:
         pushes, answer = np.zeros((level.rows, len(layout.names))), []
         for part in random.choice(layout.downstream, count, replace=False).tolist():
             shape = int(random.integers(len(faults)))
-            step = int(random.integers(max(level.rows // 6, facts["longest_delay"] + 3), level.rows - 1.5 * span))
+            step = int(random.integers(max(level.rows // 6, facts["longest_delay"] + 3), level.rows - 3 * span // 2))
             pushes[:, part] = size * random.uniform(1, 1.3) * _push(shape, step, span, level.rows)
             answer.append((layout.names[part], faults[shape], step))
         answer.sort(key=lambda finding: finding[2])

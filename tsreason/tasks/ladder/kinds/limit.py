@@ -30,7 +30,7 @@ def pose_plain(system: Response, random: Random) -> Puzzle:
         story = f"The highest reading of {system.output} is {values.max()}, at step {values.argmax() + 1}."
         return Case((whole_numbers(values, system.output, system.unit),), Number(int(values.max()), 0), story)
 
-    question = f"To cover every step, {system.limit} would have had to equal the highest reading. What is that?"
+    question = f"To have been enough, {system.limit} had to cover the highest reading. What is the highest reading?"
     return Puzzle(question, {}, draw)
 
 
@@ -68,7 +68,7 @@ def pose(system: Response, level: Level, random: Random) -> Puzzle:
         laws,
         f"Some readings are above {system.limit}, which is {limit}. Suppose that {name} had always been lower by one "
         "and the same percentage, with all else as it was, the noise included. What is the least cut, in percent, "
-        "that would have kept every reading at or below the limit?",
+        "that would have kept every recorded reading at or below the limit?",
     )
     return Puzzle(question, {**facts, "input": name, "limit": limit}, draw)
 

@@ -113,8 +113,8 @@ def pose(system: Ring, level: Level, random: Random) -> Puzzle:
         f"Every junction also loses the same amount, which changes slowly and has no meter: {system.hidden}."
         * level.is_entangled,
         f"All meters have random noise of the same size. {roughness(level)}" * (noise > 0),
-        f"{'Exactly one meter' if level.number <= 2 else 'More than one meter'} went wrong at some step, and stayed so. "
-        "A meter has at most one of these faults:",
+        f"{'Exactly one meter' if level.number <= 2 else 'More than one meter'} went wrong at some step, and stayed "
+        "so. A meter has at most one of these faults:",
         *(f"- {fault}: {FAULTS[fault]}" for fault in faults),
         "Which went wrong, and how?",
     )
