@@ -15,9 +15,11 @@ from tsreason.synth.mechanisms.parts import wander
 from tsreason.synth.systems.catalogue import Network, numbered
 from tsreason.synth.systems.levels import Level
 
-SOURCE_KEEP = 0.8  # the first tier moves slowly and widely, which hides what happens below it
+KEEPS = (0.45, 0.7)  # from level 3. Parts that move smoothly make raw correlations peak at the wrong delay.
+SOURCE_KEEP = 0.88  # the first tier moves slowly and widely, which hides what happens below it
+SOURCE_NOISE = 3.0
 HIDDEN_MEMORY, HIDDEN_DELAY = 0.6, 3
-BACK_GAIN = 0.25
+BACK_GAIN = 0.16
 STABLE = 0.9  # the most that a signal may keep of itself on its way round the loops
 
 
@@ -61,14 +63,10 @@ def draw_layout(system: Network, count: int, random: np.random.Generator) -> Lay
     return Layout(tuple(name for name, _ in shuffled), tuple(tier for _, tier in shuffled))
 
 
-def _most_keep(level: Level) -> float:
-    return 0.0 if level.number <= 2 else 0.3
-
-
-def _is_stable(links: list[Link], layout: Layout, level: Level) -> bool:
+def _is_stable(links: list[Link], layout: Layout) -> bool:
     gains = np.zeros((len(layout.names),) * 2)
     for link in links:
-        gains[link.target, link.source] = link.gain / (1 - _most_keep(level))
+        gains[link.target, link.source] = link.gain / (1 - KEEPS[1])
     return bool(np.abs(np.linalg.eigvals(gains)).max() < STABLE)
 
 
@@ -79,16 +77,21 @@ def draw_links(layout: Layout, level: Level, random: np.random.Generator) -> lis
     def delay() -> int:
         return int(random.integers(1, longest_delay(level) + 1))
 
+    def gain() -> float:
+        return (
+            random.uniform(0.7, 1.0) if level.number <= 2 else random.uniform(level.fading(0.6, 0.08, keep=0.62), 0.4)
+        )
+
     for part in layout.downstream:
         first = int(random.choice(np.flatnonzero(tiers == tiers[part] - 1)))
         others = [other for other in random.permutation(np.flatnonzero(tiers < tiers[part])).tolist() if other != first]
         for parent in [first, *others][: random.integers(1 + level.is_rough, most_parents(level) + 1)]:
-            links.append(Link(parent, part, delay(), level.fading(1.0, random.uniform(0.15, 0.55), keep=0.6)))
+            links.append(Link(parent, part, delay(), gain()))
     if level.is_entangled:
         inner = [link for link in links if tiers[link.source] > 0]
         for at in random.permutation(len(inner))[: level.number - 5]:
             back = Link(inner[at].target, inner[at].source, delay(), BACK_GAIN)
-            links += [back] * _is_stable([*links, back], layout, level)
+            links += [back] * _is_stable([*links, back], layout)
     return links
 
 
@@ -96,14 +99,14 @@ def simulate(layout: Layout, links: list[Link], pushes: Floats, level: Level, ra
     """`pushes` are added to the parts' own laws, and so travel downstream as anything else does."""
     count, reach, steps = len(layout.names), longest_delay(level), WARM_UP + level.rows
     is_source = np.array(layout.tiers) == 0
-    driving = level.shocks(random, steps, count) * np.where(is_source, np.clip(level.number - 1, 3, 5), 1.0)
+    driving = level.shocks(random, steps, count) * np.where(is_source, SOURCE_NOISE, 1.0)
     driving[WARM_UP:] += pushes
     if level.is_entangled:
         hidden = wander(random.standard_normal(steps), HIDDEN_MEMORY)
         arrivals = np.arange(steps)[:, None] - random.integers(0, HIDDEN_DELAY + 1, count)
         driving += hidden[arrivals] * random.uniform(1.0, 2.0, count)
     weights = np.zeros((count, reach, count))  # on the last `reach` rows, oldest first
-    keeps = np.where(is_source, SOURCE_KEEP * (level.number > 2), random.uniform(0, _most_keep(level), count))
+    keeps = np.where(is_source, SOURCE_KEEP, random.uniform(*KEEPS, count)) * (level.number > 2)
     weights[range(count), -1, range(count)] = keeps
     for link in links:
         weights[link.target, -link.delay, link.source] = link.gain
@@ -118,7 +121,7 @@ def channels(
 ) -> tuple[Channel, ...]:
     """As whole numbers, each part with a usual level of its own."""
     count = len(layout.names)
-    scales = np.ones(count) if level.number <= 2 else random.uniform(1.5, 2.5, count)
+    scales = np.ones(count) if level.number <= 2 else random.uniform(1.2, 1.8, count)
     swings = path * scales * max(1.0, system.level / 500)
     usual = np.maximum(system.level * random.uniform(0.6, 1.4, count), -1.3 * swings.min(axis=0))
     readings = level.with_gaps(np.round(usual + swings), random)

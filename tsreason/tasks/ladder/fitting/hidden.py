@@ -31,12 +31,12 @@ def fit_together(fit_one: FitOne, count: int, rows: np.ndarray, hidden_delay: in
     delays = np.arange(-hidden_delay, hidden_delay + ECHO + 1)
     for channel in list(range(count)) * ROUNDS:
         in_others = traces.sum(axis=0) - traces[channel]
-        terms = np.column_stack([_moved(in_others, delay)[rows] for delay in delays])
+        terms = np.column_stack([_moved(in_others, int(delay))[rows] for delay in delays])
         fits[channel] = fit = fit_one(channel, terms)
         own = np.zeros(traces.shape[1])
         own[rows] = fit.residuals + terms @ fit.fixed_sizes[-len(delays) :]
-        delay = delays[(own[rows] @ terms)[: len(delays) - ECHO].argmax()]
-        traces[channel] = _moved(own, -int(delay)) / max(own.std(), 1e-9)
+        delay = int(delays[(own[rows] @ terms)[: len(delays) - ECHO].argmax()])
+        traces[channel] = _moved(own, -delay) / max(own.std(), 1e-9)
     return fits
 
 

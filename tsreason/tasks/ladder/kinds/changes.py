@@ -129,7 +129,8 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
     )
     question = paragraphs(
         _laws(layout, level, usual),
-        f"{how_many} thing changed for good in {where}. Any of these would {'lower' if layout.gap > 0 else 'raise'} its {system.quantity} alike:",
+        f"{how_many} thing changed for good in {where}. "
+        f"Any of these would {'lower' if layout.gap > 0 else 'raise'} its {system.quantity} alike:",
         f"- {causes[0]}: it closes a larger share of its gap to {system.surroundings}",
         f"- {causes[1]}: its {system.device} has less effect",
         f"- {causes[2]}: {system.side.name} has less effect on it",

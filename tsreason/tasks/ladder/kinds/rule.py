@@ -5,6 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtr
 
 from tsreason.records import Channel, Floats
 from tsreason.records.targets.findings import Findings, Part
@@ -27,7 +28,9 @@ from tsreason.tasks.ladder.kind import (
 
 LEAD = 20  # steps before the record
 FULL_POWER = 2.2  # left on, a device would hold its zone at this many times the usual gap
-BY_HAND = 0.04  # the chance that a device is switched by hand at a step
+BY_HAND = 0.02  # the chance that a device is switched by hand at a step
+ODD_ROWS = 0.03  # the observer's allowance for such flips
+MOST_WEIGHED = 15  # the signals that it looks at closely
 
 
 def pose_plain(system: Zones, random: Random) -> Puzzle:
@@ -83,7 +86,7 @@ class Signal(NamedTuple):
         return f"{told}, with a delay of {self.delay}"
 
 
-def _question(system: Zones, free: Freedom, way: int, level: Level) -> str:
+def _question(system: Zones, free: Freedom, way: int, blur: float, level: Level) -> str:
     device, zone, quantity = system.device, system.zone, system.quantity
     on, off = ("at or below", "at or above")[::way]
     signal = f"the {quantity} of its {zone}"
@@ -105,13 +108,21 @@ def _question(system: Zones, free: Freedom, way: int, level: Level) -> str:
         else "The switch shows on the same row as the reading that caused it.",
         f"Now and then, someone flips a {device} by hand. That shows at once, and from the next row on the "
         "controller goes on from that state." * free.by_hand,
+        f"What a controller sees is its signal plus fresh noise at every step, with a standard deviation of {blur:g}."
+        * (blur > 0),
         "NaN marks a reading that the controllers saw but the log lost." * level.is_rough,
         f"What are each {device}'s two thresholds{', and its delay' * bool(free.longest_delay)}?",
     )
 
 
 def _controllers(
-    names: Sequence[str], signals: Sequence[Signal], on: Floats, off: Floats, outside: Floats, flips: np.ndarray
+    names: Sequence[str],
+    signals: Sequence[Signal],
+    on: Floats,
+    off: Floats,
+    outside: Floats,
+    blurs: Floats,
+    flips: np.ndarray,
 ) -> zones.Control:
     """One for each zone. Until they have `LEAD` readings to go on, the devices idle."""
     ages, way = np.arange(LEAD)[::-1], np.sign(off - on)
@@ -124,7 +135,7 @@ def _controllers(
             return np.full(len(names), 1 / FULL_POWER)
         recent = slice(step + 1 - LEAD, step + 1)
         means = (readings[recent] + readings[recent, seconds]) / 2
-        signal = (in_time * means).sum(axis=0) - relative * (outside[recent] @ in_time)
+        signal = (in_time * means).sum(axis=0) - relative * (outside[recent] @ in_time) + blurs[step]
         state[:] = np.where(state, way * (signal - off) < -1e-9, way * (signal - on) < 1e-9) ^ flips[step]
         return 1.0 * state
 
@@ -135,7 +146,8 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
     layout, free = zones.draw_layout(system, max(1, level.number - 1), random), Freedom.of(level)
     names, count, gap, way = layout.names, len(layout.names), layout.gap, int(np.sign(layout.gap))
     devices, steps, pace = tuple(lettered(system.device, count)), LEAD + level.rows, level.fading(0.1, 0.08)
-    tolerance = float(layout.rounded(np.array(abs(gap) * level.fading(0.08, 0.015, keep=0.7))))
+    tolerance = float(layout.rounded(np.array(abs(gap) * level.fading(0.08, 0.03, keep=0.6))))
+    blur = float(f"{abs(gap) * np.clip(0.015 * (level.number - 4), 0, 0.048):.2g}")
     parts: tuple[Part, ...] = (Part(system.device, devices), *(Part(n, tolerance=tolerance) for n in ("on", "off")))
     parts += (Part("delay"),) * bool(free.longest_delay)
 
@@ -149,7 +161,7 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
         outside = zones.draw_surroundings(layout, steps, 0.15, 48, random)
         signals = [draw_signal(zone, random) for zone in range(count)]
         # Controllers that share a zone must want much the same of it, or one of them would never switch.
-        spread, band = (0.1, (0.04, 0.1)) if free.two_zones else (0.4, (0.08, 0.22))
+        spread, band = (0.1, (0.06, 0.12)) if free.two_zones else (0.4, (0.08, 0.22))
         middle = (
             gap * (random.uniform(0.75, 1.25) if free.two_zones else 1) * (1 + random.uniform(-spread, spread, count))
         )
@@ -158,7 +170,7 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
         flips = free.by_hand & (random.random((steps, count)) < BY_HAND)
         noise = abs(gap) * min(0.015 * level.number, 0.08) * level.shocks(random, steps, count)
         laws = zones.Laws(np.full((steps, count), pace), np.full((steps, count), pace * FULL_POWER * gap), noise)
-        control = _controllers(names, signals, on, off, outside, flips)
+        control = _controllers(names, signals, on, off, outside, blur * random.standard_normal((steps, count)), flips)
         values, settings = (part[LEAD:] for part in zones.simulate(layout, laws, outside, control))
 
         wiring = dict(zip(devices, random.permutation(count) if free.any_zone else range(count), strict=True))
@@ -176,8 +188,15 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
         told = [f"{name} watches {signals[at]}: on at {on[at]:g}, off at {off[at]:g}" for name, at in wiring.items()]
         return Case(tuple(readings), Findings(tuple(rules), parts), f"The rules: {'; '.join(told)}.")
 
-    facts = {"zones": names, "devices": devices, "outside": system.surroundings, "way": way, **free._asdict()}
-    return Puzzle(_question(system, free, way, level), facts, draw)
+    facts = {
+        "zones": names,
+        "devices": devices,
+        "outside": system.surroundings,
+        "way": way,
+        "blur": blur,
+        **free._asdict(),
+    }
+    return Puzzle(_question(system, free, way, blur, level), facts, draw)
 
 
 def _best_cuts(signals: Floats, switched: np.ndarray) -> tuple[Floats, Floats]:
@@ -188,6 +207,14 @@ def _best_cuts(signals: Floats, switched: np.ndarray) -> tuple[Floats, Floats]:
     wrong[:, :-1][np.diff(ranked) < 1e-9] = len(switched)  # no threshold lies between equal values
     rows, cut = np.arange(len(signals)), wrong.argmin(axis=1)
     return (ranked[rows, cut] + ranked[rows, np.minimum(cut + 1, len(switched) - 1)]) / 2, wrong[rows, cut]
+
+
+def _likeliest_cuts(signals: Floats, switched: np.ndarray, near: Floats, blur: float) -> tuple[Floats, Floats]:
+    """For each signal, the threshold that makes the switches likeliest under this noise, and that log-likelihood."""
+    tried = near[:, None] + blur * np.linspace(-1.5, 1.5, 41)
+    expected = ndtr((tried[:, :, None] - signals[:, None]) / blur * np.where(switched, 1, -1))
+    likelihoods = np.log(ODD_ROWS + (1 - 2 * ODD_ROWS) * expected).sum(axis=2)
+    return tried[np.arange(len(tried)), likelihoods.argmax(axis=1)], likelihoods.max(axis=1)
 
 
 def _possible_signals(zone: str, table: Table, query: Query, rows: np.ndarray) -> tuple[list[Signal], Floats]:
@@ -221,10 +248,19 @@ def observe(table: Table, query: Query) -> Working:
         ons, wrong_on = _best_cuts(values[:, ~was_on], is_on[~was_on])
         offs, wrong_off = _best_cuts(-values[:, was_on], ~is_on[was_on])
         best = int((wrong_on + wrong_off).argmin())
+        if query["blur"]:
+            close = (wrong_on + wrong_off).argsort()[:MOST_WEIGHED]
+            ons[close], likely_on = _likeliest_cuts(
+                values[close][:, ~was_on], is_on[~was_on], ons[close], query["blur"]
+            )
+            offs[close], likely_off = _likeliest_cuts(
+                -values[close][:, was_on], ~is_on[was_on], offs[close], query["blur"]
+            )
+            best = int(close[(likely_on + likely_off).argmax()])
         on, off = round(way * ons[best], 3), round(-way * offs[best], 3)
         steps.append(
-            f"{device} switches {(was_on != is_on).sum()} times. On {signals[best]}, thresholds of {on:g} and {off:g} "
-            f"miss {wrong_on[best] + wrong_off[best]} of its rows."
+            f"{device} switches {(was_on != is_on).sum()} times. On {signals[best]}, thresholds near {on:g} and {off:g} "
+            f"miss only {wrong_on[best] + wrong_off[best]} of its rows."
         )
         answer.append((device, on, off, signals[best].delay)[: 3 + bool(query["longest_delay"])])
     return Working(steps, answer)

@@ -1,6 +1,5 @@
 """Which meters lie, given balances that the true flows obey?"""
 
-from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -30,14 +29,12 @@ from tsreason.tasks.ladder.wording import roughness
 
 FAULTS = {
     "offset": "it reads too high or too low by a constant amount",
-    "scale": "it reads too high or too low by a constant percentage",
+    "span": "it overstates or understates its swings about its usual flow, by a constant percentage",
     "drift": "it reads too high or too low by an amount that grows evenly from zero",
-    "late": "it shows the flow of the step before",
+    "lag": "it is sluggish, and shows a weighted average of the flow now and a step ago",
 }
-
 SOUND = 0.15  # the share of the record before any fault
-MEDIAN_SQUARE = 0.45  # of a standard normal
-LATE_GAIN = 60.0  # in units of the noise's variance
+DRIFT_END, MOST_SHARE = 3.0, 0.6  # as a multiple of a fault's size; of the swings or of the last change
 
 
 def pose_plain(system: Ring, random: Random) -> Puzzle:
@@ -63,11 +60,16 @@ def observe_plain(table: Table, query: Query) -> Working:
 
 
 def _error(fault: str, flows: Floats, first: int, size: float) -> Floats:
-    """`flows` begins one step before the record, and `first` counts from 0."""
+    """`flows` begins one step before the record, and `first` counts from 0. `size` is a typical error, with its sign."""
     now = flows[1:]
     if fault == "drift":
-        return np.concatenate([np.zeros(first), np.linspace(0, 2 * size, len(now) - first)])
-    errors = {"offset": size, "scale": size * now / now.mean(), "late": flows[:-1] - now}
+        return np.concatenate([np.zeros(first), np.linspace(0, DRIFT_END * size, len(now) - first)])
+    swings, back = now - now.mean(), flows[:-1] - now
+    errors = {
+        "offset": size,
+        "span": np.clip(size / swings.std(), -MOST_SHARE, MOST_SHARE) * swings,
+        "lag": min(abs(size) / back.std(), MOST_SHARE) * back,
+    }
     return np.where(np.arange(len(now)) >= first, errors[fault], 0)
 
 
@@ -88,9 +90,9 @@ def _balances(layout: ring.Layout, level: Level, random: Random) -> str:
 
 def pose(system: Ring, level: Level, random: Random) -> Puzzle:
     layout = ring.draw_layout(system, max(3, level.number + 1), random)
-    meters, faults = layout.meters, tuple(FAULTS)[: 2 + level.number]
+    meters, faults = layout.meters, tuple(FAULTS)[: 3 if level.number <= 2 else 4]
     noise = system.level * 0.04 * min(1, (level.number - 1) ** 2 / 9)
-    size = system.level * level.fading(0.3, 0.072, keep=0.5)
+    size = system.level * level.fading(0.3, 0.0, keep=0.5) + 18 * noise / level.rows**0.5
     parts = Part("meter", meters), Part("fault", faults)
 
     def draw(random: Random) -> Case:
@@ -119,7 +121,7 @@ def pose(system: Ring, level: Level, random: Random) -> Puzzle:
         "Which went wrong, and how?",
     )
     known = {"sound": int(SOUND * level.rows)} if level.is_entangled else {"balances": layout.balances}
-    return Puzzle(question, {**known, "faults": faults, "jumps": level.is_rough}, draw)
+    return Puzzle(question, {**known, "faults": faults, "jumps": level.is_rough, "only_one": level.number <= 2}, draw)
 
 
 def _traced(readings: Floats) -> Floats:
@@ -145,17 +147,16 @@ class _Found(NamedTuple):
     meter: int
     fault: str
     first: int  # the row, from 0
-    size: float  # in the meter's unit; for scale, as a share of its flow
+    size: float  # in the meter's unit; for span and lag, a share
 
 
-def _faults_in(
-    readings: Floats, rows: np.ndarray, checks: Floats, faults: Sequence[str], has_jumps: bool
-) -> list[_Found]:
+def _faults_in(readings: Floats, rows: np.ndarray, checks: Floats, query: Query) -> list[_Found]:
     """`readings` is (meters, steps), and `rows` are the steps that count."""
-    misses = checks @ readings
+    misses, faults = checks @ readings, query["faults"]
     # The nearest flows that balance. Their noise is independent of the misses, so it cannot pass for a fault.
     flows = readings - checks.T @ misses
-    factors = [(flows if fault == "scale" else np.ones_like(flows))[:, rows] for fault in faults]
+    by_fault = {"span": flows - flows.mean(axis=1, keepdims=True), "lag": -np.diff(flows, prepend=flows[:, :1])}
+    factors = [by_fault.get(fault, np.ones_like(flows))[:, rows] for fault in faults]
     onsets = np.arange(1, readings.shape[1] * 3 // 4)
     age = rows - onsets[:, None]
     courses = [np.maximum(age, 0.0) if fault == "drift" else 1.0 * (age >= 0) for fault in faults]
@@ -176,6 +177,9 @@ def _faults_in(
     in_checks = np.square(checks).sum(axis=0)
     squares = np.tile(np.ravel([c**2 @ (f**2).T * in_checks for c, f in zip(courses, factors, strict=True)]), 2)
     groups, costs = np.arange(len(squares)) % len(readings), np.full(len(squares), cost_of_one_in(len(squares)))
+    costs.reshape(shape)[1, [fault == "lag" for fault in faults]] = np.inf  # no meter runs ahead
+    if query["only_one"]:
+        groups, costs = 0 * groups, np.where(np.isinf(costs), costs, 0)
     values = misses[:, rows].ravel()
     fit = choose(
         values,
@@ -184,7 +188,7 @@ def _faults_in(
         groups,
         costs,
         0.3,
-        has_jumps,
+        query["jumps"],
         thorough=True,
     )
     chosen = zip(*np.unravel_index(np.array(fit.chosen, dtype=int), shape), fit.sizes, strict=True)
@@ -193,35 +197,17 @@ def _faults_in(
     ]
 
 
-def _late_meter(readings: Floats, checks: Floats, known: Sequence[int]) -> _Found | None:
-    """The meter whose next readings, from some step on, balance clearly better than its present ones."""
-    # Differences from row to row are free of the other faults, which change slowly.
-    misses, moves = np.diff(checks @ readings[:, :-1]), np.diff(readings, n=2)
-    gains = -2 * moves * (checks.T @ misses) - np.square(checks).sum(axis=0)[:, None] * moves**2
-    from_each_step = gains[:, ::-1].cumsum(axis=1)[:, ::-1] / max(np.median(misses**2) / MEDIAN_SQUARE, 0.2)
-    from_each_step[known] = 0
-    meter, first = np.unravel_index(from_each_step.argmax(), gains.shape)
-    return _Found(int(meter), "late", int(first) + 1, 0.0) if from_each_step.max() > LATE_GAIN else None
-
-
 def observe(table: Table, query: Query) -> Working:
     names, readings = list(table), np.array([filled(values) for values in table.values()])
     checks, present = _checks(names, readings, query), ~np.isnan(table[names[0]])
-    # A late meter is far out and blurs the rest, so those are put right first.
-    late: list[_Found] = []
-    while "late" in query["faults"] and (one := _late_meter(readings, checks, [one.meter for one in late])):
-        late.append(one)
-        readings[one.meter, one.first : -1] = readings[one.meter, one.first + 1 :]
-    rows = np.flatnonzero(present[:-1] & present[1:] if late else present)
-    others = _faults_in(readings, rows, checks, [fault for fault in query["faults"] if fault != "late"], query["jumps"])
-    found = late + [one for one in others if all(one.meter != other.meter for other in late)]
+    found = _faults_in(readings, np.flatnonzero(present), checks, query)
     steps = ["I work out each junction's imbalance, and look for the meters that would explain them all."]
     for meter, fault, first, size in found:
         how = {
             "offset": f"by a steady {size:+.1f}",
-            "scale": f"by {size:+.1%} of its flow",
+            "span": f"by {size:+.1%} of its swings",
             "drift": f"by a further {size:+.2g} each step",
-            "late": "by as much as its flow has just changed",
+            "lag": f"by {size:.0%} of the last change in its flow",
         }
         steps.append(f"From step {first + 1}, the balances with {names[meter]} are out {how[fault]}.")
     return Working(steps, [(names[one.meter], one.fault) for one in found])
