@@ -12,7 +12,6 @@ systems:
     supply: waterworks
     main: main
     users: [hospital, brewery, laundry, school, estate, dairy, barracks, baths, hotel, paper mill]
-    hidden: leakage, which follows the pressure
 
   - name: campus-power-ring
     form: ring
@@ -26,7 +25,6 @@ systems:
     supply: substation
     main: cable
     users: [library, chemistry, canteen, gym, halls, workshop, data centre, theatre, clinic, greenhouses]
-    hidden: the heating of the switchgear cabinets
 
   - name: factory-air-ring
     form: ring
@@ -40,7 +38,6 @@ systems:
     supply: compressor
     main: pipe
     users: [paint shop, presses, assembly, packing, welding, tool room, blasting, robots, test bay, moulding]
-    hidden: air that escapes through the drain valves
 
   - name: irrigation-loop
     form: ring
@@ -54,7 +51,6 @@ systems:
     supply: borehole
     main: line
     users: [orchard, vineyard, potatoes, nursery, pasture, maize, onions, polytunnels, lawns, stockyard]
-    hidden: seepage at the hydrants
 
   - name: district-steam
     form: ring
@@ -68,7 +64,6 @@ systems:
     supply: boiler house
     main: header
     users: [kitchens, sterilisers, east wing, west wing, maternity, pool, laboratories, offices, linen room, chapel]
-    hidden: steam that condenses in the traps
 
   - name: metro-fibre-ring
     form: ring
@@ -82,7 +77,6 @@ systems:
     supply: exchange
     main: span
     users: [university, bank, studios, airport, council, towers, science park, arena, old town, port]
-    hidden: multicast traffic that ends at each router
 
   - name: town-gas-ring
     form: ring
@@ -96,4 +90,3 @@ systems:
     supply: city gate
     main: section
     users: [bakery, foundry, kiln, glassworks, maltings, dye works, cannery, asphalt plant, roastery, forge]
-    hidden: gas for the heaters of the regulators

@@ -14,7 +14,6 @@ from tsreason.render import examples
 from tsreason.tasks.selection import Selected, select
 
 EXAMPLE_SERIES, EXAMPLE_LENGTH = 96, 64  # drawn to find few-shot examples for a suite
-SET_SIZE = 4  # series. Each example of the ladder gets a set of its own.
 
 
 def open_data(data: Source | None, suite: str | None = None, levels: Sequence[int] | None = None) -> Sharded:
@@ -42,7 +41,7 @@ def choices_of(data: Dataset) -> Dataset:
 
 
 def _generated_examples(selected: Selected, shots: int) -> Dataset:
-    """Suites hold the test split alone, so their examples are generated. The ladder's are of its lowest level."""
+    """Suites hold the test split alone, so their examples are generated. The ladder's are of its lowest levels."""
     from tsreason.api.generate import build_in_memory, design_of
 
     scored = [item for part in selected.parts() for item in part.items]
@@ -51,7 +50,7 @@ def _generated_examples(selected: Selected, shots: int) -> Dataset:
         tasks = ["etiology", "qa", "whatif"]
         designs.append(design_of(series=EXAMPLE_SERIES, split="train", length=EXAMPLE_LENGTH, tasks=tasks))
     if kinds := sorted({item.kind for item in scored if item.traits.level is not None}):
-        designs.append(design_of(series=SET_SIZE * shots * len(kinds), split="train", levels=[0], kinds=kinds))
+        designs.append(design_of(sets=shots, split="train", levels=[0, 1], kinds=kinds))
     built = [build_in_memory(design) for design in designs]
     series, items = [one for own in built for one in own.series], [one for own in built for one in own.items]
     return make_dataset("the train split", series, items)

@@ -83,7 +83,6 @@ class Ring(System):
     supply: Name
     main: Name  # mains are called "main A", "main B" and so on
     users: Names
-    hidden: Text  # is lost at every junction, unmetered: "leakage, which follows the pressure"
 
     @property
     def names(self) -> Iterable[str]:

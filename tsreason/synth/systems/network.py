@@ -51,7 +51,7 @@ def longest_delay(level: Level) -> int:
 
 
 def most_parents(level: Level) -> int:
-    return min(1 + level.number // 3, 3)
+    return 1 if level.number <= 2 else min(level.number // 2 + 1, 5)
 
 
 def draw_layout(system: Network, count: int, random: np.random.Generator) -> Layout:
@@ -72,21 +72,20 @@ def _is_stable(links: list[Link], layout: Layout) -> bool:
 
 def draw_links(layout: Layout, level: Level, random: np.random.Generator) -> list[Link]:
     """Each part has a parent in the tier before it, and at higher levels more in any earlier tier."""
-    tiers, links = np.array(layout.tiers), []
+    tiers, most, links = np.array(layout.tiers), most_parents(level), []
 
     def delay() -> int:
         return int(random.integers(1, longest_delay(level) + 1))
 
-    def gain() -> float:
-        return (
-            random.uniform(0.7, 1.0) if level.number <= 2 else random.uniform(level.fading(0.6, 0.08, keep=0.62), 0.4)
-        )
+    def gain(is_main: bool) -> float:
+        least = level.fading(0.6, 0.06, keep=0.62)
+        return random.uniform(0.7, 1.0) if most == 1 else least + random.uniform(0, 0.3 if is_main else 0.12)
 
     for part in layout.downstream:
         first = int(random.choice(np.flatnonzero(tiers == tiers[part] - 1)))
         others = [other for other in random.permutation(np.flatnonzero(tiers < tiers[part])).tolist() if other != first]
-        for parent in [first, *others][: random.integers(1 + level.is_rough, most_parents(level) + 1)]:
-            links.append(Link(parent, part, delay(), gain()))
+        for parent in [first, *others][: random.integers(max(most - 2, 1), most + 1)]:
+            links.append(Link(parent, part, delay(), gain(parent == first)))
     if level.is_entangled:
         inner = [link for link in links if tiers[link.source] > 0]
         for at in random.permutation(len(inner))[: level.number - 5]:

@@ -48,17 +48,15 @@ def draw_layout(system: Ring, junctions: int, random: np.random.Generator) -> La
 
 
 def simulate(system: Ring, layout: Layout, steps: int, level: Level, random: np.random.Generator) -> Floats:
-    """The true flows, as (steps, meters). Without leakage they are whole numbers, and balance exactly."""
+    """The true flows, as (steps, meters). They are whole numbers, and balance exactly."""
     count, meeting = len(layout.users), layout.meeting
     period = min(system.period, level.rows // 2)
     phases = random.random() + 0.08 * random.standard_normal(count)
     cycle = 1 + SWING * np.sin(2 * np.pi * (np.arange(steps)[:, None] / period + phases))
-    own = np.exp(0.2 * wander(random.standard_normal((steps, count + 2)), 0.9))
+    own = np.exp(0.2 * wander(random.standard_normal((steps, count + 1)), 0.9))
     draws = np.round(system.level * random.uniform(0.6, 1.4, count) * cycle * own[:, :count])
-    leakage = 0.15 * system.level * own[:, [count]] ** 2 * level.is_entangled
-    leaving = draws + leakage
-    one_way = np.round(leaving[:, [meeting - 1]] * np.minimum(0.5 * own[:, [count + 1]], 0.9))
-    before = np.hstack([leaving[:, : meeting - 1], one_way])
-    after = np.hstack([leaving[:, [meeting - 1]] - one_way, leaving[:, meeting:]])
+    one_way = np.round(draws[:, [meeting - 1]] * np.minimum(0.5 * own[:, [count]], 0.9))
+    before = np.hstack([draws[:, : meeting - 1], one_way])
+    after = np.hstack([draws[:, [meeting - 1]] - one_way, draws[:, meeting:]])
     mains = np.hstack([before[:, ::-1].cumsum(axis=1)[:, ::-1], after.cumsum(axis=1)])
-    return np.hstack([mains[:, [0]] + mains[:, [-1]] + leakage, draws, mains])
+    return np.hstack([mains[:, [0]] + mains[:, [-1]], draws, mains])

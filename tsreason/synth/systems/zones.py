@@ -14,13 +14,12 @@ from tsreason.records import Floats
 from tsreason.synth.mechanisms.parts import wander
 from tsreason.synth.systems.catalogue import Zones, numbered
 
-FINENESS = 100  # the usual gap between a zone and its surroundings is at least this many of the last digit
-
 
 @dataclass(frozen=True)
 class Layout:
     system: Zones
     names: tuple[str, ...]  # side by side, in this order
+    fineness: int  # the gap is at least this many of a reading's last digit
 
     @property
     def gap(self) -> float:
@@ -29,14 +28,14 @@ class Layout:
 
     @property
     def decimals(self) -> int:
-        return max(0, math.ceil(math.log10(FINENESS / abs(self.gap))))
+        return max(0, math.ceil(math.log10(self.fineness / abs(self.gap))))
 
     def rounded(self, values: Floats) -> Floats:
         return np.round(values, self.decimals) + 0.0
 
 
-def draw_layout(system: Zones, count: int, random: np.random.Generator) -> Layout:
-    return Layout(system, tuple(islice(numbered(random.permutation(system.zones).tolist()), count)))
+def draw_layout(system: Zones, count: int, random: np.random.Generator, fineness: int = 100) -> Layout:
+    return Layout(system, tuple(islice(numbered(random.permutation(system.zones).tolist()), count)), fineness)
 
 
 def draw_surroundings(layout: Layout, steps: int, swing: float, period: float, random: np.random.Generator) -> Floats:

@@ -36,6 +36,8 @@ def fit_network(table: Table, query: Query, events: Floats | None = None) -> lis
     shapes = np.empty((0, len(rows))) if events is None else events[:, rows]
     candidates = Candidates.of(np.vstack([[readings[source, rows - delay] for source, delay in lags], shapes]))
     groups = np.array([source for source, _ in lags] + [len(names)] * len(shapes))
+    sources, one_parent = groups.copy(), query.get("one_parent")
+    groups *= not one_parent
     parts = [at for at, name in enumerate(names) if name not in query.get("sources", ())]
 
     def costs_for(part: int) -> Floats:
@@ -43,7 +45,7 @@ def fit_network(table: Table, query: Query, events: Floats | None = None) -> lis
         costs[: len(lags)] = cost_of_one_in(len(lags) * len(parts), doubt=1.0 if events is None else -3.0)
         if known is not None:
             costs[: len(lags)] = [0 if [names[s], names[part], delay] in known else np.inf for s, delay in lags]
-        costs[groups == part] = np.inf
+        costs[sources == part] = np.inf
         return costs
 
     def fit_one(place: int, more: Floats) -> Fit:

@@ -75,12 +75,12 @@ def _laws(layout: zones.Layout, level: Level, usual: list[float]) -> str:
 
 
 def pose(system: Zones, level: Level, random: Random) -> Puzzle:
-    layout = zones.draw_layout(system, max(1, level.number - 1), random)
+    layout = zones.draw_layout(system, max(1, level.number - 1), random, 100 if level.is_spelled_out else 800)
     names, count, rows, causes = layout.names, len(layout.names), level.rows, tuple(system.causes.model_dump().values())
     push = EXCHANGE * layout.gap  # what a zone loses to its surroundings in a usual step
     shares = [DEVICE_SHARE / USUAL_SETTING, SIDE_SHARE / system.side.level, 1 - DEVICE_SHARE - SIDE_SHARE]
     usual = [EXCHANGE, *(_two_digits(push * share) for share in shares)]
-    shift = push * level.fading(0.3, 0.16)
+    shift = push * level.fading(0.3, 0.025, keep=0.62)
     noise = abs(shift) / level.fading(40.0, 1.9, keep=0.34)
     tolerance = min(level.number, 4)
     parts = Part(system.zone, names), Part("cause", causes), Part("step", tolerance=tolerance)
@@ -89,7 +89,7 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
         outside = zones.draw_surroundings(layout, rows, 0.4, min(24, rows / 2), random)
         side = np.round(system.side.level * (0.3 + 1.4 * zones.held(rows, 1, random)))
         plan = 15 + 80 * zones.held(rows, count, random)
-        own = np.ones((4, 1, count)) if level.is_spelled_out else random.uniform(0.8, 1.2, (4, 1, count))
+        own = np.ones((4, 1, count)) if level.is_spelled_out else random.uniform(0.7, 1.3, (4, 1, count))
         exchange, strength, side_gain, steady = np.array(usual)[:, None, None] * own * np.ones((rows, 1))
         answer = []
         changed = count if level.number <= 3 else count - int(random.integers(1, 3)) * count // 4

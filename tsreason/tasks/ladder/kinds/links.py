@@ -45,6 +45,7 @@ def pose(system: Network, level: Level, random: Random) -> Puzzle:
     layout = network.draw_layout(system, max(3, 2 * level.number), random)
     laws, facts = network_laws(system, level)
     names, jolt = layout.names, level.fading(30.0, 0.0, keep=0.55)
+    is_chain = network.most_parents(level) == 1
     parts = Part("from", names), Part("to", names), Part("delay")
 
     def draw(random: Random) -> Case:
@@ -64,11 +65,11 @@ def pose(system: Network, level: Level, random: Random) -> Puzzle:
 
     question = paragraphs(
         laws,
-        f"Each {system.part} is driven by at most {network.most_parents(level)} of the others." * (level.number <= 2),
+        f"Each {system.part} but one is driven by exactly one other, and there are no loops." * is_chain,
         f"Which {system.part} directly drives which, and after how many steps? Leave out pairs that only share a "
         f"driver, or that are joined only through a third {system.part}.",
     )
-    return Puzzle(question, facts, draw)
+    return Puzzle(question, {**facts, "one_parent": is_chain}, draw)
 
 
 def observe(table: Table, query: Query) -> Working:

@@ -5,6 +5,7 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 from scipy.special import ndtr
 
 from tsreason.records import Channel, Floats
@@ -67,7 +68,7 @@ class Freedom(NamedTuple):
 
     @classmethod
     def of(cls, level: Level) -> "Freedom":
-        delay, window = min(max(2 * level.number - 4, 0), 4), min(max(level.number - 2, 1), 4)
+        delay, window = min(max(2 * level.number - 4, 0), 3), min(max(level.number - 2, 1), 4)
         return cls(delay, window, not level.is_spelled_out, level.number >= 5, level.is_entangled, level.number >= 5)
 
 
@@ -147,7 +148,7 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
     names, count, gap, way = layout.names, len(layout.names), layout.gap, int(np.sign(layout.gap))
     devices, steps, pace = tuple(lettered(system.device, count)), LEAD + level.rows, level.fading(0.1, 0.08)
     tolerance = float(layout.rounded(np.array(abs(gap) * level.fading(0.08, 0.03, keep=0.6))))
-    blur = float(f"{abs(gap) * np.clip(0.015 * (level.number - 4), 0, 0.048):.2g}")
+    blur = float(f"{abs(gap) * np.clip(0.012 * (level.number - 4), 0, 0.048):.2g}")
     parts: tuple[Part, ...] = (Part(system.device, devices), *(Part(n, tolerance=tolerance) for n in ("on", "off")))
     parts += (Part("delay"),) * bool(free.longest_delay)
 
@@ -168,7 +169,7 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
         middle += [0 if signal.less else system.surroundings_level for signal in signals]
         on, off = (layout.rounded(middle + side * gap * random.uniform(*band, count)) for side in (-1, 1))
         flips = free.by_hand & (random.random((steps, count)) < BY_HAND)
-        noise = abs(gap) * min(0.015 * level.number, 0.08) * level.shocks(random, steps, count)
+        noise = abs(gap) * min(0.017 * level.number, 0.1) * level.shocks(random, steps, count)
         laws = zones.Laws(np.full((steps, count), pace), np.full((steps, count), pace * FULL_POWER * gap), noise)
         control = _controllers(names, signals, on, off, outside, blur * random.standard_normal((steps, count)), flips)
         values, settings = (part[LEAD:] for part in zones.simulate(layout, laws, outside, control))
@@ -231,36 +232,47 @@ def _possible_signals(zone: str, table: Table, query: Query, rows: np.ndarray) -
     return signals, np.array(values)
 
 
+def _wiring(table: Table, query: Query) -> list[str]:
+    """Each device's zone: the one that moves while it is on, with the other devices allowed for."""
+    if not query["any_zone"]:
+        return query["zones"]
+    states = np.column_stack([table[device] for device in query["devices"]])[:-1]
+    pulls = []
+    for zone in query["zones"]:
+        terms = np.column_stack([states, (table[query["outside"]] - table[zone])[:-1], np.ones(len(states))])
+        pulls.append(query["way"] * np.linalg.lstsq(terms, np.diff(table[zone]))[0][: states.shape[1]])
+    return [query["zones"][at] for at in linear_sum_assignment(np.transpose(pulls), maximize=True)[1]]
+
+
+def _best_rule(values: Floats, was_on: np.ndarray, is_on: np.ndarray, blur: float) -> tuple[int, float, float]:
+    """The row of `values` that fits the switches best, with its low and its high threshold."""
+    while_off, while_on = (values[:, ~was_on], is_on[~was_on]), (-values[:, was_on], ~is_on[was_on])
+    (lows, wrong_on), (highs, wrong_off) = _best_cuts(*while_off), _best_cuts(*while_on)
+    close = (wrong_on + wrong_off).argsort(kind="stable")[:MOST_WEIGHED]
+    lows, highs, best = lows[close], highs[close], 0
+    if blur:
+        lows, likely_on = _likeliest_cuts(while_off[0][close], while_off[1], lows, blur)
+        highs, likely_off = _likeliest_cuts(while_on[0][close], while_on[1], highs, blur)
+        best = int((likely_on + likely_off).argmax())
+    return int(close[best]), float(lows[best]), -float(highs[best])
+
+
 def observe(table: Table, query: Query) -> Working:
     table, way = {name: filled(values) for name, values in table.items()}, query["way"]
     rows = np.arange(max(query["longest_delay"] + query["longest_window"] - 1, 1), len(table[query["zones"][0]]))
-    rises = np.array([way * np.diff(table[zone]) for zone in query["zones"]])
     steps, answer = ["For each device I try every signal, and keep the one whose thresholds fit its switches best."], []
-    for place, device in enumerate(query["devices"]):
-        state = table[device] > 0
-        was_on, is_on = state[rows - 1], state[rows]
+    for device, zone in zip(query["devices"], _wiring(table, query), strict=True):
+        was_on, is_on = table[device][rows - 1] > 0, table[device][rows] > 0
         if was_on.all() or not was_on.any():
             steps.append(f"{device} never switches, so its rule cannot be found.")
             continue
-        # A device's own zone is the one that moves while it is on.
-        zone = query["zones"][int((rises @ (state[:-1] - state.mean())).argmax()) if query["any_zone"] else place]
         signals, values = _possible_signals(zone, table, query, rows)
-        ons, wrong_on = _best_cuts(values[:, ~was_on], is_on[~was_on])
-        offs, wrong_off = _best_cuts(-values[:, was_on], ~is_on[was_on])
-        best = int((wrong_on + wrong_off).argmin())
-        if query["blur"]:
-            close = (wrong_on + wrong_off).argsort()[:MOST_WEIGHED]
-            ons[close], likely_on = _likeliest_cuts(
-                values[close][:, ~was_on], is_on[~was_on], ons[close], query["blur"]
-            )
-            offs[close], likely_off = _likeliest_cuts(
-                -values[close][:, was_on], ~is_on[was_on], offs[close], query["blur"]
-            )
-            best = int(close[(likely_on + likely_off).argmax()])
-        on, off = round(way * ons[best], 3), round(-way * offs[best], 3)
+        best, low, high = _best_rule(values, was_on, is_on, query["blur"])
+        right = (np.where(was_on, values[best] < high, values[best] <= low) == is_on).sum()
+        on, off = round(way * low, 2), round(way * high, 2)
         steps.append(
-            f"{device} switches {(was_on != is_on).sum()} times. On {signals[best]}, thresholds near {on:g} and {off:g} "
-            f"miss only {wrong_on[best] + wrong_off[best]} of its rows."
+            f"{device} switches {(was_on != is_on).sum()} times. On {signals[best]}, thresholds of {on:g} and {off:g} "
+            f"give its state on {right} of {len(rows)} rows."
         )
         answer.append((device, on, off, signals[best].delay)[: 3 + bool(query["longest_delay"])])
     return Working(steps, answer)

@@ -33,7 +33,7 @@ FAULTS = {
     "drift": "it reads too high or too low by an amount that grows evenly from zero",
     "lag": "it is sluggish, and shows a weighted average of the flow now and a step ago",
 }
-SOUND = 0.15  # the share of the record before any fault
+CALIBRATION = (0.6, 1.4)
 DRIFT_END, MOST_SHARE = 3.0, 0.6  # as a multiple of a fault's size; of the swings or of the last change
 
 
@@ -60,7 +60,7 @@ def observe_plain(table: Table, query: Query) -> Working:
 
 
 def _error(fault: str, flows: Floats, first: int, size: float) -> Floats:
-    """`flows` begins one step before the record, and `first` counts from 0. `size` is a typical error, with its sign."""
+    """`flows` begins one step before the record, and `first` counts from 0. `size` is a usual error, signed."""
     now = flows[1:]
     if fault == "drift":
         return np.concatenate([np.zeros(first), np.linspace(0, DRIFT_END * size, len(now) - first)])
@@ -73,15 +73,23 @@ def _error(fault: str, flows: Floats, first: int, size: float) -> Floats:
     return np.where(np.arange(len(now)) >= first, errors[fault], 0)
 
 
+def _apart(layout: ring.Layout, random: Random) -> list[int]:
+    """Meters of which no two share a junction. Two faults at one junction can pass for one in its third meter."""
+    junctions = [{*entering, *leaving} for entering, leaving in layout.balances]
+    found, barred = [], set[str]()
+    for meter in random.permutation(len(layout.meters)).tolist():
+        if (name := layout.meters[meter]) not in barred:
+            found.append(meter)
+            barred.update(*(own for own in junctions if name in own))
+    return found
+
+
 def _balances(layout: ring.Layout, level: Level, random: Random) -> str:
     balances = [layout.balances[at] for at in random.permutation(len(layout.mains))]
     if not level.is_rough:
         return "\n".join(f"- {' + '.join(entering)} = {' + '.join(leaving)}" for entering, leaving in balances)
     if level.is_entangled:
-        return (
-            f"there are {len(balances)} junctions in a ring, each joining three meters, but the drawings are lost. "
-            f"Every meter was sound for the first {int(SOUND * level.rows)} steps."
-        )
+        return f"there are {len(balances)} junctions in a ring, each joining three meters, but the drawings are lost."
     return " ".join(
         f"At one junction, the flow from {listed(entering)} goes on to {listed(leaving)}."
         for entering, leaving in balances
@@ -91,16 +99,17 @@ def _balances(layout: ring.Layout, level: Level, random: Random) -> str:
 def pose(system: Ring, level: Level, random: Random) -> Puzzle:
     layout = ring.draw_layout(system, max(3, level.number + 1), random)
     meters, faults = layout.meters, tuple(FAULTS)[: 3 if level.number <= 2 else 4]
-    noise = system.level * 0.04 * min(1, (level.number - 1) ** 2 / 9)
-    size = system.level * level.fading(0.3, 0.0, keep=0.5) + 18 * noise / level.rows**0.5
+    noise = system.level * 0.025 * min(1, (level.number - 1) ** 2 / 9)
+    size = system.level * level.fading(0.3, 0.0, keep=0.5) + noise * (34 if level.is_rough else 22) / level.rows**0.5
     parts = Part("meter", meters), Part("fault", faults)
 
     def draw(random: Random) -> Case:
         flows = ring.simulate(system, layout, level.rows + 1, level, random)
+        flows *= random.uniform(*CALIBRATION, len(meters)) if level.is_rough else 1
         shown, answer, told = flows[1:] + noise * level.shocks(random, level.rows, len(meters)), [], []
         count = 1 if level.number <= 2 else (level.number + 2 + int(random.integers(2))) // 2
-        for meter in random.choice(len(meters), count, replace=False).tolist():
-            fault, first = str(random.choice(faults)), int(level.rows * random.uniform(SOUND, 0.6))
+        for meter in _apart(layout, random)[:count]:
+            fault, first = str(random.choice(faults)), int(level.rows * random.uniform(0.3, 0.65))
             signed = size * random.uniform(1, 1.3) * random.choice([-1, 1])
             shown[:, meter] += _error(fault, flows[:, meter], first, signed)
             answer.append((meters[meter], fault))
@@ -112,35 +121,31 @@ def pose(system: Ring, level: Level, random: Random) -> Puzzle:
     question = paragraphs(
         "Each channel is a meter. At every step, what truly flows into a junction flows out of it:",
         _balances(layout, level, random),
-        f"Every junction also loses the same amount, which changes slowly and has no meter: {system.hidden}."
-        * level.is_entangled,
+        "The meters were never calibrated, and that is no fault: all along, each has shown its own constant multiple "
+        f"of the true flow, from {CALIBRATION[0]} to {CALIBRATION[1]}." * level.is_rough,
         f"All meters have random noise of the same size. {roughness(level)}" * (noise > 0),
         f"{'Exactly one meter' if level.number <= 2 else 'More than one meter'} went wrong at some step, and stayed "
         "so. A meter has at most one of these faults:",
         *(f"- {fault}: {FAULTS[fault]}" for fault in faults),
         "Which went wrong, and how?",
     )
-    known = {"sound": int(SOUND * level.rows)} if level.is_entangled else {"balances": layout.balances}
+    known = {"balances": None if level.is_entangled else layout.balances, "calibrated": not level.is_rough}
     return Puzzle(question, {**known, "faults": faults, "jumps": level.is_rough, "only_one": level.number <= 2}, draw)
 
 
-def _traced(readings: Floats) -> Floats:
-    """(junctions, meters): the steadiest sums of one flow less two others, signed so that the loss is positive."""
-    meters, each = range(len(readings)), np.eye(len(readings))
-    threes = ((one, *pair) for one in meters for pair in combinations(meters, 2) if one not in pair)
-    sums = np.array([each[one] - each[second] - each[third] for one, second, third in threes])
-    steadiest = sums[(sums @ readings).std(axis=1).argsort()[: len(readings) // 2]]
-    return steadiest * np.sign((steadiest @ readings).mean(axis=1, keepdims=True))
-
-
-def _checks(names: list[str], readings: Floats, query: Query) -> Floats:
-    """(checks, meters): combinations of the balances whose noise is independent, and of one meter's size."""
-    if "balances" in query:
-        sums = np.array([[(name in ins) - (name in outs) for name in names] for ins, outs in query["balances"]], float)
+def _balances_in(names: list[str], readings: Floats, query: Query) -> Floats:
+    """(junctions, meters): the weights with which the readings add up to nothing."""
+    if query["calibrated"]:
+        return np.array([[(name in ins) - (name in outs) for name in names] for ins, outs in query["balances"]], float)
+    if query["balances"]:
+        threes = np.array([[names.index(name) for name in ins + outs] for ins, outs in query["balances"]])
     else:
-        junctions = _traced(readings[:, : query["sound"]])
-        sums = junctions[1:] - junctions[0]  # which is free of the loss that they share
-    return np.linalg.qr(sums.T)[0].T
+        threes = np.array(list(combinations(range(len(names)), 3)))
+    # The weights of any three meters that come nearest to nothing, and how near. The nearest threes are the junctions.
+    misses, weights = np.linalg.eigh((readings @ readings.T)[threes[:, :, None], threes[:, None]])
+    nearest, found = misses[:, 0].argsort()[: len(names) // 2], np.zeros((len(names) // 2, len(names)))
+    np.put_along_axis(found, threes[nearest], weights[nearest, :, 0], axis=1)
+    return found
 
 
 class _Found(NamedTuple):
@@ -150,11 +155,19 @@ class _Found(NamedTuple):
     size: float  # in the meter's unit; for span and lag, a share
 
 
-def _faults_in(readings: Floats, rows: np.ndarray, checks: Floats, query: Query) -> list[_Found]:
+def _faults_in(readings: Floats, rows: np.ndarray, balances: Floats, query: Query) -> list[_Found]:
     """`readings` is (meters, steps), and `rows` are the steps that count."""
-    misses, faults = checks @ readings, query["faults"]
+    # Checks are blends of the balances whose noise is independent, and of one meter's size.
+    blend = np.linalg.inv(np.linalg.cholesky(balances @ balances.T))
+    checks, faults = blend @ balances, query["faults"]
+    misses = checks @ readings
     # The nearest flows that balance. Their noise is independent of the misses, so it cannot pass for a fault.
     flows = readings - checks.T @ misses
+    # Fitted weights have taken up part of each fault, so two of each junction's three are fitted again beside them.
+    refitted = (
+        [] if query["calibrated"] else [(at, one) for at, own in enumerate(balances) for one in own.nonzero()[0][1:]]
+    )
+    fixed = np.array([np.outer(blend[:, at], flows[meter, rows]).ravel() for at, meter in refitted])
     by_fault = {"span": flows - flows.mean(axis=1, keepdims=True), "lag": -np.diff(flows, prepend=flows[:, :1])}
     factors = [by_fault.get(fault, np.ones_like(flows))[:, rows] for fault in faults]
     onsets = np.arange(1, readings.shape[1] * 3 // 4)
@@ -183,13 +196,12 @@ def _faults_in(readings: Floats, rows: np.ndarray, checks: Floats, query: Query)
     values = misses[:, rows].ravel()
     fit = choose(
         values,
-        np.empty((len(values), 0)),
+        fixed.reshape(-1, len(values)).T,
         Candidates(products, column, squares),
         groups,
         costs,
         0.3,
         query["jumps"],
-        thorough=True,
     )
     chosen = zip(*np.unravel_index(np.array(fit.chosen, dtype=int), shape), fit.sizes, strict=True)
     return [
@@ -199,8 +211,8 @@ def _faults_in(readings: Floats, rows: np.ndarray, checks: Floats, query: Query)
 
 def observe(table: Table, query: Query) -> Working:
     names, readings = list(table), np.array([filled(values) for values in table.values()])
-    checks, present = _checks(names, readings, query), ~np.isnan(table[names[0]])
-    found = _faults_in(readings, np.flatnonzero(present), checks, query)
+    rows = np.flatnonzero(~np.isnan(table[names[0]]))
+    found = _faults_in(readings, rows, _balances_in(names, readings, query), query)
     steps = ["I work out each junction's imbalance, and look for the meters that would explain them all."]
     for meter, fault, first, size in found:
         how = {
