@@ -8,6 +8,7 @@ import numpy as np
 
 from tsreason.records import Floats
 
+ROUNDING = 0.3  # the noise that rounding adds, in units of the last digit
 MOST_ROUNDS = 30
 KEPT_WHOLE = 0.85  # the share of residuals that are not taken for jumps
 LEAST_NEW = 1e-7  # a candidate with a smaller share outside the terms in use is one of them over again

@@ -5,11 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tsreason.records import Floats
-from tsreason.tasks.ladder.fitting.choosing import Candidates, Fit, choose, cost_of_one_in
+from tsreason.tasks.ladder.fitting.choosing import ROUNDING, Candidates, Fit, choose, cost_of_one_in
 from tsreason.tasks.ladder.fitting.hidden import filled, fit_together
 from tsreason.tasks.ladder.kind import Query, Table, listed
-
-ROUNDING = 0.3
 
 
 class PartFit(NamedTuple):

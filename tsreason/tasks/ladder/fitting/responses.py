@@ -7,7 +7,7 @@ from scipy.optimize import least_squares
 from scipy.signal import lfilter
 
 from tsreason.records import Floats
-from tsreason.tasks.ladder.fitting.choosing import Candidates, choose
+from tsreason.tasks.ladder.fitting.choosing import ROUNDING, Candidates, choose
 from tsreason.tasks.ladder.kind import Query, Table
 
 FIRST_KEEPS = (0.3, 0.45, 0.6, 0.75)
@@ -71,7 +71,9 @@ class _Problem:
         grid = [(at, delay, keep) for at in range(len(self.inputs)) for delay in delays for keep in keeps]
         shapes = np.array([self.white(_shape(self.inputs[at], delay, keep, bend)) for at, delay, keep in grid])
         groups, costs = np.array([at for at, *_ in grid]), np.zeros(len(grid))
-        fit = choose(self.white(self.output), self.white(self.background), Candidates.of(shapes), groups, costs, 0.3)
+        fit = choose(
+            self.white(self.output), self.white(self.background), Candidates.of(shapes), groups, costs, ROUNDING
+        )
         found = {
             grid[one][0]: (grid[one][1], size, grid[one][2]) for one, size in zip(fit.chosen, fit.sizes, strict=True)
         }
@@ -82,8 +84,8 @@ class _Problem:
         own = zip(self.inputs, delays, unknowns, strict=True)
         return np.column_stack([gain * _shape(values, delay, keep, bend) for values, delay, (gain, keep, bend) in own])
 
-    def refined(self, delays: list[int], start: Floats) -> tuple[Floats, float]:
-        """The unknowns that leave the least squared error, and that error."""
+    def refined(self, delays: list[int], start: Floats) -> Floats:
+        """The unknowns that leave the least squared error."""
         basis = np.linalg.qr(self.white(self.background))[0]
 
         def beyond_background(values: Floats) -> Floats:
@@ -106,7 +108,7 @@ class _Problem:
 
         low, high = (np.tile(np.array(ends)[self.free], len(start)) for ends in ([-np.inf, 0, 0], [np.inf, 0.95, 9]))
         found = least_squares(misses, start[:, self.free].ravel(), slopes, (low, high), x_scale="jac", ftol=1e-5)
-        return unpacked(found.x), float(found.cost)
+        return unpacked(found.x)
 
     def learn_memory(self, delays: list[int], unknowns: Floats) -> None:
         left = self.output - self.effects(delays, unknowns).sum(axis=1)
@@ -118,9 +120,9 @@ class _Problem:
 def fit_response(table: Table, query: Query) -> dict[str, Term]:
     problem = _Problem(table, query)
     delays, unknowns = problem.first_guess()
-    unknowns, _ = problem.refined(delays, unknowns)
+    unknowns = problem.refined(delays, unknowns)
     if query["hidden"]:
         problem.learn_memory(delays, unknowns)
-        unknowns, _ = problem.refined(delays, unknowns)
+        unknowns = problem.refined(delays, unknowns)
     own = zip(problem.means.items(), delays, unknowns.tolist(), strict=True)
     return {name: Term(name, delay, gain / mean, keep, bend / mean) for (name, mean), delay, (gain, keep, bend) in own}

@@ -11,7 +11,7 @@ from tsreason.synth.mechanisms.parts import wander
 from tsreason.synth.systems import zones
 from tsreason.synth.systems.catalogue import Zones
 from tsreason.synth.systems.levels import Level
-from tsreason.tasks.ladder.fitting.choosing import Candidates, Fit, choose, cost_of_one_in
+from tsreason.tasks.ladder.fitting.choosing import ROUNDING, Candidates, Fit, choose, cost_of_one_in
 from tsreason.tasks.ladder.fitting.hidden import fit_together
 from tsreason.tasks.ladder.kind import (
     Case,
@@ -129,7 +129,7 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
     )
     question = paragraphs(
         _laws(layout, level, usual),
-        f"{how_many} thing changed for good in {where}. "
+        f"{how_many} thing changed for good in {where}{'' if level.is_spelled_out else ', and in most something did'}. "
         f"Any of these would {'lower' if layout.gap > 0 else 'raise'} its {system.quantity} alike:",
         f"- {causes[0]}: it closes a larger share of its gap to {system.surroundings}",
         f"- {causes[1]}: its {system.device} has less effect",
@@ -178,7 +178,7 @@ def observe(table: Table, query: Query) -> Working:
             moves, fixed = moves - fixed @ query["usual"], fixed[:, :0]
         beside = [names[at] for at in (zone - 1, zone + 1) if query["coupled"] and 0 <= at < len(names)]
         fixed = np.column_stack([fixed, *((table[name] - own)[rows] for name in beside), more])
-        return choose(moves, fixed, candidates[zone], groups, costs, 0.3 * query["last_digit"], query["coupled"])
+        return choose(moves, fixed, candidates[zone], groups, costs, ROUNDING * query["last_digit"], query["coupled"])
 
     steps, answer = ["I compare each step's change with what the law gives, and see what the shortfall follows."], []
     follows = [f"the gap to {query['outside']}", f"the {query['device']}", query["side"], "nothing, and is constant"]

@@ -1,12 +1,9 @@
 """By what rule does each controller switch?"""
 
 from collections.abc import Sequence
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
-from scipy.special import ndtr
 
 from tsreason.records import Channel, Floats
 from tsreason.records.targets.findings import Findings, Part
@@ -15,6 +12,7 @@ from tsreason.synth.systems import zones
 from tsreason.synth.systems.catalogue import Zones, lettered
 from tsreason.synth.systems.levels import Level
 from tsreason.tasks.ladder.fitting.hidden import filled
+from tsreason.tasks.ladder.fitting.switches import Signal, best_rule, possible_signals, zones_served
 from tsreason.tasks.ladder.kind import (
     Case,
     LadderKind,
@@ -30,8 +28,6 @@ from tsreason.tasks.ladder.kind import (
 LEAD = 20  # steps before the record
 FULL_POWER = 2.2  # left on, a device would hold its zone at this many times the usual gap
 BY_HAND = 0.02  # the chance that a device is switched by hand at a step
-ODD_ROWS = 0.03  # the observer's allowance for such flips
-MOST_WEIGHED = 15  # the signals that it looks at closely
 
 
 def pose_plain(system: Zones, random: Random) -> Puzzle:
@@ -70,21 +66,6 @@ class Freedom(NamedTuple):
     def of(cls, level: Level) -> "Freedom":
         delay, window = min(max(2 * level.number - 4, 0), 3), min(max(level.number - 2, 1), 4)
         return cls(delay, window, not level.is_spelled_out, level.number >= 5, level.is_entangled, level.number >= 5)
-
-
-class Signal(NamedTuple):
-    """What a controller watches."""
-
-    zone: str
-    second_zone: str  # averaged with the first; the first again if there is none
-    less: str  # the surroundings, or nothing
-    window: int
-    delay: int
-
-    def __str__(self) -> str:
-        told = self.zone if self.zone == self.second_zone else f"the mean of {self.zone} and {self.second_zone}"
-        told += f", minus {self.less}" * bool(self.less) + f", over {self.window} readings" * (self.window > 1)
-        return f"{told}, with a delay of {self.delay}"
 
 
 def _question(system: Zones, free: Freedom, way: int, blur: float, level: Level) -> str:
@@ -144,11 +125,14 @@ def _controllers(
 
 
 def pose(system: Zones, level: Level, random: Random) -> Puzzle:
-    layout, free = zones.draw_layout(system, max(1, level.number - 1), random), Freedom.of(level)
+    layout, free = zones.draw_layout(system, max(1, level.number - 1), random, fineness=150), Freedom.of(level)
     names, count, gap, way = layout.names, len(layout.names), layout.gap, int(np.sign(layout.gap))
-    devices, steps, pace = tuple(lettered(system.device, count)), LEAD + level.rows, level.fading(0.1, 0.08)
-    tolerance = float(layout.rounded(np.array(abs(gap) * level.fading(0.08, 0.03, keep=0.6))))
-    blur = float(f"{abs(gap) * np.clip(0.012 * (level.number - 4), 0, 0.048):.2g}")
+    devices, steps = tuple(lettered(system.device, count)), LEAD + level.rows
+    # Control is tighter at higher levels. Bands, noise and tolerances are shares of this reach.
+    reach = abs(gap) * level.fading(0.8, 0.4)
+    pace = reach / abs(gap) * level.fading(0.1, 0.09)
+    tolerance = float(layout.rounded(np.array(reach * level.fading(0.08, 0.034, keep=0.6))))
+    blur = float(f"{reach * np.clip(0.012 * (level.number - 4), 0, 0.048):.2g}")
     parts: tuple[Part, ...] = (Part(system.device, devices), *(Part(n, tolerance=tolerance) for n in ("on", "off")))
     parts += (Part("delay"),) * bool(free.longest_delay)
 
@@ -159,17 +143,17 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
         return Signal(names[zone], names[second], less, window, delay)
 
     def draw(random: Random) -> Case:
-        outside = zones.draw_surroundings(layout, steps, 0.15, 48, random)
+        outside = zones.draw_surroundings(layout, steps, 0.15 * reach / abs(gap), 24, random)
         signals = [draw_signal(zone, random) for zone in range(count)]
         # Controllers that share a zone must want much the same of it, or one of them would never switch.
-        spread, band = (0.1, (0.06, 0.12)) if free.two_zones else (0.4, (0.08, 0.22))
+        spread, band = (0.04, (0.06, 0.12)) if free.two_zones else (0.3, (0.08, 0.22))
         middle = (
-            gap * (random.uniform(0.75, 1.25) if free.two_zones else 1) * (1 + random.uniform(-spread, spread, count))
+            gap * (random.uniform(0.85, 1.15) if free.two_zones else 1) * (1 + random.uniform(-spread, spread, count))
         )
         middle += [0 if signal.less else system.surroundings_level for signal in signals]
-        on, off = (layout.rounded(middle + side * gap * random.uniform(*band, count)) for side in (-1, 1))
+        on, off = (layout.rounded(middle + side * way * reach * random.uniform(*band, count)) for side in (-1, 1))
         flips = free.by_hand & (random.random((steps, count)) < BY_HAND)
-        noise = abs(gap) * min(0.017 * level.number, 0.1) * level.shocks(random, steps, count)
+        noise = reach * min(0.018 * level.number, 0.115) * level.shocks(random, steps, count)
         laws = zones.Laws(np.full((steps, count), pace), np.full((steps, count), pace * FULL_POWER * gap), noise)
         control = _controllers(names, signals, on, off, outside, blur * random.standard_normal((steps, count)), flips)
         values, settings = (part[LEAD:] for part in zones.simulate(layout, laws, outside, control))
@@ -200,74 +184,17 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
     return Puzzle(_question(system, free, way, blur, level), facts, draw)
 
 
-def _best_cuts(signals: Floats, switched: np.ndarray) -> tuple[Floats, Floats]:
-    """For each signal, the threshold at or below which a switch is best expected, and how often that is wrong."""
-    order = signals.argsort(axis=1)
-    ranked = np.take_along_axis(signals, order, axis=1)
-    wrong = np.where(switched, -1, 1)[order].cumsum(axis=1) + switched.sum()
-    wrong[:, :-1][np.diff(ranked) < 1e-9] = len(switched)  # no threshold lies between equal values
-    rows, cut = np.arange(len(signals)), wrong.argmin(axis=1)
-    return (ranked[rows, cut] + ranked[rows, np.minimum(cut + 1, len(switched) - 1)]) / 2, wrong[rows, cut]
-
-
-def _likeliest_cuts(signals: Floats, switched: np.ndarray, near: Floats, blur: float) -> tuple[Floats, Floats]:
-    """For each signal, the threshold that makes the switches likeliest under this noise, and that log-likelihood."""
-    tried = near[:, None] + blur * np.linspace(-1.5, 1.5, 41)
-    expected = ndtr((tried[:, :, None] - signals[:, None]) / blur * np.where(switched, 1, -1))
-    likelihoods = np.log(ODD_ROWS + (1 - 2 * ODD_ROWS) * expected).sum(axis=2)
-    return tried[np.arange(len(tried)), likelihoods.argmax(axis=1)], likelihoods.max(axis=1)
-
-
-def _possible_signals(zone: str, table: Table, query: Query, rows: np.ndarray) -> tuple[list[Signal], Floats]:
-    """And their values as (signals, rows), turned so that a low one switches on."""
-    seconds = [other for other in query["zones"] if other != zone] if query["two_zones"] else [zone]
-    references = ["", *[query["outside"]] * query["may_be_relative"]]
-    signals, values = [], []
-    for second, less, window in product(seconds, references, range(1, query["longest_window"] + 1)):
-        raw = (table[zone] + table[second]) / 2 - (table[less] if less else 0)
-        averaged = query["way"] * np.convolve(raw, np.ones(window) / window)
-        for delay in range(query["longest_delay"] + 1):
-            signals.append(Signal(zone, second, less, window, delay))
-            values.append(averaged[rows - delay])
-    return signals, np.array(values)
-
-
-def _wiring(table: Table, query: Query) -> list[str]:
-    """Each device's zone: the one that moves while it is on, with the other devices allowed for."""
-    if not query["any_zone"]:
-        return query["zones"]
-    states = np.column_stack([table[device] for device in query["devices"]])[:-1]
-    pulls = []
-    for zone in query["zones"]:
-        terms = np.column_stack([states, (table[query["outside"]] - table[zone])[:-1], np.ones(len(states))])
-        pulls.append(query["way"] * np.linalg.lstsq(terms, np.diff(table[zone]))[0][: states.shape[1]])
-    return [query["zones"][at] for at in linear_sum_assignment(np.transpose(pulls), maximize=True)[1]]
-
-
-def _best_rule(values: Floats, was_on: np.ndarray, is_on: np.ndarray, blur: float) -> tuple[int, float, float]:
-    """The row of `values` that fits the switches best, with its low and its high threshold."""
-    while_off, while_on = (values[:, ~was_on], is_on[~was_on]), (-values[:, was_on], ~is_on[was_on])
-    (lows, wrong_on), (highs, wrong_off) = _best_cuts(*while_off), _best_cuts(*while_on)
-    close = (wrong_on + wrong_off).argsort(kind="stable")[:MOST_WEIGHED]
-    lows, highs, best = lows[close], highs[close], 0
-    if blur:
-        lows, likely_on = _likeliest_cuts(while_off[0][close], while_off[1], lows, blur)
-        highs, likely_off = _likeliest_cuts(while_on[0][close], while_on[1], highs, blur)
-        best = int((likely_on + likely_off).argmax())
-    return int(close[best]), float(lows[best]), -float(highs[best])
-
-
 def observe(table: Table, query: Query) -> Working:
     table, way = {name: filled(values) for name, values in table.items()}, query["way"]
     rows = np.arange(max(query["longest_delay"] + query["longest_window"] - 1, 1), len(table[query["zones"][0]]))
     steps, answer = ["For each device I try every signal, and keep the one whose thresholds fit its switches best."], []
-    for device, zone in zip(query["devices"], _wiring(table, query), strict=True):
+    for device, zone in zip(query["devices"], zones_served(table, query), strict=True):
         was_on, is_on = table[device][rows - 1] > 0, table[device][rows] > 0
         if was_on.all() or not was_on.any():
             steps.append(f"{device} never switches, so its rule cannot be found.")
             continue
-        signals, values = _possible_signals(zone, table, query, rows)
-        best, low, high = _best_rule(values, was_on, is_on, query["blur"])
+        signals, values = possible_signals(zone, table, query, rows)
+        best, low, high = best_rule(values, was_on, is_on, query["blur"])
         right = (np.where(was_on, values[best] < high, values[best] <= low) == is_on).sum()
         on, off = round(way * low, 2), round(way * high, 2)
         steps.append(
