@@ -27,6 +27,14 @@ def _checked(template: UserTemplate, style: Style, data: Dataset) -> UserTemplat
     return template
 
 
+def _working(item: Item[Question], series: Sequence[Series]) -> str:
+    if item.traits.level is None:
+        return item.evidence
+    from tsreason.tasks.solver import worked
+
+    return worked(item, series)[0]
+
+
 class Prompter:
     """Writes the prompts of one dataset in one style. Prompts about one series share one prefix string."""
 
@@ -63,7 +71,7 @@ class Prompter:
             worked, images = self._worked[about, sort, condition] = [], []
             for number, (item, series) in enumerate(self._examples.get((about, sort), ()), start=1):
                 shown = self._show(item, series, condition, number)
-                evidence = item.evidence if condition == "series" else ""  # it cites what the other conditions hide
+                evidence = _working(item, series) if condition == "series" else ""  # it cites what the others hide
                 texts = {"question": item.question, "options": item.target.instruction}
                 worked.append({"shown": shown.text, "evidence": evidence, "answer": item.target.right_reply, **texts})
                 images += shown.images

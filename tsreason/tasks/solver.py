@@ -36,10 +36,13 @@ def reply_of(item: Item, series: Sequence[Readings]) -> str | None:
     return None if choice is None else item.target.spell(choice)
 
 
+def worked(item: Item, series: Sequence[Series]) -> tuple[str, str]:
+    """Working to learn from, and its answer. On the ladder it is the observer's, or none where the observer misses."""
+    if item.kind not in ladder_kinds() or not item.query:
+        return item.evidence, item.target.right_reply
+    steps, found = _observed(item, series[0])
+    return (steps, found) if item.target.score(item.target.read(found)) == 1 else ("", item.target.right_reply)
+
+
 def worked_answer(item: Item, series: Sequence[Series]) -> str:
-    """A reply to train on. On the ladder it is the observer's, or the bare key where the observer misses."""
-    working, answer = item.evidence, item.target.right_reply
-    if item.kind in ladder_kinds() and item.query:
-        steps, found = _observed(item, series[0])
-        working, answer = (steps, found) if item.target.score(item.target.read(found)) == 1 else ("", answer)
-    return f"{working}\nAnswer: {answer}".lstrip()
+    return "{}\nAnswer: {}".format(*worked(item, series)).lstrip()

@@ -26,7 +26,6 @@ Name = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=2, max_length=40), AfterValidator(_readable_back)
 ]
 Names = Annotated[tuple[Name, ...], Field(min_length=1, max_length=200)]
-Size = Annotated[float, Field(ge=1, le=1e6)]
 
 
 class System(Entry):
@@ -62,7 +61,7 @@ class Faults(Entry):
 class Network(System):
     """Parts that pass their ups and downs on to those in later tiers, after a delay."""
 
-    level: Size  # a usual reading
+    level: Annotated[float, Field(ge=30, le=1e6)]  # a usual reading; readings are whole numbers
     part: Name  # "service"
     spread: Text  # a sentence: "A slow service slows the services that call it."
     tiers: Annotated[tuple[Names, ...], Field(min_length=2, max_length=6)]  # upstream first

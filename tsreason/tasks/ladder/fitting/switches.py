@@ -1,6 +1,6 @@
 """Fitting a controller: the zone that it serves, the signal that it watches, and its two thresholds."""
 
-from itertools import product
+from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
@@ -18,13 +18,13 @@ class Signal(NamedTuple):
     """What a controller watches."""
 
     zone: str
-    second_zone: str  # averaged with the first; the first again if there is none
+    others: tuple[str, ...]  # zones whose mean is averaged with it
     less: str  # the surroundings, or nothing
     window: int
     delay: int
 
     def __str__(self) -> str:
-        told = self.zone if self.zone == self.second_zone else f"the mean of {self.zone} and {self.second_zone}"
+        told = f"{self.zone}, averaged with {' and '.join(self.others)}" if self.others else self.zone
         told += f", minus {self.less}" * bool(self.less) + f", over {self.window} readings" * (self.window > 1)
         return f"{told}, with a delay of {self.delay}"
 
@@ -49,14 +49,16 @@ def _likeliest_cuts(signals: Floats, switched: np.ndarray, near: Floats, blur: f
 
 def possible_signals(zone: str, table: Table, query: Query, rows: np.ndarray) -> tuple[list[Signal], Floats]:
     """And their values as (signals, rows), turned so that a low one switches on."""
-    seconds = [other for other in query["zones"] if other != zone] if query["two_zones"] else [zone]
+    choices = combinations([other for other in query["zones"] if other != zone], query["other_zones"])
     references = ["", *[query["outside"]] * query["may_be_relative"]]
     signals, values = [], []
-    for second, less, window in product(seconds, references, range(1, query["longest_window"] + 1)):
-        raw = (table[zone] + table[second]) / 2 - (table[less] if less else 0)
+    for others, less, window in product(choices, references, range(1, query["longest_window"] + 1)):
+        raw = (table[zone] + np.mean([table[one] for one in others or [zone]], axis=0)) / 2 - (
+            table[less] if less else 0
+        )
         averaged = query["way"] * np.convolve(raw, np.ones(window) / window)
         for delay in range(query["longest_delay"] + 1):
-            signals.append(Signal(zone, second, less, window, delay))
+            signals.append(Signal(zone, others, less, window, delay))
             values.append(averaged[rows - delay])
     return signals, np.array(values)
 

@@ -57,7 +57,7 @@ def pose(system: Response, level: Level, random: Random) -> Puzzle:
         output = response.readings(world, tolerance / response.standard_errors(world, change).max(), random)
         answer = tuple(zip(names, np.round(change(world.law), 1).tolist(), strict=True))
         story = f"From the first half to the second, the mean of {system.output} changes by "
-        story += ", ".join(f"{amount:+g} through {name}" for name, amount in answer) + "."
+        story += ", ".join(f"{amount:+.12g} through {name}" for name, amount in answer) + "."
         return Case(world.channels(output), Findings(answer, parts), story)
 
     question = paragraphs(

@@ -45,6 +45,7 @@ def pose(system: Network, level: Level, random: Random) -> Puzzle:
     shared = network.draw_links(layout, level, random) if level.is_spelled_out else None
     (laws, facts), (known, more_facts) = network_laws(system, level), network_map(layout, shared)
     shortest, longest = min(2 + level.number, 7), min(3 + 3 * level.number, level.rows // 3)
+    length = 3 if level.is_entangled else 1  # a longer, lower rise looks more like the noise around it
     size, parts = level.fading(24.0, 1.1, keep=0.42), (Part(system.part, layout.names), Part("period"))
 
     def draw(random: Random) -> Case:
@@ -53,7 +54,8 @@ def pose(system: Network, level: Level, random: Random) -> Puzzle:
         pushes, answer = np.zeros((level.rows, len(layout.names))), []
         for part in random.choice(layout.downstream, count, replace=False).tolist():
             period = int(random.integers(shortest, longest + 1))
-            pushes[random.integers(period) :: period, part] = size * random.uniform(1, 1.3)
+            running = (np.arange(level.rows) - random.integers(period)) % period < length
+            pushes[running, part] = size * random.uniform(1, 1.3) / length**0.47
             answer.append((layout.names[part], period))
         readings = network.channels(
             system, layout, network.simulate(layout, links, pushes, level, random), level, random
@@ -61,23 +63,24 @@ def pose(system: Network, level: Level, random: Random) -> Puzzle:
         story = "; ".join(f"{name} every {period} steps" for name, period in answer)
         return Case(readings, Findings(tuple(answer), parts), f"The cycles come from {system.job}: at {story}.")
 
+    lasting = f"on {length} steps running" if length > 1 else "for one step"
     can_have = ", ".join(layout.names[part] for part in layout.downstream)
     question = paragraphs(
         f"{laws}\n{known}",
         f"At {'exactly one' if level.number == 1 else 'more than one'} of these, {system.job} recurs all through the "
         f"record: {can_have}. It does so at a fixed period of {shortest} to {longest} steps, and each time adds the "
-        f"same amount for one step. That spreads like any other rise. No {system.part} has two, "
+        f"same amount {lasting}. That spreads like any other rise. No {system.part} has two, "
         "but two may have the same period.",
         "Which have such a cycle of their own, and do not just echo one, and what is its period?",
     )
-    return Puzzle(question, {**facts, **more_facts, "periods": [shortest, longest]}, draw)
+    return Puzzle(question, {**facts, **more_facts, "periods": [shortest, longest], "length": length}, draw)
 
 
 def observe(table: Table, query: Query) -> Working:
     shortest, longest = query["periods"]
     timings = [(period, first) for period in range(shortest, longest + 1) for first in range(period)]
     rows = np.arange(len(next(iter(table.values()))))
-    shapes = np.array([rows % period == first for period, first in timings], dtype=float)
+    shapes = np.array([(rows - first) % period < query["length"] for period, first in timings], dtype=float)
     steps, answer = ["I fit each channel to its own past and to the others' past, and fold what is left."], []
     for fit in fit_network(table, query, shapes):
         if fit.event is None:

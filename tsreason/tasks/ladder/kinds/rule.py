@@ -58,21 +58,24 @@ class Freedom(NamedTuple):
     longest_delay: int
     longest_window: int
     any_zone: bool
-    two_zones: bool
+    other_zones: int
     may_be_relative: bool
     by_hand: bool
 
     @classmethod
     def of(cls, level: Level) -> "Freedom":
         delay, window = min(max(2 * level.number - 4, 0), 3), min(max(level.number - 2, 1), 4)
-        return cls(delay, window, not level.is_spelled_out, level.number >= 5, level.is_entangled, level.number >= 5)
+        others = (level.number >= 5) + level.is_entangled
+        return cls(delay, window, not level.is_spelled_out, others, level.is_entangled, level.number >= 5)
 
 
 def _question(system: Zones, free: Freedom, way: int, blur: float, level: Level) -> str:
     device, zone, quantity = system.device, system.zone, system.quantity
     on, off = ("at or below", "at or above")[::way]
     signal = f"the {quantity} of its {zone}"
-    if free.two_zones:
+    if free.other_zones == 2:
+        signal = f"half the {quantity} of its own {zone}, plus a quarter of each of two others, also undocumented"
+    elif free.other_zones:
         signal = f"the mean {quantity} of its own {zone} and one other {zone}, which is not documented either"
     return paragraphs(
         f"Each {device} is on (1) or off (0), and serves one {zone}"
@@ -97,6 +100,23 @@ def _question(system: Zones, free: Freedom, way: int, blur: float, level: Level)
     )
 
 
+def _blends(names: Sequence[str], signals: Sequence[Signal]) -> Floats:
+    """(zones, controllers): the weight of each zone in each signal."""
+    others = np.array([[name in (one.others or [one.zone]) for one in signals] for name in names])
+    return (np.eye(len(names)) + others / others.sum(axis=0)) / 2
+
+
+def _levels_wanted(names: Sequence[str], signals: Sequence[Signal], random: Random) -> Floats:
+    """Of each signal, in usual gaps. Controllers that share zones must agree, or one of them would never switch."""
+    match len(signals[0].others):
+        case 0:
+            return 1 + random.uniform(-0.3, 0.3, len(names))
+        case 1:
+            return random.uniform(0.85, 1.15) * (1 + random.uniform(-0.04, 0.04, len(names)))
+        case _:  # zones are kept at unlike levels, so the thresholds depend on which of them are watched
+            return random.uniform(0.65, 1.35, len(names)) @ _blends(names, signals)
+
+
 def _controllers(
     names: Sequence[str],
     signals: Sequence[Signal],
@@ -109,14 +129,14 @@ def _controllers(
     """One for each zone. Until they have `LEAD` readings to go on, the devices idle."""
     ages, way = np.arange(LEAD)[::-1], np.sign(off - on)
     in_time = np.array([((ages >= one.delay) & (ages < one.delay + one.window)) / one.window for one in signals]).T
-    seconds, relative = [names.index(one.second_zone) for one in signals], np.array([bool(one.less) for one in signals])
+    blends, relative = _blends(names, signals), np.array([bool(one.less) for one in signals])
     state = np.zeros(len(names), dtype=bool)
 
     def control(step: int, readings: Floats) -> Floats:
         if step < LEAD - 1:
             return np.full(len(names), 1 / FULL_POWER)
         recent = slice(step + 1 - LEAD, step + 1)
-        means = (readings[recent] + readings[recent, seconds]) / 2
+        means = readings[recent] @ blends
         signal = (in_time * means).sum(axis=0) - relative * (outside[recent] @ in_time) + blurs[step]
         state[:] = np.where(state, way * (signal - off) < -1e-9, way * (signal - on) < 1e-9) ^ flips[step]
         return 1.0 * state
@@ -132,25 +152,23 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
     reach = abs(gap) * level.fading(0.8, 0.4)
     pace = reach / abs(gap) * level.fading(0.1, 0.09)
     tolerance = float(layout.rounded(np.array(reach * level.fading(0.08, 0.034, keep=0.6))))
-    blur = float(f"{reach * np.clip(0.012 * (level.number - 4), 0, 0.048):.2g}")
+    blur = float(f"{reach * np.clip(0.012 * (level.number - 4), 0, 0.04):.2g}")
     parts: tuple[Part, ...] = (Part(system.device, devices), *(Part(n, tolerance=tolerance) for n in ("on", "off")))
     parts += (Part("delay"),) * bool(free.longest_delay)
 
     def draw_signal(zone: int, random: Random) -> Signal:
-        second = (zone + int(random.integers(1, count))) % count if free.two_zones else zone
+        rest = [*names[zone + 1 :], *names[:zone]]
+        others = tuple(rest.pop(random.integers(len(rest))) for _ in range(free.other_zones))
         less = system.surroundings if free.may_be_relative and random.random() < 0.5 else ""
         window, delay = random.integers([1, 0], [free.longest_window + 1, free.longest_delay + 1]).tolist()
-        return Signal(names[zone], names[second], less, window, delay)
+        return Signal(names[zone], others, less, window, delay)
 
     def draw(random: Random) -> Case:
         outside = zones.draw_surroundings(layout, steps, 0.15 * reach / abs(gap), 24, random)
         signals = [draw_signal(zone, random) for zone in range(count)]
-        # Controllers that share a zone must want much the same of it, or one of them would never switch.
-        spread, band = (0.04, (0.06, 0.12)) if free.two_zones else (0.3, (0.08, 0.22))
-        middle = (
-            gap * (random.uniform(0.85, 1.15) if free.two_zones else 1) * (1 + random.uniform(-spread, spread, count))
-        )
+        middle = gap * _levels_wanted(names, signals, random)
         middle += [0 if signal.less else system.surroundings_level for signal in signals]
+        band = (0.06, 0.12) if free.other_zones else (0.08, 0.22)
         on, off = (layout.rounded(middle + side * way * reach * random.uniform(*band, count)) for side in (-1, 1))
         flips = free.by_hand & (random.random((steps, count)) < BY_HAND)
         noise = reach * min(0.018 * level.number, 0.115) * level.shocks(random, steps, count)
