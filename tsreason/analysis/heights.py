@@ -32,9 +32,9 @@ class Scored:
         return self.where(self.strata.levels == level)
 
     def less(self, other: "Scored") -> "Scored":
-        """Paired by item, on the items that both have."""
+        """Paired by item, on the items that both have. A cell that this one lost stays out, and so counts as 0."""
         values = self.values - other.values
-        both = ~np.isnan(values)
+        both = ~np.isnan(values) | (self.taken_out & other.planned)
         return Scored(self.strata, values, both, both & (self.asked | other.asked), is_lead=True)
 
     @property

@@ -42,7 +42,7 @@ def _show_estimate(estimate: Any) -> None:
             _show_levels(rows, is_priced)
     if is_ladder:
         print("That is if every level is reached. The early stop may save the higher ones, and --levels picks some.")
-    print("Nothing was asked. Retries, and the hidden tokens of a reasoning model, would come on top.")
+    print("Nothing was asked. Retries, checks for a server that cuts prompts, and hidden reasoning would come on top.")
 
 
 def _show_run(report: Any) -> None:

@@ -26,6 +26,11 @@ class Level:
         return self.number <= 3
 
     @property
+    def is_subtle(self) -> bool:
+        """What is to be found is small beside effects whose coefficients have to be fitted first."""
+        return self.number >= 5
+
+    @property
     def is_rough(self) -> bool:
         """Laws come in words alone, noise has heavy tails, and some readings are missing."""
         return self.number >= 6

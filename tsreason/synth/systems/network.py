@@ -78,7 +78,7 @@ def draw_links(layout: Layout, level: Level, random: np.random.Generator) -> lis
         return int(random.integers(1, longest_delay(level) + 1))
 
     def gain(is_main: bool) -> float:
-        least = level.fading(0.6, 0.06, keep=0.62)
+        least = min(level.fading(0.6, 0.06, keep=0.62), 0.11 if level.is_subtle else 1)
         return random.uniform(0.7, 1.0) if most == 1 else least + random.uniform(0, 0.3 if is_main else 0.12)
 
     for part in layout.downstream:

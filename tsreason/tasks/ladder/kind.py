@@ -72,6 +72,10 @@ def listed(words: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else words[0]
 
 
+def a(noun: str) -> str:
+    return f"{'an' if noun[0].lower() in 'aeio' else 'a'} {noun}"
+
+
 def paragraphs(*parts: str) -> str:
     """A question's lines, without those that its level leaves empty."""
     return "\n".join(part.strip() for part in parts if part.strip())

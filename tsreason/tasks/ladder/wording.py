@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tsreason.synth.systems import network, response
 from tsreason.synth.systems.catalogue import Network
 from tsreason.synth.systems.levels import Level
-from tsreason.tasks.ladder.kind import Query, listed, paragraphs
+from tsreason.tasks.ladder.kind import Query, a, listed, paragraphs
 
 
 def roughness(level: Level) -> str:
@@ -19,10 +19,10 @@ def network_laws(system: Network, level: Level) -> tuple[str, Query]:
         f"added to the other after a fixed delay of 1 to {reach} steps. Each {part} also has random ups and downs of "
         + ("its own, and keeps a fixed share of its own last departure." if keeps else "its own."),
         f"One thing is not recorded: {system.hidden}. It wanders, and pushes every {part} the same way, some more than "
-        f"others, and each after a fixed delay of 0 to {network.HIDDEN_DELAY} steps. There may be loops, in which a "
-        f"{part} drives one that drives it." * level.is_entangled,
-        f"A {part}'s own ups and downs include occasional large jumps, which spread too. NaN marks a missing reading."
-        * level.is_rough,
+        f"others, and each after a fixed delay of 0 to {network.HIDDEN_DELAY} steps. There may be loops, in which "
+        f"{a(part)} drives one that drives it." * level.is_entangled,
+        f"{a(part).capitalize()}'s own ups and downs include occasional large jumps, which spread too. "
+        "NaN marks a missing reading." * level.is_rough,
     )
     hidden = network.HIDDEN_DELAY if level.is_entangled else None
     return text, {"longest_delay": reach, "keeps": keeps, "jumps": level.is_rough, "hidden": hidden}

@@ -21,6 +21,7 @@ from tsreason.tasks.ladder.kind import (
     Random,
     Table,
     Working,
+    a,
     paragraphs,
     whole_numbers,
 )
@@ -62,13 +63,13 @@ def _laws(layout: zones.Layout, level: Level, usual: list[float]) -> str:
     if level.is_spelled_out:
         terms = f"{usual[0]:g} x ({outside} - reading) {usual[1]:+g} x {device} {usual[2]:+g} x {side} {usual[3]:+g}"
         terms = terms.replace(" +", " + ").replace(" -", " - ").replace("-  ", "- ")
-        return f"Normally, a {zone}'s next reading is this reading + {terms}, all from this row, plus a little noise."
+        return f"Normally, {a(zone)}'s next reading is this reading + {terms}, all from this row, plus a little noise."
     return paragraphs(
-        f"From one row to the next, a {zone} closes a fixed share of its gap to {outside}. It is also pushed {way} in "
+        f"From one row to the next, {a(zone)} closes a fixed share of its gap to {outside}. It is also pushed {way} in "
         f"proportion to its {device}, in proportion to {side}, and by a constant amount, and it has some noise. "
         f"All these act from the earlier row, and each {zone} has its own coefficients.",
         f"They stand in a row, in the order of the columns, and each also closes a fixed share of its gap to its "
-        f"neighbours. {roughness(level)}" * level.is_rough,
+        f"neighbours. {roughness(level)}" * level.is_subtle,
         f"One thing is not recorded: {system.hidden}. It wanders, and pushes every {zone} the same way, some more than "
         f"others. Each {device} works harder when its {zone} falls short." * level.is_entangled,
     )
@@ -80,8 +81,8 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
     push = EXCHANGE * layout.gap  # what a zone loses to its surroundings in a usual step
     shares = [DEVICE_SHARE / USUAL_SETTING, SIDE_SHARE / system.side.level, 1 - DEVICE_SHARE - SIDE_SHARE]
     usual = [EXCHANGE, *(_two_digits(push * share) for share in shares)]
-    shift = push * level.fading(0.3, 0.025, keep=0.62)
-    noise = abs(shift) / level.fading(40.0, 1.9, keep=0.34)
+    shift = push * min(level.fading(0.3, 0.025, keep=0.62), 0.036 if level.is_subtle else 1)
+    noise = abs(shift) / min(level.fading(40.0, 1.9, keep=0.34), 2.1 if level.is_subtle else 40)
     tolerance = min(level.number, 4)
     parts = Part(system.zone, names), Part("cause", causes), Part("step", tolerance=tolerance)
 
@@ -110,7 +111,7 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
                 return np.rint(plan[step])
             return np.rint(plan[step] + 25 * (system.level - readings[step]) / layout.gap).clip(10, 100)
 
-        laws = zones.Laws(exchange, strength, side_gain * side + steady + noise * shocks, COUPLING * level.is_rough)
+        laws = zones.Laws(exchange, strength, side_gain * side + steady + noise * shocks, COUPLING * level.is_subtle)
         values, settings = zones.simulate(layout, laws, outside, control)
         values = level.with_gaps(values, random)
         readings = [
@@ -145,7 +146,8 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
     }
     facts |= {"causes": causes, "way": np.sign(layout.gap), "usual": usual if level.is_spelled_out else None}
     facts |= {
-        "coupled": level.is_rough,
+        "coupled": level.is_subtle,
+        "jumps": level.is_rough,
         "hidden": 0 if level.is_entangled else None,
         "last_digit": 10.0**-layout.decimals,
     }
@@ -178,7 +180,7 @@ def observe(table: Table, query: Query) -> Working:
             moves, fixed = moves - fixed @ query["usual"], fixed[:, :0]
         beside = [names[at] for at in (zone - 1, zone + 1) if query["coupled"] and 0 <= at < len(names)]
         fixed = np.column_stack([fixed, *((table[name] - own)[rows] for name in beside), more])
-        return choose(moves, fixed, candidates[zone], groups, costs, ROUNDING * query["last_digit"], query["coupled"])
+        return choose(moves, fixed, candidates[zone], groups, costs, ROUNDING * query["last_digit"], query["jumps"])
 
     steps, answer = ["I compare each step's change with what the law gives, and see what the shortfall follows."], []
     follows = [f"the gap to {query['outside']}", f"the {query['device']}", query["side"], "nothing, and is constant"]

@@ -45,7 +45,7 @@ def pose(system: Network, level: Level, random: Random) -> Puzzle:
     shared = network.draw_links(layout, level, random) if level.is_spelled_out else None
     (laws, facts), (known, more_facts) = network_laws(system, level), network_map(layout, shared)
     shortest, longest = min(2 + level.number, 7), min(3 + 3 * level.number, level.rows // 3)
-    length = 3 if level.is_entangled else 1  # a longer, lower rise looks more like the noise around it
+    length = 3 if level.is_subtle else 1  # a longer, lower rise looks more like the noise around it
     size, parts = level.fading(24.0, 1.1, keep=0.42), (Part(system.part, layout.names), Part("period"))
 
     def draw(random: Random) -> Case:

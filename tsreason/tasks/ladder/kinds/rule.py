@@ -21,6 +21,7 @@ from tsreason.tasks.ladder.kind import (
     Random,
     Table,
     Working,
+    a,
     paragraphs,
     whole_numbers,
 )
@@ -65,8 +66,8 @@ class Freedom(NamedTuple):
     @classmethod
     def of(cls, level: Level) -> "Freedom":
         delay, window = min(max(2 * level.number - 4, 0), 3), min(max(level.number - 2, 1), 4)
-        others = (level.number >= 5) + level.is_entangled
-        return cls(delay, window, not level.is_spelled_out, others, level.is_entangled, level.number >= 5)
+        others = level.is_subtle + level.is_entangled
+        return cls(delay, window, not level.is_spelled_out, others, level.is_entangled, level.is_subtle)
 
 
 def _question(system: Zones, free: Freedom, way: int, blur: float, level: Level) -> str:
@@ -91,7 +92,7 @@ def _question(system: Zones, free: Freedom, way: int, blur: float, level: Level)
         "0, it shows on the row of the latest reading that was used."
         if free.longest_delay
         else "The switch shows on the same row as the reading that caused it.",
-        f"Now and then, someone flips a {device} by hand. That shows at once, and from the next row on the "
+        f"Now and then, someone flips {a(device)} by hand. That shows at once, and from the next row on the "
         "controller goes on from that state." * free.by_hand,
         f"What a controller sees is its signal plus fresh noise at every step, with a standard deviation of {blur:g}."
         * (blur > 0),
@@ -152,7 +153,7 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
     reach = abs(gap) * level.fading(0.8, 0.4)
     pace = reach / abs(gap) * level.fading(0.1, 0.09)
     tolerance = float(layout.rounded(np.array(reach * level.fading(0.08, 0.034, keep=0.6))))
-    blur = float(f"{reach * np.clip(0.012 * (level.number - 4), 0, 0.04):.2g}")
+    blur = float(f"{reach * min(0.007 * (level.number - 2), 0.04) * level.is_subtle:.2g}")
     parts: tuple[Part, ...] = (Part(system.device, devices), *(Part(n, tolerance=tolerance) for n in ("on", "off")))
     parts += (Part("delay"),) * bool(free.longest_delay)
 

@@ -98,13 +98,16 @@ def pose(system: Ring, level: Level, random: Random) -> Puzzle:
     meters, faults = layout.meters, tuple(FAULTS)[: 3 if level.number <= 2 else 4]
     noise = max(system.level * 0.016, 1.0) * min(1, (level.number - 1) ** 2 / 9)
     # A fault must stand out of the noise by more where weights and an unrecorded cause have to be fitted beside it.
-    clearance = 24 + 11 * level.is_rough + 6 * level.is_entangled
-    size = system.level * level.fading(0.3, 0.0, keep=0.5) + noise * clearance / level.rows**0.5
+    clearance = 24 + 11 * level.is_subtle + 6 * level.is_entangled
+    size = (
+        system.level * min(level.fading(0.3, 0.0), 0.003 if level.is_subtle else 1)
+        + noise * clearance / level.rows**0.5
+    )
     parts = Part("meter", meters), Part("fault", faults)
 
     def draw(random: Random) -> Case:
         flows = ring.simulate(system, layout, level.rows + 1, level, random)
-        flows *= random.uniform(*CALIBRATION, len(meters)) if level.is_rough else 1
+        flows *= random.uniform(*CALIBRATION, len(meters)) if level.is_subtle else 1
         shown, answer, told = flows[1:] + noise * level.shocks(random, level.rows, len(meters)), [], []
         if level.is_entangled:
             shown += (
@@ -125,7 +128,7 @@ def pose(system: Ring, level: Level, random: Random) -> Puzzle:
         "Each channel is a meter. At every step, what truly flows into a junction flows out of it:",
         _balances(layout, level, random),
         "The meters were never calibrated, and that is no fault: all along, each has shown its own constant multiple "
-        f"of the true flow, from {CALIBRATION[0]} to {CALIBRATION[1]}." * level.is_rough,
+        f"of the true flow, from {CALIBRATION[0]} to {CALIBRATION[1]}." * level.is_subtle,
         "One thing is not recorded: the temperature around the meters. It wanders about its mean, and moves all their "
         "readings, each up or down by an amount of its own." * level.is_entangled,
         f"All meters have random noise of the same size. {roughness(level)}" * (noise > 0),
@@ -134,7 +137,7 @@ def pose(system: Ring, level: Level, random: Random) -> Puzzle:
         *(f"- {fault}: {FAULTS[fault]}" for fault in faults),
         "Which went wrong, and how?",
     )
-    known = {"balances": None if level.is_entangled else layout.balances, "calibrated": not level.is_rough}
+    known = {"balances": None if level.is_entangled else layout.balances, "calibrated": not level.is_subtle}
     known["hidden"] = level.is_entangled
     return Puzzle(question, {**known, "faults": faults, "jumps": level.is_rough, "only_one": level.number <= 2}, draw)
 
