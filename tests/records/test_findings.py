@@ -105,6 +105,28 @@ WAYS_TO_GIVE_BOTH = [
     "gateway, memory leak, 37 (search slows at 40)\nauth, restart, 50, which resets cache",
     "gateway, leak, 36-38\nauth service, restart, between 49 and 51",
     "gateway, memory leak, 37, peaking at step 80\nauth, restart, 50 (not a bad release)",
+    "Sure:\n- gateway, memory leak, 37\n\nLess sure:\n- auth, restart, 50",
+    "### Fault 1\ngateway, memory leak, 37\n\n### Fault 2\nauth, restart, 50",
+    "gateway, memory leak, 37\n\nAlso:\nauth, restart, 50",
+    "**Answer:** gateway, memory leak, 37\n\nUptime falls later.\n\n**Answer:** auth, restart, 50",
+    f"Answer: cache, restart, 9\nHmm, the uptime is steady.\nAnswer:\n{LINES}",
+    f"Answer: gateway, restart, 9\nAnswer:\n{LINES}",
+    f"Answer: cache, restart, 9\nFinal answer:\n{LINES}",
+    f"Candidates:\ncache, restart, 9\n\nKept:\n{LINES}",
+    f"Early:\ncache, restart, 9\n\nWait, that is noise.\n\nAgain:\n{LINES}",
+    f"Early:\ngateway, restart, 9\n\nLooking closer:\n{LINES}",
+    f"cache, restart, 9\n\nAfter excluding echoes:\n{LINES}",
+    f"{LINES}\n\n**Excluded (downstream):**\n\n- cache, restart, 9\n\n- search, restart, 9",
+    f"{LINES}\n\nRuled out:\n| service | fault | step |\n|--|--|--|\n| cache | restart | 9 |",
+    f"Excluded:\ncache, restart, 9\n\n{LINES}",
+    f"Check:\nThe residuals are flat.\n{LINES}",
+    f"{LINES}\nSanity check: cache, restart, 9 would not fit. Search, restart, 9 neither.",
+    f"{LINES}\ncache ✅\nsearch: ok",
+    f"{LINES}\ncache, restart, 9 (very unlikely)",
+    f"{LINES} (noise is unlikely)",
+    "gateway, memory leak, steps 37\u201380\nauth: restart from step 50 until step 55",
+    "Gateway and auth had a memory leak and a restart, at steps 37 and 50 respectively.",
+    "| | gateway | auth |\n|--|--|--|\n| Fault | memory leak | restart |\n| Start step | 37 | 50 |",
 ]
 AB3 = [("A", "B", 3)]
 READINGS = [
@@ -201,6 +223,23 @@ READINGS = [
     ),
     (MEDIA, "tv - 40\npaid-search, +1,250.5", [("tv", 40), ("paid search", 1250.5)]),
     (MEDIA, "TV is down 40 and radio is up 1.2k.", [("tv", -40), ("radio", 1200)]),
+    (MEDIA, "tv: 2.5 * (14 - 30) = -40\nradio: $3 \\times 4 \\approx 12$", [("tv", -40), ("radio", 12)]),
+    (MEDIA, "tv, -40\n\nThe fitted slopes were:\n- tv: 2.5", [("tv", -40)]),
+    (MEDIA, "Coefficients:\n- tv: 2.5\n\nMultiplying the coefficients:\n- tv: -40", [("tv", -40)]),
+    (PERIODS, "Alder, 12 (the rest are echoes)\nBirch, 12 (an echo of Alder)", [("Alder", 12)]),
+    (PERIODS, "Alder, 12 (not an echo)\nEchoes: Birch, 12", [("Alder", 12)]),
+    (PERIODS, "Alder peaks at steps 2, 14 and 26, so its period is 12.", [("Alder", 12)]),
+    (PERIODS, "Alder and Birch repeat every 12 and 7 steps, respectively.", [("Alder", 12), ("Birch", 7)]),
+    (METERS, "Main B has an offset, not a drift.", [("main B", "offset")]),
+    (
+        ROOMS,
+        "From step 9, the hall has a draught and the kitchen a cold floor.",
+        [("hall", "draught", 9), ("kitchen", "cold floor", 9)],
+    ),
+    (LINKS, "A -> B -> C -> D, each after 2 steps", [("A", "B", 2), ("B", "C", 2), ("C", "D", 2)]),
+    (LINKS, "B echoes A after 3 steps.", AB3),
+    (HEATERS, "Heater A goes on at step 3 (18 °C) and off at step 9 (24 °C), delay 2.", [HEATER]),
+    (HEATERS, "A: on 18, off 24\nB: on 15, off 20\n\nThe delay is 2 for both.", [HEATER, ("heater B", 15, 20, 2)]),
 ]
 WRONG_LINES = [
     (SERVICES, "auth, restart", ("auth", "restart", "?")),
@@ -212,6 +251,7 @@ WRONG_LINES = [
     (SERVICES, "auth, restart or bad release, 50", ("auth", "?", 50)),
     (SERVICES, "auth or cache, restart, 50", ("?", "restart", 50)),
     (SERVICES, "auth, restart, 50\nor\ncache, restart, 50", ("?", "restart", 50)),
+    (SERVICES, "auth, restart, around steps 40-60", ("auth", "restart", "?")),
     (SERVICES, "auth, disk full, 50", ("auth", "?", 50)),
     (SERVICES, "database, restart, 50", ("?", "restart", 50)),
     (SERVICES, "database, disk full, 50", ("?", "?", 50)),
@@ -329,7 +369,25 @@ def test_any_jumble_of_words_is_read_without_an_error(target):
 
 @pytest.mark.parametrize(
     "piece",
-    ["[", '{"a":', "[[]", "1,", "9", " ", "\n", "| ", "a ", "auth, ", "auth or ", "Answer: ", "\\boxed{", LINES],
+    [
+        "[",
+        '{"a":',
+        "[[]",
+        "1,",
+        "9",
+        " ",
+        "\n",
+        "| ",
+        "a ",
+        "auth, ",
+        "auth or ",
+        "Answer: ",
+        "\\boxed{",
+        LINES,
+        "1+",
+        "Check:\n",
+        "Both 2\n",
+    ],
 )
 def test_a_megabyte_of_odd_text_is_read_quickly(piece):
     start = time.process_time()
@@ -363,3 +421,25 @@ def test_a_target_comes_back_from_storage_as_it_was(target):
 def test_a_remark_that_names_subjects_is_no_part_of_the_list_after_it(gap):
     reply = f"I searched all windows and delays. A and B subtract yard.{gap}heater A, 18, 24, 2"
     assert HEATERS.read(reply) == (HEATER,)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "A memory leak in gateway at step 37 seems implausible.",
+        "Excluded:\ngateway, memory leak, 37",
+        "It may be a restart of gateway at step 37. Or it might be:\ngateway, memory leak, 37",
+        "auth, restart, 50\n\n**Alternative:**\ngateway, memory leak, 37",
+    ],
+)
+def test_a_denial_or_a_hedge_between_two_answers_earns_nothing(reply):
+    assert SERVICES.score(SERVICES.read(reply) or ()) == 0
+
+
+@pytest.mark.parametrize(
+    ("reply", "score"),
+    [("draught, 9", 1), ("room, draught, 9", 1), ("The room has a draught from step 9.", 1), ("attic, draught, 9", 0)],
+)
+def test_the_only_subject_on_offer_need_not_be_named(reply, score):
+    target = Findings(ROOMS.answer, (Part("room", ("hall",)), *ROOMS.parts[1:]))
+    assert target.score(target.read(reply)) == score

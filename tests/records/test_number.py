@@ -70,6 +70,14 @@ READ = {
     "Train 4 had the longest delay, at **90** minutes.": 90,
     "The first new value is at step 7.": 7,
     "7\n\nQuestion: And the least?\nAnswer: 2": 7,
+    "The rise is 12.\n\n**Sanity check:**\n- the base is 30\n- the top is 42": 12,
+    "The rise is 12.\nCheck: the base is 30. Answer: 13": 13,
+    "Check: 5 + 7 = 12": 12,
+    "The peak is 40, so doubled it would have been 80.": 80,
+    "The peak is 40. With twice the input it would be 80.": 80,
+    "At first it is 28. After the change, the level is 23.": 23,
+    "It fell from 28 °C to 23 °C at step 5.": 23,
+    "Doubling it in steps 3-6 would have added about 1,200 orders.": 1200,
 }
 UNREAD = [
     *("", "I cannot tell.", "I cannot give one number.", "<think>12", "B", "2024-03-01", "1e999", "Answer: unknown"),
@@ -79,6 +87,7 @@ UNREAD = [
     *("Answer: 2 hours 30 minutes", r"\boxed{2\pi}", "The highest is 12. The lowest is 3."),
     *("210 185 240 305 290", "The steps:\n1. 10.1\n2. 9.9", "**12** or 13", "12, 13, or **14**"),
     "It is 12.\nAnswer: I cannot say.",
+    *("It would gain 200, so the new total is 1,200.", "The peak is 40, so doubling makes 80.", "From 10 to 12."),
 ]
 
 
@@ -102,6 +111,13 @@ def test_a_refusal_a_hedge_or_a_list_is_no_answer(reply):
         ("Probably 2 to 3 hours, in my view.", "hours", None),
         ("It used 2.5 kW.", "kWh", None),
         ("It went from 800 to 1000, which is a 25% increase.", "%", 25),
+        ("1/4 = 0.25, or about 25%", "percentage points", 25),
+        (r"Answer: $0.254 \approx 25\%$", "%", 25),
+        ("The cut is 0.25 (25 percent).", "%", 25),
+        ("0.25 or 40%", "%", None),
+        ("0.25 (25%)", "", 0.25),
+        ("At the twelfth step it jumps to 576.", "step", 12),
+        ("The first step with a jump is 4.", "step", 4),
     ],
 )
 def test_a_reply_is_read_in_the_unit_that_was_asked_for(reply, unit, number):

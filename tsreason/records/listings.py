@@ -4,22 +4,26 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from itertools import groupby, takewhile
 from typing import Any
 
 from text_to_num import text2num
 
+from tsreason.records.blocks import ASIDE, OTHER_HEADING, Statement, answer_block, first_part, turns
 from tsreason.records.replies import SENTENCE_END, plain, visible
-from tsreason.records.statements import Given, read_claims
+from tsreason.records.statements import read_claims, share
 from tsreason.records.tokens import UNKNOWN, Part, Token, Value, Vocabulary, vocabulary
 
 _LONGEST_ANSWER, _LONGEST_STATEMENT = 30_000, 2_000  # in characters. They bound the time that odd text takes.
-_WIDEST_GAP = 4  # the statements and blank lines that may lie between two findings of one list
+_LONGEST_LIST = 30  # in statements
 _COUNTS = "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+_TERM = r"[-+\u2212(]{0,3}\d{1,9}(?:,\d{3}){0,3}(?:\.\d{1,9})?\){0,2}"
+_OPERATOR, _EQUALS = r" ?(?:[-+\u2212\u00d7x*·/÷]|\\times|\\cdot) ?", r" ?(?:[=≈]|\\approx) ?"
 # Applied in turn, before markup is stripped. They bring the ways to write a list down to a few.
 _REWRITES: dict[str, Any] = {
     r"~~[^~\n]{0,200}~~|°[CF]?|</answer>|±\s?[\d.]+|\\(?:begin|end)\{\w{1,9}\*?\}(?:\{[lcr|]{1,9}\})?": "",
     r"\{,\}|(?<=\d)\\,(?=\d)|\t": ",",
+    rf"(?<![\w.]){_TERM}(?:{_OPERATOR}{_TERM}){{1,6}}{_EQUALS}(?:{_TERM} ?≈ ?)?(?=[-+\u2212*(~]{{0,4}}\d)": "",  # a sum
     r"\\boxed\{(-?[\d.,]{1,20})\}": r"\1",
     r"\}[\s$,\\\[\]]{0,20}(?:and[\s$]{1,4})?\\boxed|\\\\|<br ?/?>": "\n",
     r"\\boxed|<answer>": "\nAnswer: ",
@@ -30,10 +34,14 @@ _REWRITES: dict[str, Any] = {
     r"(?<=\d)\u2013(?=\d)|(?<!\w)[\u2010-\u2013](?=\d)|[\u2010\u2011]|(?<=[,:=] )[-\u2212] (?=\d)": "-",
     r"(?<=[-+\u2212])[€£¥]|\\": "",
     r" / ": ", ",
+    # A fault that lasts from one step to another is known by its start.
+    r"(?i)(?<!around )(?<!about )(?<!where in )(?<!between )\b(from step \d+|steps \d+)"
+    r"(?:-| (?:to|through|until) (?:step )?)\d+\b": r"\1",
     r"(?i)\bbetween ((?:steps? )?\d+) and (?=\d)": r"\1 to ",
     r"(?i)\b(?:no|without(?: any)?) (?:delay|lag)\b": "delay 0",
-    rf"(?i)\b(?:{_COUNTS})(?=[ -](?:step|hour|day|week))": lambda found: str(text2num(found[0].lower(), "en")),
-    r"(?i)\n{1,3}(?:or|alternatively)\b[,:]?\s{0,3}": " or ",
+    rf"(?i)\b(?:{_COUNTS})(?=[ -](?:step|minute|hour|day|week))": lambda found: str(text2num(found[0].lower(), "en")),
+    r"(?i)(?:\.?\n{1,3}|\. )\*{0,2}(?:or|alternatively|(?:alternative|another possibility)(?=\*{0,2}:))\b,?"
+    r"(?: it (?:could|might|may)(?: also)? be)?[,:*]{0,3}\s{0,3}": " or ",
     r"(?m)^ {2,9}[-*+•] ": "◦ ",
     r"(?m)^ ?[-*+•\u2013] ": "• ",
     r"(?m)^#{1,6} ([^\n]{1,80}?):?$": r"\1:",
@@ -41,26 +49,14 @@ _REWRITES: dict[str, Any] = {
 }
 _BULLET = re.compile(r"(?:[•◦]|(?:finding |fault |link |#)?\(?\d{1,2}[.):](?= \D))? ?", re.I)
 _ANNOUNCED = re.compile(
-    r"\b(?:final_)?answers?[*_\"]{0,3} ?[:=]|\bfinal (?:list|findings)\W{0,3}:"
+    r"\b(?:final[_ ])?answers?[*_\"]{0,3} ?[:=]|\bfinal (?:list|findings)\W{0,3}:"
     r"|\b(?:the|final) answers? (?:is|are)\b(?! (?:based|approx|uncertain|not|only)):?"
     r"|^[#*_ ]{0,9}(?:final )?answers?[*_ ]{0,4}$",
     re.I | re.M,
 )
+_AT_STEPS = re.compile(r"\bat (?:step \d+|steps \d+(?:(?:,|,? and) \d+){0,30})\b(?!\.\d)", re.I)
+_OF_ALL = re.compile(r"(?:(?:for|in) )?(?:both|each|all)\b|.{0,40}\b(?:for|in) (?:both|each|all)\b", re.I)
 _JSON_OPENS = re.compile(r'[\[{]\s*["\[{\]]')
-_ASIDE = re.compile(
-    r"(?:(?:\w+ )?(?:explanation|reason(?:ing|s)?|rationale|justification|evidence|notes?|comments?|confidence)"
-    r"|why|total|count|rejected|ruled out|unaffected|(?:other )?candidates|#|no\.|rank)\s*(?::|$)",
-    re.I,
-)
-_CONCLUDES = re.compile(r"(?:so|thus|therefore|hence|overall|finally|(?:in )?(?:conclusion|summary|short))\b", re.I)
-_CORRECTS = re.compile(
-    r"(?:(?:but|no),? )?(?:actually|correct(?:ion|ed)|wait|sorry|instead|on second|let me re\w+)\b", re.I
-)
-_NOTHING = re.compile(
-    r"(?:(?:so|thus|therefore),? )?(?:(?:there (?:is|are|were)|I (?:found|find|see)) )?"
-    r"(?:(?:none|nothing)(?: of them| found| is wrong)?\W*$|no (?!other|more|further|idea|way|answer|data|\w+ can)\w)",
-    re.I,
-)
 _REFUSAL = re.compile(r"\b(?:can(?:not|'t) (?:be )?(?:determine|tell|say)|impossible to|not enough|insufficient)", re.I)
 
 
@@ -72,7 +68,7 @@ def _label(key: str, words: Vocabulary) -> tuple[str, tuple[int, ...]]:
 
 def _row(cells: Iterable[tuple[str, Any]], words: Vocabulary) -> str:
     """A row of a table, or a JSON object, as a line with labels. Columns that were not asked for are left out."""
-    labelled = [(*_label(key, words), cell) for key, cell in cells if not _ASIDE.match(key)]
+    labelled = [(*_label(key, words), cell) for key, cell in cells if not ASIDE.match(key)]
     has_every_part = len({parts for _, parts, _ in labelled if parts}) >= len(words.parts)
     return ", ".join(f"{label} {cell}" for label, _, cell in labelled if label or not has_every_part)
 
@@ -97,7 +93,7 @@ def _json_lines(data: Any, words: Vocabulary, lead: str = "") -> Iterator[str]:
             yield from _json_lines(value, words, f"{lead}{key}, ")
     elif len(data) == 1 or any(map(is_nested, data.values())) or "answer" in data:  # a wrapper
         for key, value in data.items():
-            if not _ASIDE.match(key):
+            if not ASIDE.match(key):
                 yield "Answer:" * ("answer" in key.lower())
                 yield from _json_lines(value, words, lead + _label(key, words)[0] + " ")
     else:
@@ -117,6 +113,18 @@ def _without_json(text: str, words: Vocabulary) -> str:
     return "\n".join([*filter(None, pieces), text[done:].lstrip(", \n")])
 
 
+def _turned(lines: list[str], words: Vocabulary) -> Iterator[str]:
+    """Writes a table with a column for each subject as a line for each."""
+    for is_table, group in groupby(lines, key=lambda line: "|" in line):
+        run = list(group)
+        rows = [line.strip("|").split("|") for line in run if is_table and line.strip("|-: ")]
+        keys, *columns = list(zip(*rows, strict=False)) or [()]
+        has_parts_as_rows = len(keys) > 1 and all(_label(key, words)[0] for key in keys[1:])
+        if has_parts_as_rows and columns and all(words.name.search(column[0]) for column in columns):
+            run = [f"{name}, {_row(zip(keys[1:], cells, strict=True), words)}" for name, *cells in columns]
+        yield from run
+
+
 def _without_tables(lines: list[str], words: Vocabulary) -> Iterator[str]:
     header: list[str] = []
     for line, below in zip(lines, [*lines[1:], ""], strict=False):
@@ -128,18 +136,6 @@ def _without_tables(lines: list[str], words: Vocabulary) -> Iterator[str]:
         elif line.strip("|-: "):
             header = header if len(cells) == len(header) else []
             yield _row(zip(header, cells, strict=True), words) if header else ", ".join(cells) if "|" in line else line
-
-
-@dataclass
-class Statement:
-    """A line or a sentence."""
-
-    text: str
-    style: str  # its bullet, or else "terse" or "prose". The findings of one list have one style.
-    findings: list[Given]
-    is_terse: bool = False
-    is_row: bool = False  # it has a field for each part
-    is_clean: bool = False  # it holds findings and nothing else
 
 
 def _without_lead_in(tokens: list[Token], words: Vocabulary) -> list[Token]:
@@ -155,11 +151,13 @@ def _without_lead_in(tokens: list[Token], words: Vocabulary) -> list[Token]:
 
 
 def _statement(text: str, bullet: str, words: Vocabulary) -> Statement:
-    tokens = _without_lead_in(words.tokens(text[:_LONGEST_STATEMENT]), words)
+    asks_for_step = any(part.name == "step" for part in words.parts)
+    relevant = text if asks_for_step else _AT_STEPS.sub("then", text)
+    tokens = _without_lead_in(words.tokens(relevant[:_LONGEST_STATEMENT]), words)
     claims, size = read_claims(tokens, words), len(words.parts)
     first = claims[0]
     prose, commas = first.count("prose"), first.count("comma")
-    is_row = commas >= size - 1 and prose <= 3 and not _ASIDE.match(text) and not text.endswith(":")
+    is_row = commas >= size - 1 and prose <= 3 and not ASIDE.match(text) and not text.endswith(":")
     says_more = len(first.given) > words.subject
     is_headed = says_more and words.is_subject(tokens[0]) and tokens[1].kind in ("comma", "open")
     is_terse = is_row or is_headed or (prose <= 2 if commas else not prose and not text.endswith("."))
@@ -173,15 +171,48 @@ def _statement(text: str, bullet: str, words: Vocabulary) -> Statement:
 
 def _statements(text: str, words: Vocabulary) -> list[Statement]:
     statements: list[Statement] = []
-    for line in _without_tables(plain(text).splitlines(), words):
+    for line in _without_tables(list(_turned(plain(text).splitlines(), words)), words):
         start = _BULLET.match(line).end()  # type: ignore[union-attr]
         bullet, line = re.sub(r"\d+", "1", line[:start].strip()), line[start:].replace(" ,", ",")
-        for sentence in SENTENCE_END.split(line):
+        sentences = SENTENCE_END.split(line)
+        if OTHER_HEADING.match(line) and not OTHER_HEADING.fullmatch(line):  # as in "Check: A + B = C holds."
+            del sentences[: 1 + len(list(takewhile(lambda one: not turns(one), sentences[1:])))]
+        for sentence in sentences:
             for clause in sentence.split(";") if "," in sentence else [sentence.replace(";", ",")]:
                 statement = _statement(clause.strip(), bullet, words)
-                if not _completes(statement, statements, words):
+                if not _completes_all(statement, statements, words) and not _completes(statement, statements, words):
                     statements.append(statement)
+    if len(words.parts[0].words) == 1:
+        _name_the_only_subject(statements, words)
     return statements
+
+
+def _name_the_only_subject(statements: list[Statement], words: Vocabulary) -> None:
+    """In a line that calls it "the store", or in a reply that never names it."""
+    (name,) = words.parts[0].words
+    is_named = any(0 in finding for statement in statements for finding in statement.findings)
+    for statement in statements:
+        if [sorted(finding) for finding in statement.findings] == [list(range(1, len(words.parts)))]:
+            tokens = words.tokens(statement.text[:_LONGEST_STATEMENT])
+            is_called = any(token.kind == "label" and 0 in token.parts for token in tokens)
+            prose = {str(token.value) for token in tokens if token.kind == "prose"} - {"the", "has", "had", "a", "an"}
+            if all(word in name.lower() for word in prose) and (is_called or not is_named):
+                statement.findings[0][0] = name
+                statement.is_terse = statement.is_clean = True
+
+
+def _completes_all(statement: Statement, earlier: list[Statement], words: Vocabulary) -> bool:
+    """Adds "Both have a delay of 2" to the findings just before it."""
+    if (
+        not _OF_ALL.match(statement.text)
+        or len(statement.findings) != 1
+        or statement.findings[0].keys() - words.numbers
+    ):
+        return False
+    recent = [one for one in reversed(earlier[-_LONGEST_LIST:]) if one.text != "¶"]
+    for one in takewhile(lambda one: one.findings, recent):
+        share(statement.findings[0], [finding for finding in one.findings if len(finding) > 1], words)
+    return True
 
 
 def _completes(statement: Statement, earlier: list[Statement], words: Vocabulary) -> bool:
@@ -197,75 +228,6 @@ def _completes(statement: Statement, earlier: list[Statement], words: Vocabulary
     last.findings[0].update(statement.findings[0])
     last.is_clean = last.is_terse and statement.is_terse and len(last.findings[0]) == len(words.parts)
     return True
-
-
-@dataclass
-class Block:
-    """Statements that make one list."""
-
-    findings: list[Given]
-    opening: str  # the sentence or heading that brings it in
-    start: int
-    end: int
-    rank: int = 0  # 2 for a clean list, 1 for whole findings in prose, 0 for less
-
-
-def _counted(statement: Statement, block: Block | None, words: Vocabulary) -> list[Given]:
-    """A line of a list counts whatever it lacks. A sentence must name a subject, and say something of it."""
-    named = [one for one in statement.findings if one.keys() & range(words.subject)]
-    if statement.is_terse:
-        return statement.findings if statement.is_row else named
-    listed = [one.get(0) for one in block.findings] if block else []
-    incidental = words.numbers if statement.style == "prose" else ()  # "auth slows at step 40" claims no fault
-    return [
-        one
-        for one in named
-        if len(one) == len(words.parts) or (len(one.keys() - incidental) > 1 and one.get(0) not in listed)
-    ]
-
-
-def _blocks(statements: list[Statement], words: Vocabulary) -> list[Block]:
-    def subjects(findings: list[Given]) -> set[tuple[Value | None, ...]]:
-        return {tuple(map(one.get, range(words.subject))) for one in findings}
-
-    blocks: list[Block] = []
-    unfinished: dict[str, Block] = {}  # by style
-    opening = ""
-    for place, statement in enumerate(statements):
-        text = statement.text
-        if _CONCLUDES.match(text) or _CORRECTS.match(text) or (text.endswith(":") and not statement.findings):
-            unfinished, opening = {}, text
-        block = unfinished.get(statement.style)
-        if findings := _counted(statement, block, words):
-            gap = place - block.end - 1 if block else 0
-            follows_a_remark = block and block.rank < 2 and (gap or statements[block.end].text.endswith("."))
-            is_apart = gap > _WIDEST_GAP or (statement.is_clean and follows_a_remark)
-            if block is None or is_apart or (gap and subjects(findings) & subjects(block.findings)):
-                block = unfinished[statement.style] = Block([], text if _ASIDE.match(text) else opening, place, place)
-                blocks.append(block)
-                opening = ""
-            elif gap and not any(findings):
-                continue
-            is_whole = any(len(one) == len(words.parts) for one in findings)
-            block.findings += findings
-            block.end, block.rank = place, max(block.rank, 2 if statement.is_clean else int(is_whole))
-        elif _NOTHING.match(text) and not any(map(words.is_subject, words.tokens(text))):
-            blocks.append(Block([], opening, place, place, rank=int(place == 0 or opening == text)))
-    return [block for block in blocks if any(block.findings) or not block.findings or block.start == 0]
-
-
-def _final(blocks: list[Block], is_announced: bool) -> Block:
-    """The last of the best rank. But a list that leads the reply outlasts its explanation."""
-    best = blocks[0]
-    for block in blocks[1:]:
-        leads = best.start == 0 and (best.rank == 2 or is_announced)
-        repeats = block.rank < 2 and all(one in best.findings for one in block.findings)
-        if block.rank and (_CORRECTS.match(block.opening) or (_CONCLUDES.match(block.opening) and not leads)):
-            best, block.rank = block, max(block.rank, best.rank)
-        elif block.rank >= best.rank and not (leads and is_announced):
-            is_remark = repeats or _ASIDE.match(block.opening)
-            best = best if is_remark and (best.rank or best.start == 0) else block
-    return best
 
 
 def _without_prompt(text: str, instruction: str, words: Vocabulary) -> str:
@@ -287,11 +249,15 @@ def read_findings(
     text = _without_json(text[start : start + _LONGEST_ANSWER], words)
     for pattern, replacement in _REWRITES.items():
         text = re.sub(pattern, replacement, text)
-    *working, answer = _ANNOUNCED.split(text)
-    statements = _statements(answer.lstrip("\n¶*: "), words)
-    if not (blocks := _blocks(statements, words)):
+    markers = _ANNOUNCED.findall(text)
+    sections = [section.lstrip("\n¶*: ") for section in _ANNOUNCED.split(text)]
+    statements = _statements(sections.pop(), words)
+    final = answer_block(statements, words, is_announced=bool(markers))
+    if final is None or (not final.rank and any(_REFUSAL.search(statement.text) for statement in statements)):
         return None
-    final = _final(blocks, is_announced=bool(working))
-    if not final.rank and any(_REFUSAL.search(statement.text) for statement in statements):
-        return None
-    return tuple(dict.fromkeys(tuple(one.get(part, UNKNOWN) for part in range(len(parts))) for one in final.findings))
+    findings = final.findings
+    while len(markers) > 1 and not re.search("(?i)final|the", markers.pop()):  # one "Answer:" for each finding
+        if not (earlier := first_part(_statements(sections.pop(), words), findings, words)):
+            break
+        findings = earlier + findings
+    return tuple(dict.fromkeys(tuple(one.get(part, UNKNOWN) for part in range(len(parts))) for one in findings))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])|\n")
+CHECK = r"(?:(?:sanity|quick|double|cross|as a|to)[ -])?(?:checks?|verify|verification)"  # heads a remark
 _TAGS = r"(?:\w{1,12}:)?(?:think|thinking|thought|reasoning|scratchpad)"
 _THINK_OPENS = re.compile(rf"[<\[◁](?:{_TAGS})[>\]▷]|<\|channel\|?>(?:analysis|thought)|<\|begin_of_thought\|>", re.I)
 _THINK_CLOSES = re.compile(

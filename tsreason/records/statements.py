@@ -8,6 +8,10 @@ from tsreason.records.tokens import UNKNOWN, Token, Value, Vocabulary
 Given = dict[int, Value]  # a finding, by the index of each part that the reply gives
 _SIGNED = re.compile("change|effect|difference|impact")  # in the name of a part that "fell by 40" makes negative
 _NO_LABEL = Token("label")
+_FILLER = re.compile(  # between a finding and the word that takes it back
+    r"an?|the|is|are|was|be|been|has|can|it|this|that|which|but|so|seems|looks|just|only|mere(?:ly)?|very|highly"
+    r"|probably|likely|therefore|also|however|link"
+)
 
 
 @dataclass
@@ -114,6 +118,16 @@ class Claim:
         """As in "A does not drive B", "auth: fine" and "no fault in cache"."""
         return bool(self.count("not", "withdrawn") or (self.count("clear") and self.words.subject not in self.given))
 
+    @property
+    def takes_back(self) -> bool:
+        """What came before, as "is unlikely" and "(an echo of B)" do, but not "(the rest are echoes)"."""
+        said = [one for one in self.tokens if one.kind not in ("comma", "open", "close", "clear")]
+        said = [one for one in said if not _FILLER.fullmatch(str(one.value))]
+        if not said or said[0].kind != "withdrawn":
+            return False
+        names_its_source = len(said) > 1 and (said[1].value == "of" or self.words.is_subject(said[1]))
+        return not self.given or (said[0].value in ("echo", "echoes") and names_its_source)
+
     def lend_name(self, later: "Claim") -> None:
         """The list "A -> B (2), C (4)" goes on from A, and "A -> B (2) -> C (4)" from B."""
         is_chain = any(token.value == "->" for token in later.tokens) and not later.count("comma", "and")
@@ -127,8 +141,6 @@ class Claim:
         opening = next((token for token in later.tokens if token.kind not in ("comma", "open", "close")), _NO_LABEL)
         is_remark = later.count("prose", "because") or (later.count("open") and later.count("unit"))
         is_remark = is_remark or any(token.value == "%" for token in later.tokens)
-        if later.count("withdrawn") and not later.count("not") and not later.given:
-            self.tokens.append(Token("withdrawn"))
         if opening.kind == "or" or not is_remark:
             self.given |= {part: UNKNOWN for part, value in later.given.items() if value != self.given[part]}
             self.tokens += [token for token in later.tokens if token.kind in ("up", "down")]
@@ -153,8 +165,44 @@ def _labels_first(tokens: list[Token], words: Vocabulary) -> list[Token]:
     return tokens[1:-1]
 
 
+def _paired(tokens: list[Token]) -> list[Token]:
+    """Turns "A and B, with periods 12 and 7 respectively" into "A 12, B 7"."""
+    columns: dict[tuple[int, ...], list[Token]] = {}
+    for token in tokens:
+        if token.kind == "value":
+            columns.setdefault(token.parts, []).append(token)
+    sizes = {len(column) for column in columns.values()} - {1}
+    is_plain = not any(token.kind in ("not", "or", "withdrawn", "down") for token in tokens)
+    if len(sizes) != 1 or len(columns) < 2 or not is_plain:
+        return tokens
+    filled = [column * max(sizes) for _, column in sorted(columns.items())]
+    return [token for at in range(max(sizes)) for token in (*(column[at] for column in filled), Token("comma", ","))]
+
+
+def _unchained(tokens: list[Token], words: Vocabulary) -> list[Token]:
+    """Turns "A -> B -> C" into "A -> B; B -> C"."""
+    links = tokens[:1]
+    for before, token, after in zip(tokens, tokens[1:], [*tokens[2:], _NO_LABEL], strict=False):
+        is_middle = before.value == after.value == "->" and words.is_subject(token)
+        links += [token, Token("comma", ";"), token] if is_middle else [token]
+    return links
+
+
+def share(lender: Given, findings: list[Given], words: Vocabulary) -> None:
+    """Gives its numbers to the findings that lack them."""
+    for finding in findings:
+        for part in lender.keys() & words.numbers:
+            finding.setdefault(part, lender[part])
+
+
 def read_claims(tokens: list[Token], words: Vocabulary) -> list[Claim]:
     """The claims of a statement, without the remarks that trail them."""
+    said = {token.value for token in tokens}
+    is_of_each = bool(said & {"each", "both"})
+    if "respectively" in said:
+        tokens = _paired(tokens)
+    elif is_of_each and words.subject == 2:
+        tokens = _unchained(tokens, words)
     pieces = [Claim(words)]
     for token in _labels_first(tokens, words):
         if pieces[-1].tokens and pieces[-1].ends_before(token, is_first=len(pieces) == 1):
@@ -165,6 +213,9 @@ def read_claims(tokens: list[Token], words: Vocabulary) -> list[Claim]:
         last = claims[-1]
         is_rival = any(token.value in ("or", "alternatively") for token in piece.tokens[:2])
         is_remark = piece.tokens[0].kind in ("open", "because") or piece.count("because") > 0
+        if last.is_whole and piece.takes_back:
+            last.tokens.append(Token("withdrawn"))
+            continue
         if last.is_whole and (is_rival or not piece.names):
             last.amend(piece)
             continue
@@ -174,4 +225,8 @@ def read_claims(tokens: list[Token], words: Vocabulary) -> list[Claim]:
         says_enough = piece.is_whole or len(piece.given.keys() - words.numbers) > 1 or not piece.count("prose")
         if says_enough and not (is_remark and last.is_whole):
             claims.append(piece)
+    if [token.value for token in tokens[1:2]] == ["step"]:  # "At step 59, A got this and B got that"
+        share(claims[0].given, [claim.given for claim in claims if len(claim.given) > words.subject], words)
+    if any(token.value in ("each", "both") for token in claims[-1].tokens):
+        share(claims[-1].given, [claim.given for claim in claims], words)
     return claims

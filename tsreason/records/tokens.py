@@ -32,8 +32,8 @@ _KINDS = {
     "close": ") ]",
     "or": "or / maybe perhaps possibly alternatively not_sure not_certain",
     "not": "not no never neither nor n't rather_than instead_of",
-    "withdrawn": "spurious indirect rejected rules_out ruled_out",
-    "clear": "none null fine ok okay normal healthy unaffected unchanged downstream n/a no_fault no_change",
+    "withdrawn": "spurious indirect rejected rules_out ruled_out excluded unlikely implausible improbable echo echoes",
+    "clear": "none null fine ok okay normal healthy unaffected unchanged downstream n/a no_fault no_change ✓ ✔ ✅",
     "down": "fell fall falls drop drops dropped decrease decreases decreased decline declines down lower less fewer "
     "loss lose loses reduction reduced minus negative",
     "up": "rose rise rises increase increases increased up higher more gain gains",
@@ -44,7 +44,7 @@ _KINDS = {
 # Other words for a part. "B follows A" says which is `from`, just as "from A" does.
 _LABELS = {
     "from": "<- by after behind follows lags trails source cause driver leader upstream downstream_of "
-    "depends_on responds_to reacts_to",
+    "depends_on responds_to reacts_to echoes",
     "to": "-> target effect follower followed_by lagged_by",
     "delay": "lag lags after by delayed",
     "step": "t at from since time start onset",
@@ -53,7 +53,7 @@ _LABELS = {
 }
 _SCALES = {"k": 1e3, "thousand": 1e3, "million": 1e6}
 _MOST_TOLERANCES = 300  # if 40,000 is more tolerances than this, the question is in thousands and "40k" means 40
-_ARTICLE = re.compile(r" (?!(?:and|or|to|on|off|at|by|[a-z]|\w*[^\Ws]s)\b)\w+\W+\w", re.I)  # what follows "a"
+_ARTICLE = re.compile(r" (?!(?:and|or|to|on|off|at|by|[a-z]|\w*[^\Ws]s)\b)\w+(\W+\w)?", re.I)  # what follows "a"
 
 
 def _token_pattern(digits: str) -> re.Pattern[str]:
@@ -62,7 +62,7 @@ def _token_pattern(digits: str) -> re.Pattern[str]:
         rf"(?P<number>(?:(?<!\w)[-+])?(?:{digits}(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?)"
         rf"(?:(?:-| to )(?P<end>-?{digits}(?:\.\d+)?))?"
         rf"(?: ?(?P<scale>{'|'.join(_SCALES)})\b)?|(?:{pairs.replace('_', ' ')}|n/a|\w*n't)\b|[^\W\d_]+|->|<-"
-        r"|(?<!\w)[-?](?!\w)|[,:;|&=/%()\[\]\u2013\u2014]",
+        r"|(?<!\w)[-?](?!\w)|[,:;|&=/%()\[\]\u2013\u2014✓✔✅]",
         re.I,
     )
 
@@ -80,7 +80,7 @@ def _spellings(word: str, is_subject: bool) -> list[str]:
     if len(words[-1]) < 3 or not word[-1].isalpha():
         return []
     if is_subject:
-        return [word + "s"]
+        return [word + "s", word.replace("television", "TV")]
     endings = [word + "s", word.removesuffix("s"), stem + "ed", stem + "ing"]
     return [*endings, " is ".join(reversed(words)), word.replace("draught", "draft")]
 
@@ -149,7 +149,8 @@ class Vocabulary:
         if word == UNKNOWN and stands_alone:
             return Token("value", UNKNOWN)
         if word in self.short and not follows_number:  # "B" for "heater B", or "leak" for "memory leak"
-            is_english = word in ("a", "i") and (found[0] != "A" or not earlier) and _ARTICLE.match(after)
+            noun = word in ("a", "i") and (found[0] != "A" or not earlier) and _ARTICLE.match(after)
+            is_english = noun and (noun[1] or last.kind in ("not", "prose"))
             if stands_alone or (len(word) <= 2 and word not in self.cues and not is_english):
                 return self.short[word]
         cue = "n't" if word.endswith("n't") else word.replace(" ", "_")

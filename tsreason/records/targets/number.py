@@ -13,7 +13,7 @@ import numpy as np
 from text_to_num import alpha2digit
 
 from tsreason.errors import InputError
-from tsreason.records.replies import SENTENCE_END, plain, visible
+from tsreason.records.replies import CHECK, SENTENCE_END, plain, visible
 from tsreason.records.targets.target import Mark, Question, register_target
 
 STEP = "step"  # as a unit, it asks for a position
@@ -140,13 +140,26 @@ _BESIDE = re.compile(
 )
 # These are the answer only where nothing else is.
 _POSITIONS = re.compile(
-    r"(?<!\d )\b(?:(?:step|position|index|row|day|hour|reading)s? #?|[tn] ?= ?)\d+\b(?![.,]\d)"
+    r"(?<!\d )\b(?:steps \d+(?: to | through |[-\u2013])"
+    r"|(?:step|position|index|row|day|hour|reading)s? #?|[tn] ?= ?)\d+\b(?![.,]\d)"
     r"(?:(?:,| and|, and) \d+\b(?![.,]\d))*|\b\d+(?:st|nd|rd|th)\b",
     re.I,
 )
 _PRONOUN = re.compile(r"\b(?:(?:the|this|that|which|each|no|for) one|one of)\b", re.I)
 _A_STEP = re.compile(
     r"\b(?:(?:step|row)(?: number)? #?|t ?= ?)(\d{1,9})\b(?![.,]\d)|\b(\d{1,9})(?:st|nd|rd|th)\b", re.I
+)
+_STEP_IN_WORDS = re.compile(r"\b(?:(?:[a-z]{3,9}-)?(?:second|third|[a-z]{3,9}th|first(?= step\W*$)) step)\b", re.I)
+_A_CHECK = re.compile(  # as far as an answer or a correction
+    rf"(?:^|(?<=\. ))(?:- )?{CHECK}(?::\n?|\n)(?:(?!answer|actually|wait|correction).|\n(?=[-•] ))*", re.I | re.M
+)
+_FRACTION_THEN_PERCENT = re.compile(
+    r"(?<![\w.,])(0?\.\d{1,9})(?!\d| ?%| ?percent)(?:(?!answer)[^\d\n+*/-]|->){1,30}?"
+    r"(\d{1,3}(?:\.\d{1,9})?)( ?(?:%|percent\w*))\)?",
+    re.I,
+)
+_MOVED_TO = re.compile(
+    rf"\b(?:drop|f[ae]ll|r[io]se|went|goes|jump|chang|mov|shift|[id][ne]creas)\w{{0,4}} from {_SOME} to (?=-?\d)", re.I
 )
 _ONLY_IN_A_CLAUSE = re.compile(r"^(\D*), which (is|was|equals)\b")
 _FILLER = (
@@ -155,8 +168,18 @@ _FILLER = (
 _OPENING = re.compile(_FILLER, re.I)
 _ANNOUNCED = re.compile(r"\b(?:(?:final_)?answer|best (?:guess|estimate))(?: ?[:=≈\n]| (?:is|was|should be)\b)", re.I)
 _CORRECTED = re.compile(r"\b(?:actually|correction|wait|hmm|sorry|I mean|I missed)\b", re.I)
-_STATED = re.compile(rf"(?:[=≈:]|\b(?:is|it's|was|are|were|be|equals|by|reach\w*|comes to|get)\b)(?=({_FILLER}))", re.I)
+_STATED = re.compile(
+    rf"(?:[=≈:]|\b(?:is|it's|was|are|were|be|been|becomes?|equals|by|reach\w*|comes to|get)\b)(?=({_FILLER}))", re.I
+)
 _CONCLUDES = re.compile(r"\b(?:so|thus|therefore|hence|gives|giving|overall|finally)\b|[=≈]", re.I)
+_INFERS = re.compile(r"\b(?:so|thus|therefore|hence)\b", re.I)
+_LATER_STATE = re.compile(  # of what the sentence before gave: "Doubled, it would be 160."
+    r"^(?:after(?:wards?| (?:the change|that))\b|(?:after|doubl|halv|with twice|twice)[^\d]{0,60}\b(?:it|that)\b)", re.I
+)
+_CHANGE_THEN_TOTAL = re.compile(  # only the question says which is wanted
+    r"\b(?:gain|add|los[est]|r[io]se|increas|f[ae]ll|drop)\w{0,3} \D{0,20}\d"
+    r"[^=]{0,60}\btotal\b[^\d,]{0,20}\d[^=]{0,30}$"
+)
 _ASIDE = re.compile(
     r",? (?:because|since|(?<!\b(?:at|in|by|to|of) )which|where|though|although|compared|versus)\b[^,]*|\([^()]*\)",
     re.I,
@@ -221,6 +244,9 @@ def _put_forward(sentence: str) -> re.Match[str] | None:
     stated = [number for verb in _STATED.finditer(main) if (number := _NUMBER.match(main, verb.end(1)))]
     is_clear = len(stated) == 1 or _CONCLUDES.search(main)
     found = numbers[0] if len(numbers) == 1 else stated[-1] if stated and is_clear else None
+    inferred = _INFERS.split(main[found.end() :], maxsplit=1)[1:] if found else []
+    if any(map(_NUMBER.search, inferred)) or _CHANGE_THEN_TOTAL.search(main):
+        return None
     return None if _DOUBT.search(re.split(r"\bbut\b", main)[-1]) else found
 
 
@@ -238,7 +264,8 @@ def _unannounced(text: str) -> re.Match[str] | None:
         return None
     last, number = said[-1]
     agree = len({other[0] for _, other in said}) == 1
-    return number if agree or _CONCLUDES.search(last) or (len(lines) > 1 and last == lines[-1]) else None
+    concludes = _CONCLUDES.search(last) or _LATER_STATE.match(last)
+    return number if agree or concludes or (len(lines) > 1 and last == lines[-1]) else None
 
 
 def _answer(text: str) -> re.Match[str] | None:
@@ -268,6 +295,18 @@ def _marked_out(reply: str, text: str, unit: str) -> re.Match[str] | None:
     return marked[0] if len(marked) == 1 else None
 
 
+def _percent_only(found: re.Match[str]) -> str:
+    """Of "0.673, or 67.3%", if the two agree."""
+    fraction, percent, sign = found.groups()
+    return percent + sign if abs(100 * float(fraction) - float(percent)) < 1 else found[0]
+
+
+def _without_checks(text: str) -> str:
+    """A check is a remark if there is a number before it to check."""
+    start = digit.start() if (digit := re.search(r"\d", text)) else len(text)
+    return text[:start] + _A_CHECK.sub("", text[start:])
+
+
 def _cleaned(reply: str, unit: str) -> str:
     text = visible(reply) or ""
     for pattern, replacement in _BEFORE.items():
@@ -279,7 +318,15 @@ def _cleaned(reply: str, unit: str) -> str:
         text = re.sub(pattern, replacement, text)
     if len(re.findall(numbering := r"(?m)^\d{1,2}[.)] ", text)) > 1:
         text = re.sub(numbering, "", text)
-    return _BESIDE.sub("", text)
+    text = _without_checks(text)
+    if unit.lower().startswith(("%", "percent")):
+        text = _FRACTION_THEN_PERCENT.sub(_percent_only, text)
+    if unit == STEP and not _A_STEP.search(text):
+        text = _STEP_IN_WORDS.sub(lambda found: alpha2digit(found[0], "en", threshold=0), text)
+    bare = _BESIDE.sub("", text)
+    if unit == STEP or _NUMBER.search(_POSITIONS.sub("", bare)):
+        return bare
+    return _BESIDE.sub("", _MOVED_TO.sub("is ", text))  # with no other number, "fell from 28 to 23" gives 23
 
 
 def _candidates(text: str) -> Iterator[str]:
