@@ -30,19 +30,30 @@ OTHER_HEADING = re.compile(
     r"(?:(?:the|fitted|estimated|regression|mere|only|just|other) ){0,3}"
     rf"(?:{CHECK}|exclu(?:ded|sions)|rejected|ruled out|discarded|omitted|left out|unlikely|spurious|indirect"
     r"|echo(?:es|ed)?|followers|inherited|unaffected|healthy|not (?:included|counted|listed|reported|faulty|direct)"
-    r"|coefficients?|slopes?|weights|means|averages|correlations|for (?:reference|comparison))"
-    r"(?: (?:only|were|are|used|links?|candidates|faults|cycles|(?:as|of) [\w ]{1,30}|\([^()]{1,60}\))){0,3} ?:",
+    r"|coefficients?|slopes?|weights|means|averages|(?:mean|average) (?:levels|values)"
+    r"|correlations|for (?:reference|comparison))"
+    r"(?: (?:only|were|are|used|links?|candidates|faults|cycles"
+    r"|(?:as|of|per) [a-z ]{1,30}|\([^()]{1,60}\))){0,3} ?:",
+    re.I,
+)
+# Says so less plainly, and so counts only over subjects that the answer lacks. "After excluding echoes:" does not.
+_SETS_APART = re.compile(
+    r"(?!.*\b(?:after|once|without|with|no|non|final|so|\w+ing (?:the |out )?(?:echo|indirect)\w*)\b)"
+    r".*\b(?:echo|exclude|rejected|ruled? out|le(?:ft|ave) out|indirect|inherit|not (?:\w+ )?own)",
     re.I,
 )
 _DRAFT_HEADING = re.compile(
-    r"\b(?:guess|draft|initial|candidate|attempt|try|pass|hypothes|tentative|working|analysis|observ|suspect|all\b)",
+    r"\b(?:guess|draft|initial|candidate|attempt|try|pass|hypothes|tentative|working|analysis|observ|suspect|all\b"
+    r"|step \d\b)",
     re.I,
 )
 _FINAL_HEADING = re.compile(
-    r"\b(?:final|result|finding|list|be(?:tter|st)|re(?:vis|fin|fit)|updat|real|actual|true|own|direct|root|only|after)",
+    r"\b(?:final|result|finding|list|be(?:tter|st)|re(?:vis|fin|fit)|updat|real|actual|true|own|direct|root|only"
+    r"|after|remov|without|excluding|ignoring)",
     re.I,
 )
 _LONGEST_HEADING = 6  # in words
+_LONGEST_OPENING = 200  # in characters
 _SECOND_THOUGHTS = re.compile(r"\b(?:wrong|mistake|hmm|but|however|no|not|re(?:consider|check|vis)\w*)\b|n't", re.I)
 
 
@@ -148,6 +159,13 @@ def _blocks(statements: list[Statement], words: Vocabulary) -> list[Block]:
     return [block for block in blocks if any(block.findings) or not block.findings or block.start == 0]
 
 
+def _is_set_apart(block: Block, answer: Block, words: Vocabulary) -> bool:
+    heading = block.opening[-_LONGEST_OPENING:]
+    return (
+        not turns(heading) and bool(_SETS_APART.match(heading)) and _are_apart(block.findings, answer.findings, words)
+    )
+
+
 def _continues(block: Block, earlier: Block, words: Vocabulary) -> bool:
     """As "Less certain:" goes on from "Confident:", with other subjects."""
     first, heading = earlier.opening, block.opening
@@ -166,6 +184,8 @@ def _final(blocks: list[Block], words: Vocabulary, is_announced: bool) -> Block:
     for block in blocks[1:]:
         leads = best.start == 0 and (best.rank == 2 or is_announced)
         repeats = block.rank < 2 and all(one in best.findings for one in block.findings)
+        if best.rank and _is_set_apart(block, best, words):
+            continue
         if _continues(block, best, words):
             best = replace(best, findings=best.findings + block.findings, end=block.end)
         elif block.rank and (_CORRECTS.match(block.opening) or (_CONCLUDES.match(block.opening) and not leads)):

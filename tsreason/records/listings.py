@@ -41,7 +41,7 @@ _REWRITES: dict[str, Any] = {
     r"(?i)\b(?:no|without(?: any)?) (?:delay|lag)\b": "delay 0",
     rf"(?i)\b(?:{_COUNTS})(?=[ -](?:step|minute|hour|day|week))": lambda found: str(text2num(found[0].lower(), "en")),
     r"(?i)(?:\.?\n{1,3}|\. )\*{0,2}(?:or|alternatively|(?:alternative|another possibility)(?=\*{0,2}:))\b,?"
-    r"(?: it (?:could|might|may)(?: also)? be)?[,:*]{0,3}\s{0,3}": " or ",
+    r"(?!.{0,200}\b(?:unlikely|ruled out))(?: it (?:could|might|may)(?: also)? be)?[,:*]{0,3}\s{0,3}": " or ",
     r"(?m)^ {2,9}[-*+•] ": "◦ ",
     r"(?m)^ ?[-*+•\u2013] ": "• ",
     r"(?m)^#{1,6} ([^\n]{1,80}?):?$": r"\1:",

@@ -150,16 +150,23 @@ _A_STEP = re.compile(
     r"\b(?:(?:step|row)(?: number)? #?|t ?= ?)(\d{1,9})\b(?![.,]\d)|\b(\d{1,9})(?:st|nd|rd|th)\b", re.I
 )
 _STEP_IN_WORDS = re.compile(r"\b(?:(?:[a-z]{3,9}-)?(?:second|third|[a-z]{3,9}th|first(?= step\W*$)) step)\b", re.I)
-_A_CHECK = re.compile(  # as far as an answer or a correction
-    rf"(?:^|(?<=\. ))(?:- )?{CHECK}(?::\n?|\n)(?:(?!answer|actually|wait|correction).|\n(?=[-•] ))*", re.I | re.M
+_IN_CHECK = (  # it ends at an answer, a correction, a conclusion or a number alone on its line
+    r"(?:(?!answer|boxed|actually|wait|correction|(?<=[.\n])\s?(?:so|thus|therefore|hence)\b|^[-*\d.,%]{1,30}$).)"
+)
+_A_CHECK = re.compile(  # a line, or the bullets or the paragraph under a heading
+    rf"(?:^|(?<=\. ))[-#* ]{{0,7}}{CHECK}\*{{0,2}}(?::|$)[* ]{{0,3}}"
+    rf"(?:\n?(?:\n *[-•*] {_IN_CHECK}*)+|\n?(?:\n{_IN_CHECK}+)+|{_IN_CHECK}*)",
+    re.I | re.M,
 )
 _FRACTION_THEN_PERCENT = re.compile(
-    r"(?<![\w.,])(0?\.\d{1,9})(?!\d| ?%| ?percent)(?:(?!answer)[^\d\n+*/-]|->){1,30}?"
+    r"(?<![\w.,])(?<![-+/\u00d7] )(0?\.\d{1,9})(?!\d| ?%| ?percent)(?:(?!answer)[^\d+*/-]|->){1,30}?"
     r"(\d{1,3}(?:\.\d{1,9})?)( ?(?:%|percent\w*))\)?",
     re.I,
 )
 _MOVED_TO = re.compile(
-    rf"\b(?:drop|f[ae]ll|r[io]se|went|goes|jump|chang|mov|shift|[id][ne]creas)\w{{0,4}} from {_SOME} to (?=-?\d)", re.I
+    rf"\b(?:drop|f[ae]ll|r[io]se|went|goes|jump|chang|mov|shift|(?:in|de)creas)\w{{0,4}} from {_SOME} to "
+    r"(?=-?\d)(?!.{0,40}\b(?:by|of) )",
+    re.I,
 )
 _ONLY_IN_A_CLAUSE = re.compile(r"^(\D*), which (is|was|equals)\b")
 _FILLER = (
@@ -174,14 +181,17 @@ _STATED = re.compile(
 _CONCLUDES = re.compile(r"\b(?:so|thus|therefore|hence|gives|giving|overall|finally)\b|[=≈]", re.I)
 _INFERS = re.compile(r"\b(?:so|thus|therefore|hence)\b", re.I)
 _LATER_STATE = re.compile(  # of what the sentence before gave: "Doubled, it would be 160."
-    r"^(?:after(?:wards?| (?:the change|that))\b|(?:after|doubl|halv|with twice|twice)[^\d]{0,60}\b(?:it|that)\b)", re.I
+    r"after(?:wards?| the change),? (?:it|the \w+) (?:is|was|becomes) -?\d"
+    r"|(?:doubl|halv|with twice|twice)\D{0,60}\b(?:it|that)\b",
+    re.I,
 )
 _CHANGE_THEN_TOTAL = re.compile(  # only the question says which is wanted
     r"\b(?:gain|add|los[est]|r[io]se|increas|f[ae]ll|drop)\w{0,3} \D{0,20}\d"
-    r"[^=]{0,60}\btotal\b[^\d,]{0,20}\d[^=]{0,30}$"
+    r"[^=]{0,60}\btotal (?:is|becomes|to|of|would (?:be|have been)) [^\d,]{0,14}\d[^=]{0,30}$"
 )
 _ASIDE = re.compile(
-    r",? (?:because|since|(?<!\b(?:at|in|by|to|of) )which|where|though|although|compared|versus)\b[^,]*|\([^()]*\)",
+    r",? (?:because|since|(?<!\b(?:at|in|by|to|of) )which|where|though|although|compared|versus)\b"
+    r"(?:[^,]|(?<=\d),(?=\d))*|\([^()]*\)",
     re.I,
 )
 _REMARK = re.compile(r"(?:this|that) (?!gives|is about|means)|note\b|for (?:example|reference)|otherwise", re.I)
@@ -245,7 +255,7 @@ def _put_forward(sentence: str) -> re.Match[str] | None:
     is_clear = len(stated) == 1 or _CONCLUDES.search(main)
     found = numbers[0] if len(numbers) == 1 else stated[-1] if stated and is_clear else None
     inferred = _INFERS.split(main[found.end() :], maxsplit=1)[1:] if found else []
-    if any(map(_NUMBER.search, inferred)) or _CHANGE_THEN_TOTAL.search(main):
+    if any(_NUMBER.search(rest) and "%" not in rest for rest in inferred) or _CHANGE_THEN_TOTAL.search(main):
         return None
     return None if _DOUBT.search(re.split(r"\bbut\b", main)[-1]) else found
 
@@ -308,7 +318,7 @@ def _without_checks(text: str) -> str:
 
 
 def _cleaned(reply: str, unit: str) -> str:
-    text = visible(reply) or ""
+    text = _without_checks(visible(reply) or "")
     for pattern, replacement in _BEFORE.items():
         text = re.sub(pattern, replacement, text)
     text = plain(text).partition("\nQuestion: ")[0]  # a base model goes on to invent one
@@ -318,7 +328,6 @@ def _cleaned(reply: str, unit: str) -> str:
         text = re.sub(pattern, replacement, text)
     if len(re.findall(numbering := r"(?m)^\d{1,2}[.)] ", text)) > 1:
         text = re.sub(numbering, "", text)
-    text = _without_checks(text)
     if unit.lower().startswith(("%", "percent")):
         text = _FRACTION_THEN_PERCENT.sub(_percent_only, text)
     if unit == STEP and not _A_STEP.search(text):
