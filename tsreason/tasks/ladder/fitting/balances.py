@@ -21,16 +21,16 @@ class MeterFault(NamedTuple):
     size: float  # in the meter's unit; for span and lag, a share
 
 
-def _junctions(readings: Floats, threes: np.ndarray) -> Floats:
-    """Of these threes of meters, those that some weights bring nearest to nothing."""
-    misses, weights = np.linalg.eigh((readings @ readings.T)[threes[:, :, None], threes[:, None]])
+def _junctions(readings: Floats, groups: np.ndarray, count: int) -> Floats:
+    """Of these groups of meters, those that some weights bring nearest to nothing."""
+    misses, weights = np.linalg.eigh((readings @ readings.T)[groups[:, :, None], groups[:, None]])
     found = np.zeros((0, len(readings)))
     for at in misses[:, 0].argsort():
         # No meter is at more than two junctions, and no two junctions share two meters.
-        shared = found[:, threes[at]] != 0
+        shared = found[:, groups[at]] != 0
         if shared.sum(axis=0).max() < 2 and shared.sum(axis=1).max(initial=0) < 2:
-            found = np.vstack([found, np.bincount(threes[at], weights[at, :, 0], len(readings))])
-        if len(found) == len(readings) // 2:
+            found = np.vstack([found, np.bincount(groups[at], weights[at, :, 0], len(readings))])
+        if len(found) == count:
             break
     return found
 
@@ -40,12 +40,12 @@ def _balances(names: list[str], readings: Floats, query: Query) -> Floats:
     stated = query["balances"]
     if query["calibrated"]:
         return np.array([[(name in ins) - (name in outs) for name in names] for ins, outs in stated], float)
-    every = combinations(range(len(names)), 3)
-    threes = np.array([[names.index(name) for name in ins + outs] for ins, outs in stated] if stated else list(every))
-    found = _junctions(readings, threes)
+    every = combinations(range(len(names)), query["joined"])
+    groups = np.array([[names.index(name) for name in ins + outs] for ins, outs in stated] if stated else list(every))
+    found = _junctions(readings, groups, query["junctions"])
     for _ in range(REFITS * query["hidden"]):  # the course of the unrecorded cause bends the weights
         course = np.linalg.svd(found @ readings, full_matrices=False)[2][0]
-        found = _junctions(readings - np.outer(readings @ course, course), threes)
+        found = _junctions(readings - np.outer(readings @ course, course), groups, query["junctions"])
     return found
 
 
@@ -89,7 +89,7 @@ def find_faults(table: Table, query: Query) -> list[MeterFault]:
     # The nearest flows that balance. Their noise is independent of the misses, so it cannot pass for a fault.
     flows, values = readings - checks.T @ misses, misses[:, rows].ravel()
 
-    # Fitted weights have taken up part of each fault, so two of each junction's three are fitted again beside them.
+    # Fitted weights have taken up part of each fault, so all but one of each junction's are fitted again beside them.
     refitted = [(at, meter) for at, own in enumerate(balances) for meter in own.nonzero()[0][1:]]
     fixed = [np.outer(blend[:, at], flows[meter, rows]).ravel() for at, meter in refitted if not query["calibrated"]]
 
@@ -101,7 +101,8 @@ def find_faults(table: Table, query: Query) -> list[MeterFault]:
     costs = np.full(len(meter), 0.0 if query["only_one"] else cost_of_one_in(len(meter)))
     costs[(SIGNS[sign] < 0) & (np.array(faults) == "lag")[fault]] = np.inf  # no meter runs ahead
     groups, candidates = meter * (not query["only_one"]), _possible_faults(checks, courses, factors)
-    fit = choose(values, np.reshape(fixed, (-1, len(values))).T, candidates, groups, costs, ROUNDING, query["jumps"])
+    terms = np.reshape(fixed, (-1, len(values))).T
+    fit = choose(values, terms, candidates, groups, costs, ROUNDING, query["jumps"], thorough=not query["only_one"])
     return [
         MeterFault(names[meter[one]], faults[fault[one]], int(onsets[onset[one]]) + 1, SIGNS[sign[one]] * size)
         for one, size in zip(fit.chosen, fit.sizes, strict=True)

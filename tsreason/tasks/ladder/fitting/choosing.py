@@ -102,6 +102,18 @@ def _chosen(search: _Search, groups: np.ndarray, costs: Floats, start: list[int]
     return chosen
 
 
+def _second_thoughts(search: _Search, groups: np.ndarray, costs: Floats, chosen: list[int]) -> list[int]:
+    """An early choice can stand in for two true ones and shut them out, so each is barred in turn."""
+
+    def loss(terms: list[int]) -> float:
+        return search.freedom * float(np.log(search.error(terms) + search.least_error)) + float(costs[terms].sum())
+
+    for group in groups[chosen].tolist():
+        without = _chosen(search, groups, np.where(groups == group, np.inf, costs), [])
+        chosen = min(chosen, _chosen(search, groups, costs, without), key=loss)
+    return chosen
+
+
 def choose(
     values: Floats,
     fixed: Floats,
@@ -110,6 +122,7 @@ def choose(
     costs: Floats,
     least_noise: float,
     has_jumps: bool = False,
+    thorough: bool = False,
 ) -> Fit:
     """Take at most one candidate of each group, where it gains more than its cost. An infinite cost bars it.
 
@@ -121,6 +134,8 @@ def choose(
     for _ in range(1 + has_jumps):
         search = _Search(target, fixed, candidates, least_noise)
         chosen = _chosen(search, groups, costs, chosen)
+        if thorough:
+            chosen = _second_thoughts(search, groups, costs, chosen)
         design = np.column_stack([fixed, *map(candidates.column, chosen)])
         sizes = np.linalg.lstsq(design, target)[0]
         residuals = values - design @ sizes

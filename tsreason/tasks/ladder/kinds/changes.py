@@ -71,7 +71,7 @@ def _laws(layout: zones.Layout, level: Level, usual: list[float]) -> str:
         f"They stand in a row, in the order of the columns, and each also closes a fixed share of its gap to its "
         f"neighbours. {roughness(level)}" * level.is_subtle,
         f"One thing is not recorded: {system.hidden}. It wanders, and pushes every {zone} the same way, some more than "
-        f"others. Each {device} works harder when its {zone} falls short." * level.is_entangled,
+        f"others. Each {device} works harder as its {zone} gets nearer to {outside}." * level.is_entangled,
     )
 
 
@@ -130,7 +130,7 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
     )
     question = paragraphs(
         _laws(layout, level, usual),
-        f"{how_many} thing changed for good in {where}{'' if level.is_spelled_out else ', and in most something did'}. "
+        f"{how_many} thing changed for good in {where}{'' if level.is_spelled_out else ', and in at least half something did'}. "
         f"Any of these would {'lower' if layout.gap > 0 else 'raise'} its {system.quantity} alike:",
         f"- {causes[0]}: it closes a larger share of its gap to {system.surroundings}",
         f"- {causes[1]}: its {system.device} has less effect",

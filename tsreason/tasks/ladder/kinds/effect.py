@@ -50,7 +50,7 @@ def pose(system: Response, level: Level, random: Random) -> Puzzle:
     asked, factor = int(random.integers(len(layout.inputs))), float(random.choice(list(CHANGES)))
     name, length = layout.inputs[asked].name, min(level.rows // 4, 60)
     first = int(random.integers(2, level.rows - length))
-    tolerance = max(2, 9 - level.number)
+    tolerance = 9 - level.number if level.number <= 2 else max(2, min(4, 9 - level.number))
 
     def draw(random: Random) -> Case:
         world = response.draw_world(layout, random)

@@ -93,7 +93,7 @@ def _question(system: Zones, free: Freedom, way: int, blur: float, level: Level)
         if free.longest_delay
         else "The switch shows on the same row as the reading that caused it.",
         f"Now and then, someone flips {a(device)} by hand. That shows at once, and from the next row on the "
-        "controller goes on from that state." * free.by_hand,
+        "controller goes on from that state, with the signal of as many steps before as its delay." * free.by_hand,
         f"What a controller sees is its signal plus fresh noise at every step, with a standard deviation of {blur:g}."
         * (blur > 0),
         "NaN marks a reading that the controllers saw but the log lost." * level.is_rough,

@@ -1,5 +1,7 @@
 """Which meters lie, given balances that the true flows obey?"""
 
+from typing import Any
+
 import numpy as np
 
 from tsreason.records import Channel, Floats
@@ -71,7 +73,7 @@ def _error(fault: str, flows: Floats, first: int, size: float) -> Floats:
 
 
 def _apart(layout: ring.Layout, random: Random) -> list[int]:
-    """Meters of which no two share a junction. Two faults at one junction can pass for one in its third meter."""
+    """Meters of which no two share a junction. Two faults at one junction can pass for one in another of its meters."""
     junctions = [{*entering, *leaving} for entering, leaving in layout.balances]
     found, barred = [], set[str]()
     for meter in random.permutation(len(layout.meters)).tolist():
@@ -86,7 +88,10 @@ def _balances(layout: ring.Layout, level: Level, random: Random) -> str:
     if not level.is_rough:
         return "\n".join(f"- {' + '.join(entering)} = {' + '.join(leaving)}" for entering, leaving in balances)
     if level.is_entangled:
-        return f"there are {len(balances)} junctions in a ring, each joining three meters, but the drawings are lost."
+        return (
+            f"there are {len(balances)} junctions in a ring, with a tie from each to the one opposite, so each joins "
+            "four meters. The drawings are lost. A negative flow runs backwards."
+        )
     return " ".join(
         f"At one junction, the flow from {listed(entering)} goes on to {listed(leaving)}."
         for entering, leaving in balances
@@ -94,11 +99,11 @@ def _balances(layout: ring.Layout, level: Level, random: Random) -> str:
 
 
 def pose(system: Ring, level: Level, random: Random) -> Puzzle:
-    layout = ring.draw_layout(system, max(3, level.number + 1), random)
+    layout = ring.draw_layout(system, level, random)
     meters, faults = layout.meters, tuple(FAULTS)[: 3 if level.number <= 2 else 4]
     noise = max(system.level * 0.016, 1.0) * min(1, (level.number - 1) ** 2 / 9)
     # A fault must stand out of the noise by more where weights and an unrecorded cause have to be fitted beside it.
-    clearance = 24 + 11 * level.is_subtle + 6 * level.is_entangled
+    clearance = 24 + 11 * level.is_subtle + 10 * level.is_entangled
     size = (
         system.level * min(level.fading(0.3, 0.0), 0.003 if level.is_subtle else 1)
         + noise * clearance / level.rows**0.5
@@ -137,8 +142,11 @@ def pose(system: Ring, level: Level, random: Random) -> Puzzle:
         *(f"- {fault}: {FAULTS[fault]}" for fault in faults),
         "Which went wrong, and how?",
     )
-    known = {"balances": None if level.is_entangled else layout.balances, "calibrated": not level.is_subtle}
-    known["hidden"] = level.is_entangled
+    known: dict[str, Any] = {
+        "balances": None if level.is_entangled else layout.balances,
+        "calibrated": not level.is_subtle,
+    }
+    known |= {"hidden": level.is_entangled, "junctions": len(layout.mains), "joined": 3 + bool(layout.ties)}
     return Puzzle(question, {**known, "faults": faults, "jumps": level.is_rough, "only_one": level.number <= 2}, draw)
 
 
