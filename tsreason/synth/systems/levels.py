@@ -27,7 +27,7 @@ class Level:
 
     @property
     def is_subtle(self) -> bool:
-        """What is to be found is small beside effects whose coefficients have to be fitted first."""
+        """What is to be found is small beside effects that have to be fitted first, such as an unrecorded cause."""
         return self.number >= 5
 
     @property
@@ -37,7 +37,7 @@ class Level:
 
     @property
     def is_entangled(self) -> bool:
-        """An unrecorded cause moves many channels, and effects feed back on their causes."""
+        """Effects feed back on their causes, and every form of system has an unrecorded cause."""
         return self.number >= 7
 
     def fading(self, first: float, last: float, keep: float = 0.5) -> float:

@@ -100,7 +100,7 @@ def simulate(layout: Layout, links: list[Link], pushes: Floats, level: Level, ra
     is_source = np.array(layout.tiers) == 0
     driving = level.shocks(random, steps, count) * np.where(is_source, SOURCE_NOISE, 1.0)
     driving[WARM_UP:] += pushes
-    if level.is_entangled:
+    if level.is_subtle:
         hidden = wander(random.standard_normal(steps), HIDDEN_MEMORY)
         arrivals = np.arange(steps)[:, None] - random.integers(0, HIDDEN_DELAY + 1, count)
         driving += hidden[arrivals] * random.uniform(1.0, 2.0, count)

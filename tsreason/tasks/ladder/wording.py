@@ -14,17 +14,20 @@ def roughness(level: Level) -> str:
 
 def network_laws(system: Network, level: Level) -> tuple[str, Query]:
     part, reach, keeps = system.part, network.longest_delay(level), level.number > 2
+    hidden_cause = (
+        f"One thing is not recorded: {system.hidden}. It wanders, and pushes every {part} the same way, some more than "
+        f"others, and each after a fixed delay of 0 to {network.HIDDEN_DELAY} steps."
+    )
+    loops = f" There may be loops, in which {a(part)} drives one that drives it."
     text = paragraphs(
         f"{system.spread} Where one {part} drives another, a fixed share of its departure from its usual level is "
         f"added to the other after a fixed delay of 1 to {reach} steps. Each {part} also has random ups and downs of "
         + ("its own, and keeps a fixed share of its own last departure." if keeps else "its own."),
-        f"One thing is not recorded: {system.hidden}. It wanders, and pushes every {part} the same way, some more than "
-        f"others, and each after a fixed delay of 0 to {network.HIDDEN_DELAY} steps. There may be loops, in which "
-        f"{a(part)} drives one that drives it." * level.is_entangled,
+        hidden_cause * level.is_subtle + loops * level.is_entangled,
         f"{a(part).capitalize()}'s own ups and downs include occasional large jumps, which spread too. "
         "NaN marks a missing reading." * level.is_rough,
     )
-    hidden = network.HIDDEN_DELAY if level.is_entangled else None
+    hidden = network.HIDDEN_DELAY if level.is_subtle else None
     return text, {"longest_delay": reach, "keeps": keeps, "jumps": level.is_rough, "hidden": hidden}
 
 

@@ -93,8 +93,8 @@ def find_faults(table: Table, query: Query) -> list[MeterFault]:
     refitted = [(at, meter) for at, own in enumerate(balances) for meter in own.nonzero()[0][1:]]
     fixed = [np.outer(blend[:, at], flows[meter, rows]).ravel() for at, meter in refitted if not query["calibrated"]]
 
-    age = rows - onsets[:, None]
-    courses: list[Floats] = [np.maximum(age, 0.0) if fault == "drift" else 1.0 * (age >= 0) for fault in faults]
+    age: Floats = rows - onsets[:, None] + 0.0
+    courses = [np.maximum(age, 0.0) if fault == "drift" else (age >= 0).astype(np.float64) for fault in faults]
     follows = {"span": flows - flows.mean(axis=1, keepdims=True), "lag": -np.diff(flows, prepend=flows[:, :1])}
     factors = [follows.get(fault, np.ones_like(flows))[:, rows] for fault in faults]
     sign, fault, onset, meter = np.indices((2, len(faults), len(onsets), len(names))).reshape(4, -1)

@@ -128,9 +128,10 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
         "One" if level.is_spelled_out else "At most one",
         f"{'each' if count > 1 else 'the'} {system.zone}",
     )
+    where += "" if level.is_spelled_out else ", and in at least half something did"
     question = paragraphs(
         _laws(layout, level, usual),
-        f"{how_many} thing changed for good in {where}{'' if level.is_spelled_out else ', and in at least half something did'}. "
+        f"{how_many} thing changed for good in {where}. "
         f"Any of these would {'lower' if layout.gap > 0 else 'raise'} its {system.quantity} alike:",
         f"- {causes[0]}: it closes a larger share of its gap to {system.surroundings}",
         f"- {causes[1]}: its {system.device} has less effect",

@@ -57,7 +57,7 @@ def pose(system: Network, level: Level, random: Random) -> Puzzle:
     shared = network.draw_links(layout, level, random) if level.is_spelled_out else None
     (laws, facts), (known, more_facts) = network_laws(system, level), network_map(layout, shared)
     faults, span = tuple(system.faults.model_dump().values()), min(20, level.rows // 4)
-    tolerance, size = min(level.number, 4), level.fading(24.0, 2.8, keep=0.42)
+    tolerance, size = min(level.number, 4), max(level.fading(24.0, 2.8, keep=0.42), 62 / level.rows**0.5)
     can_fail = [layout.names[part] for part in layout.downstream]
     parts = Part(system.part, layout.names), Part("fault", faults), Part("step", tolerance=tolerance)
 
