@@ -17,12 +17,12 @@ import numpy as np
 from scipy.special import expit
 
 from tsreason.analysis.boards import Board
-from tsreason.analysis.heights import scored
 from tsreason.analysis.intervals import ALPHA
+from tsreason.analysis.ladder.heights import scored
 from tsreason.records import Answer, Dataset, Item, Traits
 from tsreason.records.targets.findings import Findings, Part
 from tsreason.records.targets.number import Number
-from tsreason.runs.climb import WEAK, not_due
+from tsreason.runs.ladder.climb import WEAK, not_due
 
 SETS = (6, 4, 3, 3, 3, 2, 2, 2, 2, 2)  # at each level
 SIBLINGS = 4

@@ -14,9 +14,9 @@ import numpy as np
 from measuring import measured
 from shallow_guessers import best_constant, best_shallow
 
-from tsreason.api.designs import design_of
 from tsreason.api.generate import build_in_memory
 from tsreason.records import Readings
+from tsreason.tasks.designs import design_of
 from tsreason.tasks.ladder import building
 from tsreason.tasks.ladder.kind import ladder_kinds
 from tsreason.tasks.solver import reply_of

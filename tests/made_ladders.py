@@ -8,7 +8,7 @@ from tsreason.io.store.columns import make_dataset
 from tsreason.records import Answer, Channel, Item, Series, Traits
 from tsreason.records.targets.findings import Findings, Part
 from tsreason.records.targets.number import Number
-from tsreason.runs.climb import not_due
+from tsreason.runs.ladder.climb import not_due
 
 KINDS = {"faults": "etiology", "links": "qa", "total": "whatif"}
 FAULTS = ("leak", "jam")

@@ -38,8 +38,9 @@ def place(prompt):
 
 
 def shown(prompt):
-    found = re.findall(r"^Series.*:\n(.*)", prompt, re.M)
-    return [float(text) for text in found[-1].split()] if found else []
+    """The values of the last series: rows on the ladder, and one line off it."""
+    found = re.findall(r"^Series.*:\n((?:.+\n)+)", prompt, re.M)
+    return [float(text) for text in re.sub(r"(?m)^\d+, ", "", found[-1]).split()] if found else []
 
 
 class Climber:

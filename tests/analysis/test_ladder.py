@@ -187,3 +187,12 @@ def test_simulated_heights_are_in_order_and_their_intervals_cover_the_truth():
     covered = [heights.coverage(truth, own) for (truth, _), own in zip(found.values(), estimates, strict=True)]
     assert heights.in_order(estimates) == 1
     assert 0.92 <= np.mean(covered) <= 0.98 and min(covered) >= 0.9
+
+
+def test_a_cell_that_was_lost_counts_as_nothing_in_the_lead_over_blind_too():
+    def fails_at_level_1_in_one_kind(item):
+        return "failed" if (item.traits.level, item.kind) == (1, DATA.items[0].kind) else right(item)
+
+    result = report(run(DATA, climber(DATA, "m", series=fails_at_level_1_in_one_kind, blind=refuses)))
+    lead = row(result.controls, against="blind", metric="height_difference")
+    assert lead.value == pytest.approx(height(result).value) and lead.value < 6 and lead.high == 6

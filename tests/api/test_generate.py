@@ -187,7 +187,7 @@ tsreason.gallery("page", scenarios=own, series=8)
     assert r"\<b\>rise" in page and "<b>" not in page and (tmp_path / "page" / "gallery" / "bucket.png").exists()
 
 
-@pytest.mark.parametrize("name", suite_files())
+@pytest.mark.parametrize("name", sorted(suite_files().keys() - {"ladder"}))  # which test_ladder.py checks
 def test_a_suite_has_its_pinned_items_from_the_test_split(name):
     suite = load_suite(name)
     assert suite.fingerprint == yaml.safe_load(suite_files()[name].read_text(encoding="utf-8"))["fingerprint"]

@@ -114,3 +114,15 @@ def test_a_small_model_answers_at_once_and_so_gets_a_height_however_it_rambles(t
 def test_only_a_reply_that_repeats_itself_is_a_loop():
     assert is_looping("The answer is 1" + "0" * 250) and is_looping("It is due to" + " the effect of" * 20)
     assert not is_looping(", ".join(map(str, range(200)))) and not is_looping("Residuals: " + "0, " * 30)
+
+
+def test_a_ladder_whose_items_changed_does_not_pass_for_the_pinned_one(tmp_path):
+    (tmp_path / "mine.yaml").write_text(suite_files()["ladder"].read_text().replace("seed: 1401", "seed: 7"))
+    assert load_suite(tmp_path / "mine.yaml", [1]).name == "mine v1 (altered)"
+
+
+def test_the_observer_needs_the_readings_in_their_order(tmp_path):
+    tsreason.generate(out=tmp_path / "data", levels="4,6", sets=1, workers=1)
+    report = tsreason.evaluate("solver", tmp_path / "data", tmp_path / "run", conditions="series,blind,shuffled")
+    scores = report.ladder.groupby("condition").score.mean()
+    assert scores["series"] > 0.9 and scores["shuffled"] < 0.15 and scores["blind"] < 0.1

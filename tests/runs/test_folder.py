@@ -87,8 +87,9 @@ def test_the_key_of_a_call_covers_its_prompt_images_parameters_and_sample():
     base = Request(Prompt.of("a", "b"))
     changes = {"labels": ("A",), "max_tokens": 1, "temperature": 0.0, "sample": 1, "raw": True, "alphabet": "1"}
     changes |= {"stop_after": (",", 1), "prompt": Prompt.of("a", "b", Picture(b"png")), "tools": ({"name": "python"},)}
+    changes |= {"opening": "Answer:"}
     assert changes.keys() == vars(base).keys()
-    assert len({request_key(base), *(request_key(replace(base, **{k: v})) for k, v in changes.items())}) == 10
+    assert len({request_key(base), *(request_key(replace(base, **{k: v})) for k, v in changes.items())}) == 11
 
 
 def test_a_changed_endpoint_setting_or_dataset_is_refused_and_another_model_is_asked_anew(items, out, tmp_path):

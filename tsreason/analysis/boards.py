@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from tsreason.analysis.forecasts.scaling import Scaling, scaling
 from tsreason.analysis.intervals import Groups
+from tsreason.analysis.ladder.strata import Strata
 from tsreason.analysis.marking import mark, mark_rcrps, rcrps_weights
-from tsreason.analysis.strata import Strata
 from tsreason.analysis.units import groupings
 from tsreason.records import TASKS, Answer, Dataset, Floats, ForecastTarget, Question, Run
 from tsreason.records.targets.choice import Choice

@@ -6,7 +6,7 @@ from tsreason.analysis import breakdowns, ranking, scores, verdicts
 from tsreason.analysis.boards import Board, Entry
 from tsreason.analysis.breakdowns import Calibration, Usage
 from tsreason.analysis.forecasts import benefit
-from tsreason.analysis.ladder import Ladder, analyse_ladder
+from tsreason.analysis.ladder.results import Ladder, analyse_ladder
 from tsreason.analysis.obstacles import fallback_share
 from tsreason.analysis.scores import Score
 from tsreason.analysis.verdicts import Verdict

@@ -9,7 +9,7 @@ import numpy as np
 from tsreason.analysis import intervals
 from tsreason.analysis.boards import LOST, Board, Entry, Positions
 from tsreason.analysis.intervals import Estimate
-from tsreason.analysis.strata import Mask
+from tsreason.analysis.ladder.strata import Mask
 
 RATES = ("accuracy", "unparsed", "coverage")
 IN_OWN_UNIT = ("mae", "mse")

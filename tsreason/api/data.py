@@ -42,7 +42,8 @@ def choices_of(data: Dataset) -> Dataset:
 
 def _generated_examples(selected: Selected, shots: int) -> Dataset:
     """Suites hold the test split alone, so their examples are generated. The ladder's are of its lowest levels."""
-    from tsreason.api.generate import build_in_memory, design_of
+    from tsreason.api.generate import build_in_memory
+    from tsreason.tasks.designs import design_of
 
     scored = [item for part in selected.parts() for item in part.items]
     designs = []

@@ -14,17 +14,17 @@ from tsreason.options.groups import require_options
 from tsreason.records import Dataset, ForecastTarget
 from tsreason.render.questions import Prompter
 from tsreason.runs import runner
-from tsreason.runs.climb import JUDGED
 from tsreason.runs.conditions import Planner
 from tsreason.runs.entrants.entrant import Entrant
 from tsreason.runs.entrants.language import Setup
 from tsreason.runs.entrants.replies import RepliesEntrant, Sample
 from tsreason.runs.estimate import estimate
 from tsreason.runs.folder import RunFolder, holds_run_on
+from tsreason.runs.ladder.climb import JUDGED
+from tsreason.runs.ladder.stages import Asked, Course, course
 from tsreason.runs.plans import ForecastJob
 from tsreason.runs.processes import Processes
 from tsreason.runs.settings import is_unstated, may_have_changed
-from tsreason.runs.stages import Asked, Course, course
 from tsreason.runs.store import Store
 from tsreason.tasks.selection import part_of
 

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from tsreason.api.designs import design_of
 from tsreason.api.generate import build_in_memory
 from tsreason.options.generation import Sources
 from tsreason.records import Item, Series
 from tsreason.reporting.gallery import write_gallery
-from tsreason.reporting.ladder_gallery import write_ladder_gallery
+from tsreason.reporting.ladder.gallery import write_ladder_gallery
 from tsreason.synth.plans import SIBLINGS
 from tsreason.tasks.building import Design
+from tsreason.tasks.designs import design_of
 
 GALLERY_LEVELS = (0, 2, 8)
 

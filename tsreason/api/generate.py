@@ -9,7 +9,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from tsreason.api.designs import design_of, scenarios_in, systems_in
 from tsreason.errors import InputError
 from tsreason.io.store import blocks
 from tsreason.io.store.datasets import read_manifest
@@ -22,6 +21,7 @@ from tsreason.synth.families import GENERATOR_VERSION
 from tsreason.synth.mechanism import Mechanism, mechanisms, register_mechanism
 from tsreason.tasks import building
 from tsreason.tasks.building import Block, Design
+from tsreason.tasks.designs import design_of, scenarios_in, systems_in
 from tsreason.tasks.kind import Kind, added_kinds, register_kind
 from tsreason.tasks.ladder import building as ladder
 from tsreason.tasks.ladder.building import LadderDesign

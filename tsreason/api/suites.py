@@ -8,13 +8,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from tsreason.api.designs import design_of
 from tsreason.api.generate import build_in_memory
 from tsreason.errors import InputError, require_known
 from tsreason.io.store.columns import fingerprint, make_dataset
 from tsreason.io.text import read_yaml
 from tsreason.options.generation import Content
 from tsreason.records import Dataset
+from tsreason.tasks.designs import design_of
 
 
 def suite_files() -> dict[str, Path]:

@@ -14,7 +14,7 @@ from tsreason.analysis.boards import Board, Entry
 from tsreason.analysis.forecasts.scaling import parts
 from tsreason.analysis.results import Results
 from tsreason.records import Answer, Floats, ForecastTarget, Item, Question, Series
-from tsreason.reporting import ladder_items
+from tsreason.reporting.ladder import items as ladder_items
 from tsreason.reporting.tables.cells import label
 
 PACK = 128  # items, or series

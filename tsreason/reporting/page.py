@@ -6,9 +6,10 @@ from typing import Any
 from urllib.parse import quote
 
 from tsreason import __version__
-from tsreason.analysis import climbs, verdicts
+from tsreason.analysis import verdicts
 from tsreason.analysis.boards import ALL, Board
-from tsreason.analysis.ladder import Climb
+from tsreason.analysis.ladder import climbs
+from tsreason.analysis.ladder.results import Climb
 from tsreason.analysis.results import Results
 from tsreason.analysis.wording import bounds, counted, level_names, number
 from tsreason.reporting import browser

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tsreason.analysis.results import Results
-from tsreason.reporting import curves, figures
+from tsreason.reporting import figures
 from tsreason.reporting.figures import Figure
+from tsreason.reporting.ladder import curves
 from tsreason.reporting.tables import forecasts, ladder, questions
 from tsreason.reporting.tables.cells import Table
 

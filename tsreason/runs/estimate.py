@@ -6,11 +6,11 @@ from typing import Any
 
 from tsreason.llm.protocol import Request
 from tsreason.llm.spending import Price, estimate_tokens
-from tsreason.runs import climb
 from tsreason.runs.entrants.entrant import Entrant
 from tsreason.runs.entrants.language import DIRECT_TOKENS, LanguageEntrant
+from tsreason.runs.ladder import climb
+from tsreason.runs.ladder.stages import Course, plan
 from tsreason.runs.plans import ForecastJob, Job, request_key
-from tsreason.runs.stages import Course, plan
 from tsreason.runs.store import Store
 
 # The length of a reply cannot be known in advance. These stand in for it.

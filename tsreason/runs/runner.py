@@ -12,17 +12,17 @@ from tsreason.llm import registry as language_models
 from tsreason.llm.identity import name_of
 from tsreason.llm.protocol import LanguageModel
 from tsreason.records import Answer, Status
-from tsreason.runs import climb
 from tsreason.runs.entrants.baselines import BASELINES, BaselineEntrant
 from tsreason.runs.entrants.entrant import Entrant
 from tsreason.runs.entrants.forecasting import ForecasterEntrant
 from tsreason.runs.entrants.language import LanguageEntrant, Setup
 from tsreason.runs.entrants.replies import SCHEME, RepliesEntrant, Sample, replies_file
 from tsreason.runs.folder import RunFolder
+from tsreason.runs.ladder import climb
+from tsreason.runs.ladder.stages import Course, plan
 from tsreason.runs.plans import Job
 from tsreason.runs.processes import Processes
 from tsreason.runs.settings import Settings
-from tsreason.runs.stages import Course, plan
 
 _WAITING = (
     "Too many answers were lost to tell whether it should climb further in: {kinds}. It goes on once they are in, "

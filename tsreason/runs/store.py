@@ -15,9 +15,9 @@ from tsreason.llm.spending import BATCH_NOTES, Price
 from tsreason.records import DECILES, Answer, Floats, ForecastTarget, Item, Question, Status, ToolCall
 from tsreason.records.replies import is_looping
 from tsreason.runs import plans, version1
-from tsreason.runs.climb import JUDGED
 from tsreason.runs.conditions import CONDITIONS
 from tsreason.runs.journal import ANSWERS, Journal, Record
+from tsreason.runs.ladder.climb import JUDGED
 from tsreason.runs.plans import ForecastJob, Job
 
 _USAGE = ("tokens_in", "tokens_out", "cost")

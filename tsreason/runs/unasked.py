@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from tsreason.records import Answer, Item
-from tsreason.runs import climb
 from tsreason.runs.journal import ANSWERS
+from tsreason.runs.ladder import climb
 
 _TOO_LONG = "Not asked: every prompt of a lower level was too long."
 

@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 from shallow_guessers import best_constant, best_shallow
 
-from tsreason.api.designs import design_of
 from tsreason.api.generate import build_in_memory
 from tsreason.records import Readings
 from tsreason.records.targets.number import Number
 from tsreason.render.conditions import show
+from tsreason.tasks.designs import design_of
 from tsreason.tasks.kind import kinds
 from tsreason.tasks.ladder.kind import ladder_kinds
 from tsreason.tasks.solver import reply_of, worked_answer

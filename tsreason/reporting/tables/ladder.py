@@ -1,7 +1,7 @@
 """The tables about the ladder."""
 
 from tsreason.analysis.boards import ALL
-from tsreason.analysis.ladder import SIBLINGS, Climb, Step
+from tsreason.analysis.ladder.results import SIBLINGS, Climb, Step
 from tsreason.analysis.results import Results
 from tsreason.analysis.wording import level_span
 from tsreason.reporting.tables.cells import Cell, Number, Table, cell, indexed, label, plain, table, task_name

@@ -93,7 +93,7 @@ def find_faults(table: Table, query: Query) -> list[MeterFault]:
     refitted = [(at, meter) for at, own in enumerate(balances) for meter in own.nonzero()[0][1:]]
     fixed = [np.outer(blend[:, at], flows[meter, rows]).ravel() for at, meter in refitted if not query["calibrated"]]
 
-    age: Floats = rows - onsets[:, None] + 0.0
+    age = (rows - onsets[:, None]).astype(np.float64)
     courses = [np.maximum(age, 0.0) if fault == "drift" else (age >= 0).astype(np.float64) for fault in faults]
     follows = {"span": flows - flows.mean(axis=1, keepdims=True), "lag": -np.diff(flows, prepend=flows[:, :1])}
     factors = [follows.get(fault, np.ones_like(flows))[:, rows] for fault in faults]

@@ -1,7 +1,5 @@
 """What changed, where and when, if all the candidates shift the level alike and differ only in their dynamics?"""
 
-from typing import Any
-
 import numpy as np
 
 from tsreason.records import Channel, Floats
@@ -29,7 +27,7 @@ from tsreason.tasks.ladder.wording import roughness
 
 EXCHANGE, COUPLING = 0.125, 0.04
 DEVICE_SHARE, SIDE_SHARE = 0.55, 0.4  # of what holds a zone at its usual reading; steady gains are the rest
-USUAL_SETTING = 55  # percent
+USUAL_SETTING, FEEDBACK = 55, 25  # in percent: a setting, and what is added to it for a shortfall of one usual gap
 
 
 def pose_plain(system: Zones, random: Random) -> Puzzle:
@@ -75,33 +73,62 @@ def _laws(layout: zones.Layout, level: Level, usual: list[float]) -> str:
     )
 
 
+def _question(layout: zones.Layout, level: Level, usual: list[float]) -> str:
+    system, heats = layout.system, layout.gap > 0
+    where = f"{'each' if len(layout.names) > 1 else 'the'} {system.zone}"
+    if level.is_spelled_out:
+        changed = f"One thing changed for good in {where}."
+    else:
+        changed = f"At most one thing changed for good in {where}, and in at least half something did."
+    return paragraphs(
+        _laws(layout, level, usual),
+        f"{changed} Any of these would {'lower' if heats else 'raise'} its {system.quantity} alike:",
+        f"- {system.causes.exchange}: it closes a larger share of its gap to {system.surroundings}",
+        f"- {system.causes.device}: its {system.device} has less effect",
+        f"- {system.causes.side}: {system.side.name} has less effect on it",
+        f"- {system.causes.steady}: a further constant amount is {'lost' if heats else 'gained'} at every step",
+        "Where did something change, what was it, and which step has the first reading that it affected?",
+    )
+
+
+def _nudges(layout: zones.Layout, loss: float) -> list[float]:
+    """For each cause, the change in its coefficient that costs a zone `loss` in a usual step."""
+    return [loss / (layout.gap - loss / EXCHANGE), -loss / USUAL_SETTING, -loss / layout.system.side.level, -loss]
+
+
+def _channels(layout: zones.Layout, outside: Floats, side: Floats, values: Floats, settings: Floats) -> list[Channel]:
+    system = layout.system
+    channels = [
+        Channel(outside, system.surroundings, system.unit, layout.decimals),
+        Channel(side, system.side.name, system.side.unit, 0),
+    ]
+    for zone, name in enumerate(layout.names):
+        channels.append(Channel(values[:, zone], name, system.unit, layout.decimals))
+        channels.append(Channel(settings[:, zone], f"{name} {system.device}", "%", 0))
+    return channels
+
+
 def pose(system: Zones, level: Level, random: Random) -> Puzzle:
-    layout = zones.draw_layout(system, max(1, level.number - 1), random, 100 if level.is_spelled_out else 800)
+    layout = zones.draw_layout(system, max(1, level.number - 1), random, fineness=100 if level.is_spelled_out else 800)
     names, count, rows, causes = layout.names, len(layout.names), level.rows, tuple(system.causes.model_dump().values())
     push = EXCHANGE * layout.gap  # what a zone loses to its surroundings in a usual step
     shares = [DEVICE_SHARE / USUAL_SETTING, SIDE_SHARE / system.side.level, 1 - DEVICE_SHARE - SIDE_SHARE]
-    usual = [EXCHANGE, *(_two_digits(push * share) for share in shares)]
+    usual = [EXCHANGE, *(_two_digits(push * share) for share in shares)]  # the coefficients, in the order of the causes
     shift = push * min(level.fading(0.3, 0.025, keep=0.62), 0.036 if level.is_subtle else 1)
-    noise = abs(shift) / min(level.fading(40.0, 1.9, keep=0.34), 2.1 if level.is_subtle else 40)
-    tolerance = min(level.number, 4)
-    parts = Part(system.zone, names), Part("cause", causes), Part("step", tolerance=tolerance)
+    clearance = min(level.fading(40.0, 1.9, keep=0.34), 2.1 if level.is_subtle else 40)  # of that shift over the noise
+    parts = Part(system.zone, names), Part("cause", causes), Part("step", tolerance=min(level.number, 4))
 
     def draw(random: Random) -> Case:
         outside = zones.draw_surroundings(layout, rows, 0.4, min(24, rows / 2), random)
         side = np.round(system.side.level * (0.3 + 1.4 * zones.held(rows, 1, random)))
         plan = 15 + 80 * zones.held(rows, count, random)
         own = np.ones((4, 1, count)) if level.is_spelled_out else random.uniform(0.7, 1.3, (4, 1, count))
-        exchange, strength, side_gain, steady = np.array(usual)[:, None, None] * own * np.ones((rows, 1))
-        answer = []
-        changed = count if level.number <= 3 else count - int(random.integers(1, 3)) * count // 4
-        for zone in random.choice(count, changed, replace=False).tolist():
-            cause, first = int(random.integers(4)), int(rows * random.uniform(0.25, 0.65))
-            loss = shift * random.uniform(1, 1.25)
-            exchange[first:, zone] += (cause == 0) * loss / (layout.gap - loss / EXCHANGE)
-            strength[first:, zone] -= (cause == 1) * loss / USUAL_SETTING
-            side_gain[first:, zone] -= (cause == 2) * loss / system.side.level
-            steady[first:, zone] -= (cause == 3) * loss
-            answer.append((names[zone], causes[cause], first + 2))
+        coefficients, answer = np.array(usual)[:, None, None] * own * np.ones((rows, 1)), []
+        unchanged = 0 if level.is_spelled_out else int(random.integers(1, 3)) * count // 4
+        for zone in random.choice(count, count - unchanged, replace=False).tolist():
+            cause, first = int(random.integers(len(causes))), int(rows * random.uniform(0.25, 0.65))
+            coefficients[cause, first:, zone] += _nudges(layout, shift * random.uniform(1, 1.25))[cause]
+            answer.append((names[zone], causes[cause], first + 2))  # it shows on the next row, and steps count from 1
         shocks = level.shocks(random, rows, count)
         if level.is_entangled:
             shocks += wander(random.standard_normal((rows, 1)), 0.7) * random.uniform(0.8, 1.6, count)
@@ -109,50 +136,30 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
         def control(step: int, readings: Floats) -> Floats:
             if not level.is_entangled:
                 return np.rint(plan[step])
-            return np.rint(plan[step] + 25 * (system.level - readings[step]) / layout.gap).clip(10, 100)
+            return np.rint(plan[step] + FEEDBACK * (system.level - readings[step]) / layout.gap).clip(10, 100)
 
-        laws = zones.Laws(exchange, strength, side_gain * side + steady + noise * shocks, COUPLING * level.is_subtle)
+        exchange, strength, side_gain, steady = coefficients
+        rest = side_gain * side + steady + abs(shift) / clearance * shocks
+        laws = zones.Laws(exchange, strength, rest, COUPLING * level.is_subtle)
         values, settings = zones.simulate(layout, laws, outside, control)
-        values = level.with_gaps(values, random)
-        readings = [
-            Channel(outside, system.surroundings, system.unit, layout.decimals),
-            Channel(side[:, 0], system.side.name, system.side.unit, 0),
-        ]
-        for zone, name in enumerate(names):
-            readings.append(Channel(values[:, zone], name, system.unit, layout.decimals))
-            readings.append(Channel(settings[:, zone], f"{name} {system.device}", "%", 0))
+        readings = _channels(layout, outside, side[:, 0], level.with_gaps(values, random), settings)
         story = "; ".join(f"{cause} in {name} from step {step}" for name, cause, step in answer)
         return Case(tuple(readings), Findings(tuple(answer), parts), f"The changes: {story}.")
 
-    how_many, where = (
-        "One" if level.is_spelled_out else "At most one",
-        f"{'each' if count > 1 else 'the'} {system.zone}",
-    )
-    where += "" if level.is_spelled_out else ", and in at least half something did"
-    question = paragraphs(
-        _laws(layout, level, usual),
-        f"{how_many} thing changed for good in {where}. "
-        f"Any of these would {'lower' if layout.gap > 0 else 'raise'} its {system.quantity} alike:",
-        f"- {causes[0]}: it closes a larger share of its gap to {system.surroundings}",
-        f"- {causes[1]}: its {system.device} has less effect",
-        f"- {causes[2]}: {system.side.name} has less effect on it",
-        f"- {causes[3]}: a further constant amount is {'lost' if layout.gap > 0 else 'gained'} at every step",
-        "Where did something change, what was it, and which step has the first reading that it affected?",
-    )
-    facts: dict[str, Any] = {
+    facts = {
         "zones": names,
         "device": system.device,
         "outside": system.surroundings,
         "side": system.side.name,
-    }
-    facts |= {"causes": causes, "way": np.sign(layout.gap), "usual": usual if level.is_spelled_out else None}
-    facts |= {
+        "causes": causes,
+        "way": np.sign(layout.gap),
+        "usual": usual if level.is_spelled_out else None,
         "coupled": level.is_subtle,
         "jumps": level.is_rough,
         "hidden": 0 if level.is_entangled else None,
         "last_digit": 10.0**-layout.decimals,
     }
-    return Puzzle(question, facts, draw)
+    return Puzzle(_question(layout, level, usual), facts, draw)
 
 
 def observe(table: Table, query: Query) -> Working:

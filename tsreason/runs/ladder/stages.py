@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from tsreason.progress import progress
 from tsreason.records import Item
-from tsreason.runs import climb
 from tsreason.runs.entrants.entrant import Entrant
+from tsreason.runs.ladder import climb
 from tsreason.runs.plans import Job
 
 Asked = tuple[Item, str]  # an item and a condition

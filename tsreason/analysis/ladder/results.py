@@ -6,12 +6,13 @@ from itertools import combinations
 
 import numpy as np
 
-from tsreason.analysis import climbs, ranking, scores
+from tsreason.analysis import ranking, scores
 from tsreason.analysis.boards import ALL, Board, Entry, Positions
-from tsreason.analysis.heights import Scored, scored
 from tsreason.analysis.intervals import Estimate
+from tsreason.analysis.ladder import climbs
+from tsreason.analysis.ladder.heights import Scored, scored
+from tsreason.analysis.ladder.strata import cell_means
 from tsreason.analysis.scores import Score
-from tsreason.analysis.strata import cell_means
 from tsreason.analysis.verdicts import Verdict
 
 OBSERVER = "solver"

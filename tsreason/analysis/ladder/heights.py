@@ -7,7 +7,7 @@ import numpy as np
 
 from tsreason.analysis.boards import Board, Entry, Positions
 from tsreason.analysis.intervals import Estimate
-from tsreason.analysis.strata import Mask, Strata, weighted_sum
+from tsreason.analysis.ladder.strata import Mask, Strata, weighted_sum
 from tsreason.records import Floats
 
 

@@ -6,7 +6,7 @@ from itertools import cycle, pairwise
 from textwrap import shorten, wrap
 from typing import Any
 
-from tsreason.analysis.ladder import Climb, Step
+from tsreason.analysis.ladder.results import Climb, Step
 from tsreason.analysis.results import Results
 from tsreason.analysis.wording import with_bounds
 from tsreason.reporting.figures import Figure

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from tsreason.analysis.boards import Board, Entry
-from tsreason.analysis.heights import Scored, scored
+from tsreason.analysis.ladder.heights import Scored, scored
 from tsreason.analysis.losses import causes
 from tsreason.analysis.obstacles import MOST, TOLERATED
 from tsreason.analysis.verdicts import ACCURACY_MARGIN, NO_VERDICT, NOTABLE_UNPARSED, TOO_FEW, USES_SERIES

@@ -1,0 +1,1 @@
+"""The ladder's curves, items and gallery."""

@@ -1,0 +1,1 @@
+"""Climbing the ladder a level at a time."""
