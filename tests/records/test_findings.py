@@ -448,3 +448,8 @@ def test_a_denial_or_a_hedge_between_two_answers_earns_nothing(reply):
 def test_the_only_subject_on_offer_need_not_be_named(reply, score):
     target = Findings(ROOMS.answer, (Part("room", ("hall",)), *ROOMS.parts[1:]))
     assert target.score(target.read(reply)) == score
+
+
+def test_of_a_table_with_its_working_the_last_column_for_a_part_is_read():
+    reply = "| Source | Coefficient | Change in mean | Contribution |\n|---|---|---|---|\n| tv | 8 | -5 | -40 |"
+    assert MEDIA.read(reply) == (("tv", -40),)

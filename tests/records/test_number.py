@@ -15,6 +15,7 @@ from tsreason.records.targets.number import Number, read_number
 from tsreason.runs.folder import load_run
 
 READ = {
+    "The slope is 14.6. The inputs sum to 1,005, so the total would have lost about 14,700 orders.": 14700,
     "The capacity would have had to equal the highest reading, which is 64.": 64,
     "The number of steps at which biscuits jump is 12.": 12,
     "The flow meter that is stuck is the one at reading 74 (borehole).": 74,
@@ -267,3 +268,7 @@ def test_a_label_that_no_model_sees_does_not_raise_chance(tmp_path):
 )
 def test_a_question_that_asks_for_a_step_takes_the_step_and_not_a_reading(reply, step):
     assert Number(5, 0, unit="step").read(reply) == step
+
+
+def test_working_is_not_taken_for_the_answer_when_the_conclusion_cannot_be_read():
+    assert read_number("The slope is 14.6. The inputs sum to 1,005, so it shrinks to the tune of 14,700.") is None

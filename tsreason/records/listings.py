@@ -69,7 +69,12 @@ def _label(key: str, words: Vocabulary) -> tuple[str, tuple[int, ...]]:
 def _row(cells: Iterable[tuple[str, Any]], words: Vocabulary) -> str:
     """A row of a table, or a JSON object, as a line with labels. Columns that were not asked for are left out."""
     labelled = [(*_label(key, words), cell) for key, cell in cells if not ASIDE.match(key)]
+    # Working comes before its result, so of two columns for one part, the later is meant.
+    latest = {parts: place for place, (_, parts, _) in enumerate(labelled)}
+    labelled = [one for place, one in enumerate(labelled) if len(one[1]) != 1 or latest[one[1]] == place]
     has_every_part = len({parts for _, parts, _ in labelled if parts}) >= len(words.parts)
+    if all((part,) in latest for part in words.numbers):  # so any other number is working
+        labelled = [one for one in labelled if one[0] or not re.fullmatch(r"[-+\d., ]+", str(one[2]))]
     return ", ".join(f"{label} {cell}" for label, _, cell in labelled if label or not has_every_part)
 
 

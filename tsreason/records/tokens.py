@@ -49,7 +49,7 @@ _LABELS = {
     "delay": "lag lags after by delayed",
     "step": "t at from since time start onset",
     "period": "every cycle",
-    "change": "by",
+    "change": "by contribution",
 }
 _SCALES = {"k": 1e3, "thousand": 1e3, "million": 1e6}
 _MOST_TOLERANCES = 300  # if 40,000 is more tolerances than this, the question is in thousands and "40k" means 40

@@ -176,7 +176,9 @@ _OPENING = re.compile(_FILLER, re.I)
 _ANNOUNCED = re.compile(r"\b(?:(?:final_)?answer|best (?:guess|estimate))(?: ?[:=≈\n]| (?:is|was|should be)\b)", re.I)
 _CORRECTED = re.compile(r"\b(?:actually|correction|wait|hmm|sorry|I mean|I missed)\b", re.I)
 _STATED = re.compile(
-    rf"(?:[=≈:]|\b(?:is|it's|was|are|were|be|been|becomes?|equals|by|reach\w*|comes to|get)\b)(?=({_FILLER}))", re.I
+    rf"(?:[=≈:]|\b(?:is|it's|was|are|were|be|been|becomes?|equals|by|reach\w*|comes to|get|lost|gained)\b)"
+    rf"(?=({_FILLER}))",
+    re.I,
 )
 _CONCLUDES = re.compile(r"\b(?:so|thus|therefore|hence|gives|giving|overall|finally)\b|[=≈]", re.I)
 _INFERS = re.compile(r"\b(?:so|thus|therefore|hence)\b", re.I)
@@ -270,7 +272,8 @@ def _unannounced(text: str) -> re.Match[str] | None:
     if found := lone[-1] or _alone(sentences[0]):
         return found
     said = [(one, number) for one in sentences if not _REMARK.match(one) and (number := _put_forward(one))]
-    if not said:
+    has_unread_conclusion = _INFERS.search(sentences[-1]) and _NUMBER.search(_INFERS.split(sentences[-1])[-1])
+    if not said or (has_unread_conclusion and said[-1][0] != sentences[-1] and not _REMARK.match(sentences[-1])):
         return None
     last, number = said[-1]
     agree = len({other[0] for _, other in said}) == 1
