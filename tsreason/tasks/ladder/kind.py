@@ -68,18 +68,5 @@ def ladder_kinds() -> Mapping[str, LadderKind]:
     return {kind.name: kind for kind in sorted(found, key=lambda kind: TASKS.index(kind.task))}
 
 
-def listed(words: Sequence[str], last: str = "and") -> str:
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else words[0]
-
-
-def a(noun: str) -> str:
-    return f"{'an' if noun[0].lower() in 'aeio' else 'a'} {noun}"
-
-
-def paragraphs(*parts: str) -> str:
-    """A question's lines, without those that its level leaves empty."""
-    return "\n".join(part.strip() for part in parts if part.strip())
-
-
 def whole_numbers(values: Any, name: str, unit: str) -> Channel:
     return Channel(np.round(np.asarray(values, dtype=float)) + 0.0, name, unit, 0)

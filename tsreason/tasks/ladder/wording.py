@@ -1,11 +1,24 @@
-"""The laws of a network and of a response, as the questions about them state them: in words, and for the observer."""
+"""What several kinds say alike. The laws of a network and of a response come in words, and for the observer."""
 
 from collections.abc import Sequence
 
 from tsreason.synth.systems import network, response
 from tsreason.synth.systems.catalogue import Network
 from tsreason.synth.systems.levels import Level
-from tsreason.tasks.ladder.kind import Query, a, listed, paragraphs
+from tsreason.tasks.ladder.kind import Query
+
+
+def listed(words: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else words[0]
+
+
+def a(noun: str) -> str:
+    return f"{'an' if noun[0].lower() in 'aeio' else 'a'} {noun}"
+
+
+def paragraphs(*parts: str) -> str:
+    """A question's lines, without those that its level leaves empty."""
+    return "\n".join(part.strip() for part in parts if part.strip())
 
 
 def roughness(level: Level) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from tsreason.records import Floats
 from tsreason.tasks.ladder.fitting.choosing import ROUNDING, Candidates, Fit, choose, cost_of_one_in
 from tsreason.tasks.ladder.fitting.hidden import filled, fit_together
-from tsreason.tasks.ladder.kind import Query, Table, listed
+from tsreason.tasks.ladder.kind import Query, Table
 
 
 class PartFit(NamedTuple):
@@ -20,7 +20,7 @@ class PartFit(NamedTuple):
     @property
     def law(self) -> str:
         terms = [f"{gain:.2f} times {name} at a delay of {delay}" for name, delay, gain in self.parents]
-        return f"{self.name} moves with {listed(terms) if terms else 'no other channel'}"
+        return f"{self.name} moves with {' and '.join(terms) or 'no other channel'}"
 
 
 def fit_network(table: Table, query: Query, events: Floats | None = None) -> list[PartFit]:

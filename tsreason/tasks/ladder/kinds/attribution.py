@@ -9,18 +9,8 @@ from tsreason.synth.systems import response
 from tsreason.synth.systems.catalogue import Response
 from tsreason.synth.systems.levels import Level
 from tsreason.tasks.ladder.fitting.responses import fit_response
-from tsreason.tasks.ladder.kind import (
-    Case,
-    LadderKind,
-    Puzzle,
-    Query,
-    Random,
-    Table,
-    Working,
-    paragraphs,
-    whole_numbers,
-)
-from tsreason.tasks.ladder.wording import response_laws
+from tsreason.tasks.ladder.kind import Case, LadderKind, Puzzle, Query, Random, Table, Working, whole_numbers
+from tsreason.tasks.ladder.wording import paragraphs, response_laws
 
 
 def pose_plain(system: Response, random: Random) -> Puzzle:

@@ -11,19 +11,8 @@ from tsreason.synth.systems.catalogue import Zones
 from tsreason.synth.systems.levels import Level
 from tsreason.tasks.ladder.fitting.choosing import ROUNDING, Candidates, Fit, choose, cost_of_one_in
 from tsreason.tasks.ladder.fitting.hidden import fit_together
-from tsreason.tasks.ladder.kind import (
-    Case,
-    LadderKind,
-    Puzzle,
-    Query,
-    Random,
-    Table,
-    Working,
-    a,
-    paragraphs,
-    whole_numbers,
-)
-from tsreason.tasks.ladder.wording import roughness
+from tsreason.tasks.ladder.kind import Case, LadderKind, Puzzle, Query, Random, Table, Working, whole_numbers
+from tsreason.tasks.ladder.wording import a, paragraphs, roughness
 
 EXCHANGE, COUPLING = 0.125, 0.04
 DEVICE_SHARE, SIDE_SHARE = 0.55, 0.4  # of what holds a zone at its usual reading; steady gains are the rest

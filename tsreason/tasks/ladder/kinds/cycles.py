@@ -8,18 +8,8 @@ from tsreason.synth.systems import network
 from tsreason.synth.systems.catalogue import Network
 from tsreason.synth.systems.levels import Level
 from tsreason.tasks.ladder.fitting.networks import fit_network
-from tsreason.tasks.ladder.kind import (
-    Case,
-    LadderKind,
-    Puzzle,
-    Query,
-    Random,
-    Table,
-    Working,
-    paragraphs,
-    whole_numbers,
-)
-from tsreason.tasks.ladder.wording import network_laws, network_map
+from tsreason.tasks.ladder.kind import Case, LadderKind, Puzzle, Query, Random, Table, Working, whole_numbers
+from tsreason.tasks.ladder.wording import network_laws, network_map, paragraphs
 
 
 def pose_plain(system: Network, random: Random) -> Puzzle:

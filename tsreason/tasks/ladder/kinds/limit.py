@@ -8,18 +8,8 @@ from tsreason.synth.systems import response
 from tsreason.synth.systems.catalogue import Response
 from tsreason.synth.systems.levels import Level
 from tsreason.tasks.ladder.fitting.responses import fit_response
-from tsreason.tasks.ladder.kind import (
-    Case,
-    LadderKind,
-    Puzzle,
-    Query,
-    Random,
-    Table,
-    Working,
-    paragraphs,
-    whole_numbers,
-)
-from tsreason.tasks.ladder.wording import response_laws
+from tsreason.tasks.ladder.kind import Case, LadderKind, Puzzle, Query, Random, Table, Working, whole_numbers
+from tsreason.tasks.ladder.wording import paragraphs, response_laws
 
 CUTS = (0.08, 0.92)
 

@@ -13,18 +13,8 @@ from tsreason.synth.systems.catalogue import Zones, lettered
 from tsreason.synth.systems.levels import Level
 from tsreason.tasks.ladder.fitting.hidden import filled
 from tsreason.tasks.ladder.fitting.switches import Signal, best_rule, possible_signals, zones_served
-from tsreason.tasks.ladder.kind import (
-    Case,
-    LadderKind,
-    Puzzle,
-    Query,
-    Random,
-    Table,
-    Working,
-    a,
-    paragraphs,
-    whole_numbers,
-)
+from tsreason.tasks.ladder.kind import Case, LadderKind, Puzzle, Query, Random, Table, Working, whole_numbers
+from tsreason.tasks.ladder.wording import a, paragraphs
 
 LEAD = 20  # steps before the record
 FULL_POWER = 2.2  # left on, a device would hold its zone at this many times the usual gap
@@ -153,7 +143,8 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
     reach = abs(gap) * level.fading(0.8, 0.4)
     pace = reach / abs(gap) * level.fading(0.1, 0.09)
     tolerance = float(layout.rounded(np.array(reach * level.fading(0.08, 0.034, keep=0.6))))
-    blur = float(f"{reach * min(0.007 * (level.number - 2), 0.04) * level.is_subtle:.2g}")
+    blur_share = min(0.007 * (level.number - 2), 0.04) if level.is_entangled else 0.021 * level.is_subtle
+    blur = float(f"{reach * blur_share:.2g}")
     parts: tuple[Part, ...] = (Part(system.device, devices), *(Part(n, tolerance=tolerance) for n in ("on", "off")))
     parts += (Part("delay"),) * bool(free.longest_delay)
 

@@ -12,19 +12,8 @@ from tsreason.synth.systems import ring
 from tsreason.synth.systems.catalogue import Ring
 from tsreason.synth.systems.levels import Level
 from tsreason.tasks.ladder.fitting.balances import find_faults
-from tsreason.tasks.ladder.kind import (
-    Case,
-    LadderKind,
-    Puzzle,
-    Query,
-    Random,
-    Table,
-    Working,
-    listed,
-    paragraphs,
-    whole_numbers,
-)
-from tsreason.tasks.ladder.wording import roughness
+from tsreason.tasks.ladder.kind import Case, LadderKind, Puzzle, Query, Random, Table, Working, whole_numbers
+from tsreason.tasks.ladder.wording import listed, paragraphs, roughness
 
 FAULTS = {
     "offset": "it reads too high or too low by a constant amount",
