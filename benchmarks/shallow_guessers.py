@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
+from tsreason.gaps import interpolated
 from tsreason.records.targets.number import Number
-from tsreason.tasks.ladder.fitting.hidden import filled
 
 
 def split_in_two(values):
@@ -110,7 +110,7 @@ def best_shallow(pairs):
     """The mean score of the best guesser, on items of one kind and level, each with its series."""
     scores = defaultdict(list)
     for item, series in pairs:
-        table = {channel.name: filled(channel.values) for channel in series.channels}
+        table = {channel.name: interpolated(channel.values) for channel in series.channels}
         for name, answer in GUESSERS[item.kind](table, json.loads(item.query), item.target):
             scores[name].append(item.target.score(answer))
     return max(map(np.mean, scores.values()))

@@ -34,6 +34,11 @@ class Named(Protocol):
 E = TypeVar("E", bound=Named)
 
 
+def require_plain_freq(freq: str) -> None:
+    if not timeline.is_plain(freq):
+        raise ValueError(f"freq {freq!r} must be s, min, h, D, W, MS, QS or YS, with an optional count")
+
+
 class Entry(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
@@ -110,8 +115,7 @@ class Scenario(Entry):
     def _check(self) -> Self:
         require_known("mechanism", self.mechanism, mechanisms())
         mechanism = mechanisms()[self.mechanism]
-        if not timeline.is_plain(self.freq):
-            raise ValueError(f"freq {self.freq!r} must be s, min, h, D, W, MS, QS or YS, with an optional count")
+        require_plain_freq(self.freq)
         for name in self.params:
             require_known("parameter", name, mechanism.params)
         for lever in (self.input.lever, *(cause.lever for cause in self.causes)):

@@ -19,6 +19,11 @@ def can_solve(item: Item) -> bool:
     return item.kind in kinds() or item.kind in ladder_kinds()
 
 
+def _has_observer(item: Item) -> bool:
+    """The level is tested first, because loading the ladder's kinds is slow."""
+    return item.traits.level is not None and item.kind in ladder_kinds()
+
+
 def _observed(item: Item, series: Readings | Series) -> tuple[str, str]:
     """The observer's steps, and its answer."""
     table = {channel.name: channel.values for channel in series.channels}
@@ -30,7 +35,7 @@ def reply_of(item: Item, series: Sequence[Readings]) -> str | None:
     """The solver's whole reply, or None where nothing is shown or it cannot tell."""
     if not series:
         return None
-    if item.kind in ladder_kinds():
+    if _has_observer(item):
         return "{}\nAnswer: {}".format(*_observed(item, series[0]))
     choice = solve(item, [channel.values for one in series for channel in one.channels])
     return None if choice is None else item.target.spell(choice)
@@ -38,7 +43,7 @@ def reply_of(item: Item, series: Sequence[Readings]) -> str | None:
 
 def worked(item: Item, series: Sequence[Series]) -> tuple[str, str]:
     """Working to learn from, and its answer. On the ladder it is the observer's, or none where the observer misses."""
-    if item.kind not in ladder_kinds() or not item.query:
+    if not _has_observer(item) or not item.query:
         return item.evidence, item.target.right_reply
     steps, found = _observed(item, series[0])
     return (steps, found) if item.target.score(item.target.read(found)) == 1 else ("", item.target.right_reply)

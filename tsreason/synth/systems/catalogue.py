@@ -9,9 +9,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
-from tsreason import timeline
 from tsreason.errors import InputError, require_known
-from tsreason.synth.catalogue import Entry, Text, Word, read_entries
+from tsreason.synth.catalogue import Entry, Text, Word, read_entries, require_plain_freq
 
 
 def _readable_back(name: str) -> str:
@@ -39,8 +38,7 @@ class System(Entry):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if not timeline.is_plain(self.freq):
-            raise ValueError(f"freq {self.freq!r} must be s, min, h, D, W, MS, QS or YS, with an optional count")
+        require_plain_freq(self.freq)
         name, count = Counter(one.lower().replace("-", " ") for one in ("step", *self.names)).most_common(1)[0]
         if count > 1:
             raise ValueError(f"the name {name!r} is taken, so a reply could not tell the two apart")

@@ -54,8 +54,8 @@ def most_parents(level: Level) -> int:
     return 1 if level.number <= 2 else min(level.number // 2 + 1, 5)
 
 
-def draw_layout(system: Network, count: int, random: np.random.Generator) -> Layout:
-    depth, parts = len(system.tiers), []
+def draw_layout(system: Network, level: Level, random: np.random.Generator) -> Layout:
+    count, depth, parts = max(3, 2 * level.number), len(system.tiers), []
     for tier, names in enumerate(system.tiers):
         share = len(range(tier, count, depth))
         parts += [(name, tier) for name in islice(numbered(random.permutation(names).tolist()), share)]
@@ -94,7 +94,7 @@ def draw_links(layout: Layout, level: Level, random: np.random.Generator) -> lis
     return links
 
 
-def simulate(layout: Layout, links: list[Link], pushes: Floats, level: Level, random: np.random.Generator) -> Floats:
+def _simulate(layout: Layout, links: list[Link], pushes: Floats, level: Level, random: np.random.Generator) -> Floats:
     """`pushes` are added to the parts' own laws, and so travel downstream as anything else does."""
     count, reach, steps = len(layout.names), longest_delay(level), WARM_UP + level.rows
     is_source = np.array(layout.tiers) == 0
@@ -116,10 +116,10 @@ def simulate(layout: Layout, links: list[Link], pushes: Floats, level: Level, ra
 
 
 def channels(
-    system: Network, layout: Layout, path: Floats, level: Level, random: np.random.Generator
+    system: Network, layout: Layout, links: list[Link], pushes: Floats, level: Level, random: np.random.Generator
 ) -> tuple[Channel, ...]:
-    """As whole numbers, each part with a usual level of its own."""
-    count = len(layout.names)
+    """A simulated run as whole numbers, each part with a usual level of its own."""
+    count, path = len(layout.names), _simulate(layout, links, pushes, level, random)
     scales = np.ones(count) if level.number <= 2 else random.uniform(1.2, 1.8, count)
     swings = path * scales * max(1.0, system.level / 500)
     usual = np.maximum(system.level * random.uniform(0.6, 1.4, count), -1.3 * swings.min(axis=0))

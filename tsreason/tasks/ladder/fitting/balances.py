@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tsreason.gaps import interpolated
 from tsreason.records import Floats
 from tsreason.tasks.ladder.fitting.choosing import ROUNDING, Candidates, choose, cost_of_one_in
-from tsreason.tasks.ladder.fitting.hidden import filled
 from tsreason.tasks.ladder.kind import Query, Table
 
 REFITS = 5
@@ -80,7 +80,8 @@ def _possible_faults(checks: Floats, courses: list[Floats], factors: list[Floats
 
 
 def find_faults(table: Table, query: Query) -> list[MeterFault]:
-    names, faults, readings = list(table), query["faults"], np.array([filled(values) for values in table.values()])
+    names, faults = list(table), query["faults"]
+    readings = np.array([interpolated(values) for values in table.values()])
     rows, onsets = np.flatnonzero(~np.isnan(table[names[0]])), np.arange(1, readings.shape[1] * 3 // 4)
     balances = _balances(names, readings, query)
     blend = _blend(balances, readings, query["hidden"])

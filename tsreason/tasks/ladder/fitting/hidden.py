@@ -38,9 +38,3 @@ def fit_together(fit_one: FitOne, count: int, rows: np.ndarray, hidden_delay: in
         delay = int(delays[(own[rows] @ terms)[: len(delays) - ECHO].argmax()])
         traces[channel] = _moved(own, -delay) / max(own.std(), 1e-9)
     return fits
-
-
-def filled(values: Floats) -> Floats:
-    """With a straight line across each gap."""
-    steps, known = np.arange(len(values)), ~np.isnan(values)
-    return np.interp(steps, steps[known], values[known])

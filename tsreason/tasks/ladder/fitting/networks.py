@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tsreason.gaps import interpolated
 from tsreason.records import Floats
 from tsreason.tasks.ladder.fitting.choosing import ROUNDING, Candidates, Fit, choose, cost_of_one_in
-from tsreason.tasks.ladder.fitting.hidden import filled, fit_together
+from tsreason.tasks.ladder.fitting.hidden import fit_together
 from tsreason.tasks.ladder.kind import Query, Table
 
 
@@ -26,7 +27,7 @@ class PartFit(NamedTuple):
 def fit_network(table: Table, query: Query, events: Floats | None = None) -> list[PartFit]:
     """Every part but the sources. `events` is (candidates, steps): the shapes of which a part may have one."""
     names, reach, known = list(table), query["longest_delay"], query.get("links")
-    readings = np.array([filled(values) for values in table.values()])
+    readings = np.array([interpolated(values) for values in table.values()])
     readings -= readings.mean(axis=1, keepdims=True)
     present = ~np.isnan(table[names[0]])
     rows = np.flatnonzero(present & np.roll(present, 1) & (np.arange(len(present)) >= reach))
@@ -46,10 +47,12 @@ def fit_network(table: Table, query: Query, events: Floats | None = None) -> lis
         costs[sources == part] = np.inf
         return costs
 
+    costs_by_place = [costs_for(part) for part in parts]
+
     def fit_one(place: int, more: Floats) -> Fit:
         own = readings[parts[place]]
         fixed = np.column_stack([np.ones(len(rows)), *[own[rows - 1]] * query["keeps"], more])
-        return choose(own[rows], fixed, candidates, groups, costs_for(parts[place]), ROUNDING, query["jumps"])
+        return choose(own[rows], fixed, candidates, groups, costs_by_place[place], ROUNDING, query["jumps"])
 
     found = []
     for part, fit in zip(parts, fit_together(fit_one, len(parts), rows, query["hidden"]), strict=True):

@@ -17,7 +17,7 @@ def pose_plain(system: Network, random: Random) -> Puzzle:
 
     def draw(random: Random) -> Case:
         values, period = np.full(12, system.level * random.uniform(0.8, 1.2)), int(random.integers(2, 7))
-        values[random.integers(period) :: period] += max(system.level * random.uniform(1, 2), 5)
+        values[random.integers(period) :: period] += system.level * random.uniform(1, 2)
         story = f"Every {period} steps, {system.job} raises {name}."
         return Case((whole_numbers(values, name, system.unit),), Number(period, 0), story)
 
@@ -31,7 +31,7 @@ def observe_plain(table: Table, query: Query) -> Working:
 
 
 def pose(system: Network, level: Level, random: Random) -> Puzzle:
-    layout = network.draw_layout(system, max(3, 2 * level.number), random)
+    layout = network.draw_layout(system, level, random)
     shared = network.draw_links(layout, level, random) if level.is_spelled_out else None
     (laws, facts), (known, more_facts) = network_laws(system, level), network_map(layout, shared)
     shortest, longest = min(2 + level.number, 7), min(3 + 3 * level.number, level.rows // 3)
@@ -47,9 +47,7 @@ def pose(system: Network, level: Level, random: Random) -> Puzzle:
             running = (np.arange(level.rows) - random.integers(period)) % period < length
             pushes[running, part] = size * random.uniform(1, 1.3) / length**0.47
             answer.append((layout.names[part], period))
-        readings = network.channels(
-            system, layout, network.simulate(layout, links, pushes, level, random), level, random
-        )
+        readings = network.channels(system, layout, links, pushes, level, random)
         story = "; ".join(f"{name} every {period} steps" for name, period in answer)
         return Case(readings, Findings(tuple(answer), parts), f"The cycles come from {system.job}: at {story}.")
 

@@ -18,7 +18,7 @@ def pose_plain(system: Network, random: Random) -> Puzzle:
 
     def draw(random: Random) -> Case:
         values, step = np.full(8, system.level * random.uniform(0.8, 1.2)), int(random.integers(2, 9))
-        values[step - 1] += max(system.level * random.uniform(1, 2), 5)
+        values[step - 1] += system.level * random.uniform(1, 2)
         story = f"At step {step}, {name} had a fault."
         return Case((whole_numbers(values, name, system.unit),), Number(step, 0, unit=STEP), story)
 
@@ -43,7 +43,7 @@ def _push(shape: int, step: int, span: int, rows: int) -> Floats:
 
 
 def pose(system: Network, level: Level, random: Random) -> Puzzle:
-    layout = network.draw_layout(system, max(3, 2 * level.number), random)
+    layout = network.draw_layout(system, level, random)
     shared = network.draw_links(layout, level, random) if level.is_spelled_out else None
     (laws, facts), (known, more_facts) = network_laws(system, level), network_map(layout, shared)
     faults, span = tuple(system.faults.model_dump().values()), min(20, level.rows // 4)
@@ -61,9 +61,7 @@ def pose(system: Network, level: Level, random: Random) -> Puzzle:
             pushes[:, part] = size * random.uniform(1, 1.3) * _push(shape, step, span, level.rows)
             answer.append((layout.names[part], faults[shape], step))
         answer.sort(key=lambda finding: finding[2])
-        readings = network.channels(
-            system, layout, network.simulate(layout, links, pushes, level, random), level, random
-        )
+        readings = network.channels(system, layout, links, pushes, level, random)
         story = "; ".join(f"{fault} in {name} from step {step}" for name, fault, step in answer)
         return Case(readings, Findings(tuple(answer), parts), f"The faults: {story}.")
 

@@ -18,7 +18,7 @@ def pose_plain(system: Network, random: Random) -> Puzzle:
     def draw(random: Random) -> Case:
         first, delay = int(random.integers(1, 4)), int(random.integers(1, 6))
         values = np.ones((2, 9)) * system.level * random.uniform(0.8, 1.2, (2, 1))
-        values[[0, 1], [first, first + delay]] += max(system.level * random.uniform(1, 2), 5)
+        values[[0, 1], [first, first + delay]] += system.level * random.uniform(1, 2)
         readings = tuple(whole_numbers(own, name, system.unit) for own, name in zip(values, names, strict=True))
         return Case(readings, Number(delay, 0), f"A jump in {names[0]} reaches {names[1]} with a delay of {delay}.")
 
@@ -32,7 +32,7 @@ def observe_plain(table: Table, query: Query) -> Working:
 
 
 def pose(system: Network, level: Level, random: Random) -> Puzzle:
-    layout = network.draw_layout(system, max(3, 2 * level.number), random)
+    layout = network.draw_layout(system, level, random)
     laws, facts = network_laws(system, level)
     names, jolt = layout.names, level.fading(30.0, 0.0, keep=0.55)
     is_chain = network.most_parents(level) == 1
@@ -46,9 +46,7 @@ def pose(system: Network, level: Level, random: Random) -> Puzzle:
         for part in range(len(names)):
             when = random.choice(np.arange(reach, level.rows - reach), jolts, replace=False)
             pushes[when, part] = jolt * random.uniform(0.6, 1.4, jolts) * (0.45 if layout.tiers[part] else 1)
-        readings = network.channels(
-            system, layout, network.simulate(layout, links, pushes, level, random), level, random
-        )
+        readings = network.channels(system, layout, links, pushes, level, random)
         answer = tuple((names[link.source], names[link.target], link.delay) for link in links)
         story = "; ".join(f"{source} drives {target} with a delay of {delay}" for source, target, delay in answer)
         return Case(readings, Findings(answer, parts, subject=2), f"The links: {story}.")

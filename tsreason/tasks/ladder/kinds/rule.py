@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tsreason.gaps import interpolated
 from tsreason.records import Channel, Floats
 from tsreason.records.targets.findings import Findings, Part
 from tsreason.records.targets.number import Number
 from tsreason.synth.systems import zones
 from tsreason.synth.systems.catalogue import Zones, lettered
 from tsreason.synth.systems.levels import Level
-from tsreason.tasks.ladder.fitting.hidden import filled
 from tsreason.tasks.ladder.fitting.switches import Signal, best_rule, possible_signals, zones_served
 from tsreason.tasks.ladder.kind import Case, LadderKind, Puzzle, Query, Random, Table, Working, whole_numbers
 from tsreason.tasks.ladder.wording import a, paragraphs
@@ -195,7 +195,7 @@ def pose(system: Zones, level: Level, random: Random) -> Puzzle:
 
 
 def observe(table: Table, query: Query) -> Working:
-    table, way = {name: filled(values) for name, values in table.items()}, query["way"]
+    table, way = {name: interpolated(values) for name, values in table.items()}, query["way"]
     rows = np.arange(max(query["longest_delay"] + query["longest_window"] - 1, 1), len(table[query["zones"][0]]))
     steps, answer = ["For each device I try every signal, and keep the one whose thresholds fit its switches best."], []
     for device, zone in zip(query["devices"], zones_served(table, query), strict=True):
