@@ -1,5 +1,6 @@
 """Answers are worked out again here, from the words of the question alone and with none of the package's code."""
 
+import json
 import re
 from functools import cache
 from itertools import groupby, pairwise
@@ -169,3 +170,33 @@ def test_the_key_is_what_a_reader_of_the_question_works_out(kind):
             shown = re.match(NUMBER, right)[0]
             half_a_digit = 0.5 * 10.0 ** -len(shown.partition(".")[2])
             assert abs(float(shown) - answer) <= half_a_digit + 1e-6, (item.question, item.target.options, answer)
+
+
+CHOICES = {"direction-pattern", "extreme-stretch", "widest-stretch", "steepest-stretch", "untouched-times"}
+CHOICES |= {"event-shape", "noisy-quarter"}
+
+
+def test_nearly_every_set_with_a_number_for_an_answer_can_be_asked_openly_and_no_other_can():
+    opened = pd.Series({item.id: "open" in json.loads(item.query) for item in drawn()[1]})
+    shares = opened.groupby([item.kind for item in drawn()[1]]).mean()
+    assert set(shares.index[shares == 0]) == CHOICES
+    assert shares.drop(list(CHOICES)).min() >= 0.5 and shares.drop(list(CHOICES)).mean() > 0.97
+
+
+def test_an_open_answer_is_what_its_option_says_and_its_tolerance_takes_in_the_exact_figure_and_no_rival():
+    series, items = drawn()
+    for item in items[::5]:
+        if not (asked := json.loads(item.query).get("open")):
+            continue
+        one, value = series[item.series_ids[0]], asked["values"][item.target.answer]
+        option = item.target.options[item.target.answer]
+        assert 0 <= 2 * asked["tolerance"] < np.diff(sorted(asked["values"])).min()
+        if asked["sort"] == "time":
+            assert option.endswith(timeline.label(one.start, one.freq, value))
+        elif "end of the record" not in option:
+            backwards = option.endswith(("before", "earlier"))
+            assert float(re.search(NUMBER, option)[0]) == (-value if backwards else value)
+            assert asked["unit"].removesuffix("s") in option
+        if item.kind in WORKED and not one.freq.endswith("YS"):
+            exact = WORKED[item.kind](Asked(item, series))
+            assert isinstance(exact, str) or abs(exact - value) <= asked["tolerance"] + 1e-6

@@ -18,6 +18,7 @@ from tsreason.synth.families import Family
 from tsreason.synth.reading import read
 from tsreason.synth.wording import Voice, capital
 from tsreason.tasks.kind import Kind, Posed, Query, register_kind
+from tsreason.tasks.open_answers import open_number, open_span, open_time
 from tsreason.tasks.stretches import TIE
 
 Steps = NDArray[np.int64]
@@ -181,6 +182,20 @@ def _spell(form: str, number: float, voice: Voice) -> str:
     return f"{sign}{number + 0.0:.{int(form == 'percent-change')}f}{'%' if form.startswith('percent') else ''}"
 
 
+def _open(measure: Measure, found: _Found, voice: Voice) -> Query:
+    order = found.answers.argsort()
+    values = (found.answers[order] + 0.0).tolist()
+    exact = _answers(measure, found.statistics, np.array(found.starts))[order].tolist()
+    if measure.form == "time":
+        return open_time(values, exact)
+    if measure.form in ("span", "lag"):
+        return open_span(values, exact, voice, "After is positive, and before is negative." * (measure.form == "lag"))
+    difference = "percentage points" if voice.unit == "%" else voice.unit
+    units = {"value": voice.unit, "amount": difference, "change": difference, "percent": "%", "percent-change": "%"}
+    hint = "A decrease is negative." * str(measure.form).endswith("change")
+    return open_number(values, exact, units.get(str(measure.form), ""), hint)
+
+
 def _what(measure: Measure, found: _Found, voice: Voice) -> str:
     places = [
         voice.at(start)
@@ -214,7 +229,7 @@ def _pose(measure: Measure, family: Family, voice: Voice) -> Posed | None:
     elif measure.form == "stretch":
         options = [f"{voice.when(start)} to {voice.when(start + found.width - 1)}" for start in found.starts]
     else:
-        query["options"] = sorted(answers)
+        query |= {"options": sorted(answers), **_open(measure, found, voice)}
         options = [_spell(measure.form, number, voice) for number in sorted(answers)]
     what, right = _what(measure, found, voice), [sorted(answers).index(answer) for answer in answers]
     evidence = [

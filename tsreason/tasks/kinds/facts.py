@@ -12,6 +12,7 @@ from tsreason.synth.reading import Reading, read
 from tsreason.synth.wording import Voice, capital
 from tsreason.tasks.kind import Kind, Posed, Query, register_kind
 from tsreason.tasks.measures import nearest
+from tsreason.tasks.open_answers import open_number, open_span, open_time
 
 TO_THE_END = 0  # the duration of an event that never ends
 
@@ -25,9 +26,13 @@ def _register(
     truth: Callable[[Plan], list],
     spell: Callable[..., str],
     find: Callable[[Reading, list], int | None],
+    opened: Callable[[list, list[Reading], Plan, Voice], Query] | None = None,
     shortest: int = 0,
 ) -> None:
-    """`truth` gives each sibling's fact, `spell` its option, and `find` picks among the facts from a reading."""
+    """`truth` gives each sibling's fact, `spell` its option, and `find` picks among the facts from a reading.
+
+    `opened` gives the query's "open" entry, from the facts in order and a reading of the series that has each.
+    """
 
     def pose(family: Family, voice: Voice) -> Posed:
         assert family.plan is not None
@@ -39,7 +44,9 @@ def _register(
             f"{series.texts.caption.split('. ', 1)[-1]} So {phrase} is: {options[answer]}."
             for series, answer in zip(family.series, answers, strict=True)
         ]
-        return Posed(voice.sentence("ask", what=phrase), options, answers, {"options": ordered}, evidence)
+        readings = [read(family.series[facts.index(fact)].values) for fact in ordered]
+        query = {"options": ordered, **(opened(ordered, readings, family.plan, voice) if opened else {})}
+        return Posed(voice.sentence("ask", what=phrase), options, answers, query, evidence)
 
     def solve(values: Sequence[Floats], query: Query) -> int | None:
         return find(read(values[0]), query["options"])
@@ -67,6 +74,15 @@ def _find_duration(reading: Reading, options: list[int]) -> int | None:
     return nearest([log(option) if option else inf for option in options], log(max(fit.duration, 1)))
 
 
+def _open_duration(durations: list[int], readings: list[Reading], plan: Plan, voice: Voice) -> Query:
+    lasting = [
+        plan.key.length - at for cause, at in zip(plan.causes, plan.onset, strict=True) if MARKS[cause.mark].lasting
+    ]
+    steps = [lasting[0] if duration == TO_THE_END else duration for duration in durations]
+    found = [reading.event()[1].duration for reading in readings]
+    return open_span(steps, found, voice, "If it never ends, give the time from its start to the end of the record.")
+
+
 def _position(options: list, fact: object) -> int | None:
     return options.index(fact) if fact in options else None
 
@@ -79,6 +95,7 @@ _register(
     truth=lambda plan: plan.onset.tolist(),
     spell=lambda step, voice, plan: f"Around {voice.when(step)}",
     find=lambda reading, options: nearest(options, reading.event()[1].onset),
+    opened=lambda steps, readings, plan, voice: open_time(steps, [one.event()[1].onset for one in readings]),
     shortest=96,
 )
 _register(
@@ -101,6 +118,7 @@ _register(
     ],
     spell=lambda steps, voice, plan: f"About {voice.span(steps)}" if steps else "It goes on to the end of the record",
     find=_find_duration,
+    opened=_open_duration,
     shortest=96,
 )
 _register(
@@ -111,6 +129,7 @@ _register(
     truth=lambda plan: plan.period.tolist(),
     spell=lambda steps, voice, plan: f"About {voice.span(steps)}",
     find=lambda reading, options: nearest(options, reading.period) if reading.period else None,
+    opened=lambda steps, readings, plan, voice: open_span(steps, [one.period for one in readings], voice),
     shortest=96,
 )
 _register(
@@ -133,6 +152,9 @@ _register(
     truth=lambda plan: [steps[0] for steps in plan.outliers],
     spell=lambda step, voice, plan: voice.when(step),
     find=lambda reading, options: _position([[step] for step in options], reading.strays()),
+    opened=lambda steps, readings, plan, voice: open_time(
+        steps, [one.strays()[0] if one.strays() else inf for one in readings]
+    ),
 )
 _register(
     "stray-count",
@@ -142,4 +164,5 @@ _register(
     truth=lambda plan: [len(steps) for steps in plan.outliers],
     spell=lambda count, voice, plan: str(count),
     find=lambda reading, options: _position(options, len(reading.strays())),
+    opened=lambda counts, readings, plan, voice: open_number(counts, [len(one.strays()) for one in readings], ""),
 )

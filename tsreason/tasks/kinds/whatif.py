@@ -12,6 +12,7 @@ from tsreason.synth.reading import read
 from tsreason.synth.wording import Voice
 from tsreason.tasks.kind import Kind, Posed, Query, register_kind
 from tsreason.tasks.measures import Measure, Terms, register_measure
+from tsreason.tasks.open_answers import open_span
 from tsreason.tasks.stretches import TIE, difference, first, has_true_zero, last, longest, peak, pick, rolling_mean
 
 WIDE = (0.3, 0.2, 0.5, 0.1, 0.4, 0.15, 0.05)
@@ -239,18 +240,26 @@ def _pose_delay(family: Family, voice: Voice) -> Posed:
     moves = "shifts" if voice.split == "test" else "changes"
     what = f"the timing of the {moves} in {name} in Series 2, against Series 1"
     evidence = [f"Each move to a new level in Series 1 shows in Series 2 {options[answer]}." for answer in answers]
-    return Posed(voice.sentence("ask", what=what), options, answers, {"delays": delays}, evidence)
+    reach = max(delays) + (delays[-1] - delays[-2]) // 2
+    pairs = [family.values[:, family.delays.index(delay)] for delay in delays]
+    found = [_best_shift(pair, range(-reach, reach + 1), min(map(abs, delays))) for pair in pairs]
+    query = {"delays": delays, **open_span(delays, found, voice, "Later is positive, and earlier is negative.")}
+    return Posed(voice.sentence("ask", what=what), options, answers, query, evidence)
+
+
+def _best_shift(values: Sequence[Floats] | Floats, shifts: Sequence[int], blur: int) -> int:
+    """The shift that best carries the first series onto the second, once the cycle is averaged out."""
+    width = max(round(read((values[0] + values[1]) / 2).period), blur, 2)
+    actual, twin = (rolling_mean(series, width) for series in values)
+    reach = max(map(abs, shifts))
+    steps = np.arange(reach, len(twin) - reach)
+    errors = np.square(twin[steps] - actual[steps - np.array(shifts)[:, None]]).sum(-1)
+    return shifts[int(errors.argmin())]
 
 
 def _solve_delay(values: Sequence[Floats], query: Query) -> int:
-    """The shift that best carries the first series onto the second, once the cycle is averaged out."""
-    delays, length = query["delays"], len(values[0])
-    width = max(round(read((values[0] + values[1]) / 2).period), min(map(abs, delays)), 2)
-    actual, twin = (rolling_mean(series, width) for series in values)
-    reach = max(map(abs, delays))
-    steps = np.arange(reach, length - width + 1 - reach)
-    errors = [np.square(twin[steps] - actual[steps - delay]).sum() for delay in delays]
-    return int(np.argmin(errors))
+    delays: list[int] = query["delays"]
+    return delays.index(_best_shift(values, delays, min(map(abs, delays))))
 
 
 register_kind(Kind("input-delay", "whatif", "lead and lag", _pose_delay, _solve_delay, lambda f: bool(f.delays)))
