@@ -1,13 +1,13 @@
 """Every kind of architecture, tiny and random, gives the logits of plain transformers on the path chosen for it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pytest
 import torch
 import transformers
 
-from tsreason.llm.local import attention, onednn
+from tsreason.llm.local import attention, forked, onednn, packed
 from tsreason.llm.local.jobs import Images, Job
 from tsreason.llm.local.paths import choose_engine
 
@@ -79,6 +79,11 @@ def questions(rng, most_written, series=3, length=50, head=(), images=None):
     return jobs
 
 
+def settled(jobs):
+    """As labels are: what each job will feed is known from the start."""
+    return [replace(job, ahead=tuple(job.script), seen=[]) for job in jobs]
+
+
 def assert_plain(model, engine, jobs, batch_tokens, extra=lambda tokens: {}):
     finished = list(engine.run(jobs, batch_tokens))
     assert sorted(map(id, finished)) == sorted(map(id, jobs))
@@ -98,6 +103,7 @@ def test_each_architecture_takes_a_path_that_gives_its_plain_logits(kind):
     assert_plain(model, engine, questions(rng, 0, series=2), 1000)
     if kind != "phi3":  # whose own cached and uncached logits differ where a text grows past the short context
         assert_plain(model, engine, questions(rng, 4, series=1), 1000)
+    assert_plain(model, engine, settled(questions(rng, 6, series=1)), 1000)
 
 
 @pytest.mark.parametrize("with_onednn", [True, False])
@@ -108,7 +114,25 @@ def test_packed_logits_do_not_depend_on_how_the_work_is_cut(batch_tokens, with_o
         monkeypatch.setattr(onednn, "suits", lambda tensor: False)
     model, rng = tiny("llama"), np.random.default_rng(batch_tokens)
     jobs = questions(rng, 0, length=290) + questions(rng, 12, series=2, length=290) + questions(rng, 12, length=9)
-    assert_plain(model, choose_engine(model, rng.integers(3, 80, 20)), jobs, batch_tokens)
+    assert_plain(model, choose_engine(model, rng.integers(3, 80, 20)), jobs + settled(jobs), batch_tokens)
+
+
+@pytest.mark.parametrize("most_logits", [7, 512])
+@pytest.mark.parametrize("series", [0, 2])
+@pytest.mark.parametrize("kind", ["llama", "mistral"])
+def test_long_labels_are_read_in_few_passes_that_each_hold_few_logits(kind, series, most_logits, monkeypatch):
+    for module in (packed, forked):
+        monkeypatch.setattr(module, "MOST_LOGITS", most_logits)
+    model, rng = tiny(kind, **ARCHITECTURES[kind][1]), np.random.default_rng(0)
+    engine, held = choose_engine(model, rng.integers(3, 80, 20)), []
+    prompt, label = rng.integers(3, 80, 30), rng.integers(3, 80, 40).tolist()
+    labels = [label, label[:20], [*label[:9], 5, 6], []]
+    jobs = settled(questions(rng, 40, series) + [Recording(prompt, len(one) + 1, script=one) for one in labels])
+    with model.register_forward_hook(lambda module, inputs, output: held.append(output.logits[..., 0].numel())):
+        list(engine.run(settled(jobs), 1000))
+    assert max(held) <= most_logits
+    assert len(held) < 20 or most_logits == 7
+    assert_plain(model, engine, jobs, 1000)
 
 
 @pytest.mark.parametrize("kind", ["llama", "mistral"])
@@ -143,6 +167,15 @@ def test_a_path_that_writes_rightly_but_reads_wrongly_is_not_taken():
 
     model.register_forward_pre_hook(first_columns, with_kwargs=True)
     assert choose_engine(model, np.random.default_rng(0).integers(3, 80, 20)).name == "forked"
+
+
+def test_labels_are_not_read_at_once_by_a_model_that_would_see_them_coming():
+    model, rng = tiny("llama"), np.random.default_rng(0)
+    model.model.embed_tokens.register_forward_hook(lambda module, inputs, output: output + output[:, -1:])
+    job = Recording(rng.integers(3, 80, 20), 3, ahead=(5, 6), script=[5, 6])
+    list(choose_engine(model, rng.integers(3, 80, 20)).run([job], 1000))
+    with torch.no_grad():
+        torch.testing.assert_close(job.seen[0], model(torch.from_numpy(job.tokens)[None]).logits[0, -1])
 
 
 def test_a_model_whose_config_hides_that_it_ignores_positions_is_not_packed():
@@ -187,6 +220,7 @@ def test_an_image_is_shared_by_its_questions_whatever_the_model_does_with_it(bui
     assert engine.name == "forked"
     jobs = questions(rng, 3, series=1, head=head, images=images)
     assert_plain(model, engine, jobs, 1000, lambda tokens: inputs | {mark: (tokens == 90).long()})
+    assert_plain(model, engine, settled(jobs), 1000, lambda tokens: inputs | {mark: (tokens == 90).long()})
     # A batch that is smaller than the image does not cut it in two.
     jobs = questions(rng, 0, series=1, head=head, images=images)[:1]
     assert_plain(model, engine, jobs, 4, lambda tokens: inputs | {mark: (tokens == 90).long()})

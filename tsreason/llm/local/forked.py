@@ -9,7 +9,7 @@ import torch
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from tsreason.llm.local.hardware import PASS_TOKENS
+from tsreason.llm.local.hardware import MOST_LOGITS, PASS_TOKENS
 from tsreason.llm.local.jobs import Group, Images, Job, Tokens, grouped, step_with_all
 
 LEAST_FILLED = 0.8  # the share of a padded batch that must be real tokens
@@ -80,10 +80,10 @@ class Forked:
             if len(group.jobs) > 1:
                 rows.select([0] * len(group.jobs))
             rests = [job.tokens[shared:] for job in group.jobs]
-            if whole:
+            if all(job.settled for job in group.jobs):
+                yield from _to_the_ends(rows, group.jobs, shared, logits[0])
+            elif whole:
                 yield from _in_step(rows, group.jobs, rests, logits.expand(len(rests), -1))
-            elif all(job.steps == 1 for job in group.jobs):
-                yield from _to_the_ends(rows, group.jobs, rests)
             else:
                 even = min(map(len, rests))
                 logits = rows.feed(torch.from_numpy(np.stack([rest[:even] for rest in rests])), [even - 1])[:, 0]
@@ -107,20 +107,30 @@ def _worth_joining(group: Group) -> bool:
     return sum(len(job.tokens) - group.shared for job in group.jobs) <= 2 * group.read
 
 
-def _to_the_ends(rows: _Rows, jobs: Sequence[Job], rests: Sequence[Tokens]) -> Iterator[Job]:
-    """Read the rest of each prompt, for jobs of one step. Short rows leave before a long one pads them much."""
-    while jobs:
-        lengths = np.array([len(rest) for rest in rests])
-        width = max(end for end in lengths if np.minimum(lengths, end).mean() >= LEAST_FILLED * end)
-        lasts = sorted({int(length) - 1 for length in lengths if length <= width})
-        logits = rows.feed(pad_sequence([torch.from_numpy(rest[:width]) for rest in rests], batch_first=True), lasts)
-        for place in np.flatnonzero(lengths <= width).tolist():
-            step_with_all(jobs[place], logits[place, lasts.index(lengths[place] - 1)])
-            yield jobs[place]
-        kept = np.flatnonzero(lengths > width).tolist()
-        jobs, rests = [jobs[place] for place in kept], [rests[place][width:] for place in kept]
-        if kept:
+def _to_the_ends(rows: _Rows, jobs: Sequence[Job], read: int, last_logits: torch.Tensor) -> Iterator[Job]:
+    """Finish settled jobs, of which `read` tokens are read. Short rows leave before a long one pads them much."""
+    for job in jobs:
+        if len(job.tokens) == read:
+            step_with_all(job, last_logits)
+    while True:
+        yield from (job for job in jobs if len(job.known) <= read)
+        if not (kept := [place for place, job in enumerate(jobs) if len(job.known) > read]):
+            return
+        if len(kept) < len(jobs):
             rows.select(kept)
+            jobs = [jobs[place] for place in kept]
+        lengths = np.array([len(job.known) - read for job in jobs])
+        width = max(end for end in lengths if np.minimum(lengths, end).mean() >= LEAST_FILLED * end)
+        stepped = [range(max(len(job.tokens) - 1 - read, 0), len(job.known) - read) for job in jobs]
+        wanted = sorted({column for columns in stepped for column in columns})
+        width = int(min([width, *wanted[max(MOST_LOGITS // len(jobs), 1) :]]))
+        wanted = [column for column in wanted if column < width] or [0]
+        tokens = pad_sequence([torch.from_numpy(job.known[read : read + width]) for job in jobs], batch_first=True)
+        for job, columns, logits in zip(jobs, stepped, rows.feed(tokens, wanted), strict=True):
+            for column, row in zip(wanted, logits, strict=True):
+                if column in columns:
+                    step_with_all(job, row)
+        read += width
 
 
 def _in_step(
@@ -150,7 +160,7 @@ def _select(value: Any, rows: list[int]) -> Any:
 
 
 class Alone:
-    """One prompt at a time, as plainly as the model can be called. The other paths are checked against this one."""
+    """One prompt at a time. Without `cached`, each step is a plain pass, which the other paths are checked against."""
 
     name = "alone"
 
@@ -161,17 +171,19 @@ class Alone:
     def run(self, jobs: Sequence[Job], batch_tokens: int) -> Iterator[Job]:
         for job in jobs:
             rows = _Rows(self.model)
-            if self.cached and job.steps > 1:
+            if self.cached and not job.settled:
                 length = len(job.tokens)
                 inputs = image_inputs(job.images, length, self.model)
                 logits = rows.feed(torch.from_numpy(job.tokens)[None], [length - 1], **inputs)[:, 0]
                 yield from _in_step(rows, [job], [job.tokens[:0]], logits)
                 continue
-            last = {"logits_to_keep": 1} if "logits_to_keep" in rows.accepted else {}
-            written: list[int] = []
+            written = list(job.ahead) if self.cached else []
+            count = len(written) + 1
+            last = {"logits_to_keep": count} if "logits_to_keep" in rows.accepted else {}
             while True:
                 logits = self.model(**self._inputs(job, written), **last, use_cache=False).logits
-                if (token := step_with_all(job, logits[0, -1])) is None:
+                *_, token = (step_with_all(job, row) for row in logits[0, -count:])
+                if token is None:
                     break
                 written.append(token)
             yield job

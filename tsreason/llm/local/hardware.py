@@ -11,6 +11,7 @@ from tsreason.errors import InputError
 
 # Tokens in one forward pass. A CPU is fastest when the activations stay in its cache; a GPU needs more to be busy.
 PASS_TOKENS = {"cpu": 1024, "mps": 2048, "cuda": 8192}
+MOST_LOGITS = 512  # tokens in one pass that get logits, each over the whole vocabulary
 CPU_CACHE_BYTES = 2**31  # more keys and values than this make a CPU no faster
 TYPICAL_CACHED_NUMBERS = 2**16  # those of an 8B Llama, for a config that states no sizes
 # Only CUDA's own allocator has an exception for running out of memory. The rest say so in these words.

@@ -31,6 +31,15 @@ class Job:
     steps: int  # `step` is called at most so many times
     images: Images | None = None
     vocabulary: torch.Tensor | None = None  # `step` gets the logits of these tokens only
+    ahead: tuple[int, ...] = ()  # if it is settled what `step` will return, a path may read that with the prompt
+
+    @property
+    def settled(self) -> bool:
+        return self.steps == len(self.ahead) + 1
+
+    @cached_property
+    def known(self) -> Tokens:
+        return np.concatenate([self.tokens, self.ahead]) if self.ahead else self.tokens
 
     def step(self, logits: torch.Tensor) -> int | None:
         """Take the next token's logits, and return the token to feed, or None when done."""
@@ -39,9 +48,8 @@ class Job:
 
 @dataclass(eq=False, kw_only=True)
 class Scoring(Job):
-    """The log-probabilities of continuations that are `stem` and then one of `ends`."""
+    """The log-probabilities of continuations that are `ahead` and then one of `ends`."""
 
-    stem: tuple[int, ...]
     ends: list[int]
     logprobs: list[float] = field(default_factory=list)
     _fed: int = 0
@@ -49,10 +57,10 @@ class Scoring(Job):
 
     def step(self, logits: torch.Tensor) -> int | None:
         logprobs = logits.float().log_softmax(-1)
-        if self._fed == len(self.stem):
+        if self._fed == len(self.ahead):
             self.logprobs = [self._so_far + value for value in logprobs[self.ends].tolist()]
             return None
-        token = self.stem[self._fed]
+        token = self.ahead[self._fed]
         self._fed += 1
         self._so_far += float(logprobs[token])
         return token
@@ -106,7 +114,7 @@ def common_length(first: Tokens, second: Tokens) -> int:
 
 def in_token_order(jobs: Sequence[Job]) -> list[Job]:
     """Sorted so that prompts which begin alike are neighbours."""
-    return sorted(jobs, key=lambda job: job.tokens.astype(">u4").tobytes())
+    return sorted(jobs, key=lambda job: job.known.astype(">u4").tobytes())
 
 
 @dataclass(eq=False)

@@ -164,7 +164,7 @@ class LocalModel(Model):
         works = {place: make() for place, make in makers.items()}
         places = {job: place for place, work in works.items() for job in work.jobs}
         left = {place: len(work.jobs) for place, work in works.items()}
-        scored = {token for job in places if isinstance(job, Scoring) for token in (*job.stem, *job.ends)}
+        scored = {token for job in places if isinstance(job, Scoring) for token in (*job.ahead, *job.ends)}
         try:
             engine = self._engine_for(next(iter(places)))
             with float32_logits(self.network, scored):
@@ -190,7 +190,7 @@ class LocalModel(Model):
         jobs: dict[tuple[int, ...], Scoring] = {}
         places = []
         for *stem, end in (label.tolist() for label in labels):
-            job = jobs.setdefault(tuple(stem), Scoring(tokens, len(stem) + 1, images, stem=tuple(stem), ends=[]))
+            job = jobs.setdefault(tuple(stem), Scoring(tokens, len(stem) + 1, images, ahead=tuple(stem), ends=[]))
             places.append((job, len(job.ends)))
             job.ends.append(end)
 

@@ -1,6 +1,7 @@
 """The fast path, for plain causal attention: many prompts in one sequence, every shared token read once."""
 
 import inspect
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
@@ -10,11 +11,10 @@ import numpy as np
 import torch
 
 from tsreason.llm.local import attention
-from tsreason.llm.local.hardware import PASS_TOKENS
+from tsreason.llm.local.hardware import MOST_LOGITS, PASS_TOKENS
 from tsreason.llm.local.jobs import Group, Job, Tokens, common_length, grouped, in_token_order, step_with_all
 from tsreason.llm.local.tree import plant
 
-MOST_ROWS = 512  # written at once; each needs logits over the whole vocabulary
 GROUP_ROWS = 8  # each row scores its whole group's keys, which costs little while reading them is the slow part
 
 
@@ -31,30 +31,31 @@ class Packed:
         def fits(group: Group) -> bool:
             return len(group.jobs) <= GROUP_ROWS and _held([group]) <= batch_tokens
 
-        for batch in _batches_to_read(in_token_order([job for job in jobs if job.steps == 1]), batch_tokens):
+        for batch in _batches_to_read(in_token_order([job for job in jobs if job.settled]), batch_tokens):
             yield from self._run([Group(batch, 0)], batch_tokens)
-        for groups in _batches_to_write(grouped([job for job in jobs if job.steps > 1], fits), batch_tokens):
+        for groups in _batches_to_write(grouped([job for job in jobs if not job.settled], fits), batch_tokens):
             yield from self._run(groups, batch_tokens)
 
     def _run(self, groups: Sequence[Group], batch_tokens: int) -> Iterator[Job]:
         jobs = [job for group in groups for job in group.jobs]
         forward = partial(self._forward, _head_for(self.model.get_output_embeddings(), jobs))
-        tree = plant([job.tokens for job in jobs])
-        last_slots = np.array([path[-1] for path in tree.paths])
+        tree = plant([job.known for job in jobs])
+        steps_after: dict[int, list[Job]] = defaultdict(list)  # the jobs that want the logits after each slot
+        for job, path in zip(jobs, tree.paths, strict=True):
+            for slot in path[len(job.tokens) - 1 :].tolist():
+                steps_after[slot].append(job)
         reading = attention.Reading(tree)
         feed: dict[Job, int] = {}
         size = min(PASS_TOKENS[self.model.device.type], batch_tokens)
-        for start in range(0, len(tree.tokens), size):
-            stop = min(start + size, len(tree.tokens))
-            ending = np.flatnonzero((start <= last_slots) & (last_slots < stop))
-            wanted, rows = np.unique(last_slots[ending] - start, return_inverse=True)
+        for start, stop, wanted in _passes(len(tree.tokens), np.array(sorted(steps_after)), size):
             reading.begin(start, stop)
-            logits = forward(reading, tree.tokens[start:stop], tree.positions[start:stop], wanted)
-            for place, row in zip(ending, rows, strict=True):
-                if (token := step_with_all(jobs[place], logits[row])) is None:
-                    yield jobs[place]
-                else:
-                    feed[jobs[place]] = token
+            logits = forward(reading, tree.tokens[start:stop], tree.positions[start:stop], wanted - start)
+            for slot, row in zip(wanted.tolist(), logits, strict=True):
+                for job in steps_after[slot]:
+                    if (token := step_with_all(job, row)) is None:
+                        yield job
+                    elif not job.settled:
+                        feed[job] = token
         if feed:
             paths = dict(zip(jobs, tree.paths, strict=True))
             memory = attention.Continuing(
@@ -112,6 +113,15 @@ class Packed:
         return output.logits[0] if self.trims else output.logits[0, kept]
 
 
+def _passes(slots: int, wanted: Tokens, size: int) -> Iterator[tuple[int, int, Tokens]]:
+    """Ranges of at most `size` slots, each with those of its slots that get logits, of which there are few enough."""
+    start = 0
+    while start < slots:
+        stop = int(wanted[MOST_LOGITS:].min(initial=min(start + size, slots)))
+        yield start, stop, wanted[wanted < stop]
+        start, wanted = stop, wanted[wanted >= stop]
+
+
 def _head_for(head: Any, jobs: Sequence[Job]) -> Callable[..., torch.Tensor]:
     """The output layer, a fifth of a small model, cut down to the tokens that the jobs may choose from."""
     vocabulary = jobs[0].vocabulary
@@ -136,11 +146,11 @@ def _held(groups: Sequence[Group]) -> int:
 
 def _batches_to_read(jobs: Sequence[Job], batch_tokens: int) -> Iterator[list[Job]]:
     """A full batch is cut where its later prompts share least, so that a series is not read again in the next."""
-    shared = [0, *(common_length(first.tokens, second.tokens) for first, second in pairwise(jobs))]
+    shared = [0, *(common_length(first.known, second.known) for first, second in pairwise(jobs))]
     start = 0
     while start < len(jobs):
-        stop, held = start + 1, len(jobs[start].tokens)
-        while stop < len(jobs) and (held := held + len(jobs[stop].tokens) - shared[stop]) <= batch_tokens:
+        stop, held = start + 1, len(jobs[start].known)
+        while stop < len(jobs) and (held := held + len(jobs[stop].known) - shared[stop]) <= batch_tokens:
             stop += 1
         if stop < len(jobs):
             stop = min(range(stop, start + (stop - start) // 2, -1), key=shared.__getitem__)
@@ -152,7 +162,7 @@ def _batches_to_write(groups: Sequence[Group], batch_tokens: int) -> Iterator[li
     """Groups of like length go together, so that little of the grid is padding."""
     batch: list[Group] = []
     for group in sorted(groups, key=lambda group: -group.shared):
-        if batch and (_held([*batch, group]) > batch_tokens or sum(len(g.jobs) for g in batch) >= MOST_ROWS):
+        if batch and (_held([*batch, group]) > batch_tokens or sum(len(g.jobs) for g in batch) >= MOST_LOGITS):
             yield batch
             batch = []
         batch.append(group)

@@ -36,17 +36,17 @@ def choose_engine(model: Any, sample: Tokens, images: Images | None = None) -> E
     plain = Alone(model, cached=False)
     # The checked prompt comes second in token order, so that it would see a neighbour that a path failed to hide.
     prompts = sorted([sample, np.concatenate([sample[:-6], sample[-10:-6], sample[-1:]])], key=np.ndarray.tolist)
-    expected = _logits(plain, prompts[1:], images)
+    expected = _logits(plain, prompts[1:], images, settled=False)
     tolerance = TOLERANCE.get(model.dtype, TOLERANCE[torch.bfloat16])
     for engine in _candidates(model, images):
         try:
-            found = _logits(engine, prompts, images)
+            found = [_logits(engine, prompts, images, settled) for settled in (False, True)]
         except Exception as error:  # an architecture that cannot take a path may fail in any way
             if is_out_of_memory(error):
                 raise
             log.info("The %s path does not suit this model: %r", engine.name, error)
             continue
-        if (error_size := float((found - expected).std() / expected.std())) <= tolerance:
+        if (error_size := float((torch.stack(found) - expected).std((1, 2)).max() / expected.std())) <= tolerance:
             return engine
         log.info("The %s path does not suit this model: its logits are off by %.2g", engine.name, error_size)
     return plain
@@ -64,9 +64,9 @@ def _candidates(model: Any, images: Images | None) -> list[Engine]:
     return [Forked(model), Alone(model)]
 
 
-def _logits(engine: Engine, prompts: Sequence[Tokens], images: Images | None) -> torch.Tensor:
-    """After the last prompt, and after one more token: reading and writing can each go wrong alone."""
-    trials = [_Trial(prompt, 2, images) for prompt in prompts]
+def _logits(engine: Engine, prompts: Sequence[Tokens], images: Images | None, settled: bool) -> torch.Tensor:
+    """After the last prompt, and after one more token, which is written or else read as a label's would be."""
+    trials = [_Trial(prompt, 2, images, ahead=(int(prompt[-2]),) if settled else ()) for prompt in prompts]
     list(engine.run(trials, TRIAL_TOKENS))
     return torch.stack(trials[-1].seen).clamp(min=-1e4)  # some models rule tokens out with -inf
 
