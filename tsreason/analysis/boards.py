@@ -18,6 +18,7 @@ from tsreason.analysis.marking import mark, mark_rcrps, rcrps_weights
 from tsreason.analysis.units import groupings
 from tsreason.records import TASKS, Answer, Dataset, Floats, ForecastTarget, Question, Run
 from tsreason.records.targets.choice import Choice
+from tsreason.runs.settings import SAMPLES
 
 Positions = NDArray[np.intp]  # of items in their dataset
 
@@ -63,6 +64,11 @@ class Entry:
         """Whether its replies were made elsewhere, to some items that need not be whole sets."""
         return bool(self.settings.get("sample"))
 
+    @property
+    def samples(self) -> int:
+        """How many times it was asked each question."""
+        return int(self.settings.get(SAMPLES, 1))
+
     @cached_property
     def lost(self) -> Counter[str]:
         return Counter(one.status for each in self.answers.values() for one in each.values() if one.status in LOST)
@@ -97,6 +103,14 @@ class Board:
             at for at, target in claimed.items() if sets[at] in even and len(rights[sets[at]]) == len(target.options)
         ]
         return np.isin(np.arange(len(sets)), whole)
+
+    @cached_property
+    def exclusive(self) -> NDArray[np.bool_]:
+        """Which items are open questions of a matched set, where no reply is right for two."""
+        claimed = (item.traits.matched and not item.target.options for item in self.data.having(Question).values())
+        found = np.zeros(len(self.data.items), dtype=bool)
+        found[list(self.data.having(Question))] = list(claimed)
+        return found & (np.bincount(self.sets)[self.sets] == SET_SIZE)
 
     def in_whole_sets(self, entry: Entry, condition: str) -> NDArray[np.bool_]:
         """Which questions an entry has a mark for, along with all their siblings.
@@ -214,7 +228,8 @@ class Board:
             out, lost_here = left_out.copy(), [at for at, answer in given.items() if answer.status in LOST]
             out[self.ladder] = np.isin(self.sets[self.ladder], self.sets[lost_here])
             kept = {position: answer for position, answer in given.items() if not out[position]}
-            marks |= {(condition, metric): values for metric, values in mark(self.data, self.scaling, kept).items()}
+            found = mark(self.data, self.scaling, kept, settings.get(SAMPLES, 1))
+            marks |= {(condition, metric): values for metric, values in found.items()}
             if not np.isnan(self._rcrps_weights).all():
                 tried = {position: answer for position, answer in given.items() if not waiting[position]}
                 marks[condition, "rcrps"] = mark_rcrps(self.data, tried)

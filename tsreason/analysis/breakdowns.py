@@ -8,7 +8,7 @@ import numpy as np
 from tsreason.analysis import intervals
 from tsreason.analysis.boards import ALL, Board, Entry, Positions
 from tsreason.analysis.scores import Score, accuracy, estimate
-from tsreason.records import Item
+from tsreason.records import Answer, Item
 from tsreason.records.targets.choice import LETTERS, Choice
 
 NO_SHORTCUT = "none"
@@ -71,10 +71,10 @@ def letters(board: Board) -> Iterator[Score]:
         for condition, answers in entry.answers.items():
             if not (scored := [at for at in _scored(entry, condition).tolist() if at in choices]):
                 continue
-            picked = np.array([answers[at].choice for at in scored])
+            picked = np.array([[one.choice for one in answers[at].draws] for at in scored])
             right = np.array([choices[at].target.answer for at in scored])
             for option, letter in enumerate(LETTERS[: max(len(choices[at].target.options) for at in scored)]):
-                share = intervals.rate((picked == option).astype(float), board.groups[scored])
+                share = intervals.rate((picked == option).mean(axis=1), board.groups[scored])
                 due = float(np.mean(right == option))
                 yield Score(entry.name, ALL, condition, "picked", share, "letter", letter, chance=due)
 
@@ -129,6 +129,12 @@ class Usage:
     tokens_in: int
     tokens_out: int
     cost: float
+    samples: int  # of each question
+    tool_calls: int
+
+
+def _tool_calls(answer: Answer) -> int:
+    return sum(len(turn.results) for one in answer.draws for turn in one.turns)
 
 
 def usage(entry: Entry) -> Usage:
@@ -146,4 +152,7 @@ def usage(entry: Entry) -> Usage:
         tokens_in=sum(answer.tokens_in for answer in answers),
         tokens_out=sum(answer.tokens_out for answer in answers),
         cost=sum(answer.cost for answer in answers),
+        samples=entry.samples,
+        # Answers that share a conversation, as under `blind`, carry its tokens on the first of them.
+        tool_calls=sum(_tool_calls(answer) for answer in answers if answer.tokens_in),
     )

@@ -123,7 +123,7 @@ def rate(values: Floats, groups: Groups) -> Estimate:
 
 
 def rate_difference(first: Floats, second: Floats, groups: Groups) -> Estimate:
-    """The mean of `first - second`, which are 0 or 1, over the items that have both."""
+    """The mean of `first - second`, which are from 0 to 1, over the items that have both."""
     groups, (differences,) = _present(groups, first - second)
     if not (n := len(differences)):
         return Estimate()

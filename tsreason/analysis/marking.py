@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from tsreason.analysis import samples
 from tsreason.analysis.forecasts import metrics, rcrps
 from tsreason.analysis.forecasts.scaling import Scaling, parts
 from tsreason.records import Answer, Dataset, Floats, Forecast, ForecastTarget, Item, Question
@@ -14,19 +15,24 @@ BATCH = 512
 
 
 @np.errstate(over="ignore")  # the squared error of a wild forecast is infinite, and is reported so
-def mark(data: Dataset, scaling: Scaling, answers: Mapping[int, Answer]) -> dict[str, Floats]:
-    """Each metric for every item, given answers by the item's position. It is NaN where it does not apply."""
+def mark(data: Dataset, scaling: Scaling, answers: Mapping[int, Answer], drawn: int = 1) -> dict[str, Floats]:
+    """Each metric for every item, given answers by the item's position. It is NaN where it does not apply.
+
+    Where so many samples were `drawn` for each question, its marks are their means.
+    """
     marks: dict[str, Floats] = defaultdict(lambda: np.full(len(data.items), np.nan))
     by_horizon = defaultdict(list)
     for position, answer in answers.items():
         if answer.status != "unreached":
-            marks["unparsed"][position] = answer.status == "unparsed"
+            marks["unparsed"][position] = sum(one.status == "unparsed" for one in answer.draws) / len(answer.draws)
     for position, question in data.having(Question).items():
         if given := answers.get(position):
-            score = question.target.score(given.choice) if given.status == "ok" else 0.0
-            marks["accuracy"][position] = score == 1
+            scores = given.scores(question.target)
+            marks["accuracy"][position] = scores.count(1) / len(scores)
             if question.traits.level is not None:
-                marks["score"][position] = score
+                marks["score"][position] = sum(scores) / len(scores)
+            for metric, value in samples.marks(given, question.target, drawn) if drawn > 1 else ():
+                marks[metric][position] = value
     for position, forecast in data.having(ForecastTarget).items():
         if position in answers:
             by_horizon[forecast.target.horizon].append(position)

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tsreason.analysis import intervals
+from tsreason.analysis import intervals, samples
 from tsreason.analysis.boards import LOST, Board, Entry, Positions
 from tsreason.analysis.intervals import Estimate
 from tsreason.analysis.ladder.strata import Mask
+from tsreason.records import Floats
 
-RATES = ("accuracy", "unparsed", "coverage")
+RATES = ("accuracy", "unparsed", "coverage", samples.MAJORITY, "pass@")
 IN_OWN_UNIT = ("mae", "mse")
 FORECAST_METRICS = ("mae", "mse", "mase", "crps", "rcrps", "coverage", "unparsed")
 
@@ -34,7 +35,7 @@ class Score:
 
 def estimate(board: Board, entry: Entry, condition: str, metric: str, items: Positions) -> Estimate:
     values, groups = entry.values(condition, metric)[items], board.groups[items]
-    if metric in RATES:
+    if metric.startswith(RATES):
         return intervals.rate(values, groups)
     found = intervals.mean_error(values, groups, board.weights(metric)[items])
     if metric in IN_OWN_UNIT and len({board.data.series[board.data.items[at].series_ids[0]].unit for at in items}) > 1:
@@ -52,12 +53,26 @@ def accuracy(
     return Score(entry.name, task, condition, "accuracy", found, by, level, chance=chance)
 
 
+def _right_by_try(board: Board, entry: Entry, condition: str, items: Positions) -> Floats:
+    """Shaped (samples, items)."""
+    right = np.tile(entry.values(condition, "accuracy")[items], (entry.samples, 1))
+    for column in np.flatnonzero((right[0] > 0) & (right[0] < 1)).tolist():
+        position = int(items[column])
+        right[:, column] = np.equal(entry.answers[condition][position].scores(board.data.items[position].target), 1)
+    return right
+
+
+def over_samples(board: Board, entry: Entry, condition: str, items: Positions) -> dict[str, Estimate]:
+    """The majority vote and pass@k, if questions were asked more than once."""
+    return {metric: estimate(board, entry, condition, metric, items) for metric in samples.metrics(entry.samples)}
+
+
 def set_accuracy(board: Board, entry: Entry, condition: str, items: Positions) -> Estimate:
-    """The share of whole sets that have every member right."""
+    """The share of whole sets that have every member right. With samples, it is the mean over first, second, ... tries."""
     _, firsts, sets = np.unique(board.sets[items], return_index=True, return_inverse=True)
-    wrong = np.bincount(sets, 1 - entry.values(condition, "accuracy")[items])
+    wrong = [np.bincount(sets, 1 - right) for right in _right_by_try(board, entry, condition, items)]
     whole = board.in_whole_sets(entry, condition)[items[firsts]]
-    return intervals.rate(np.where(whole, wrong == 0, np.nan), board.groups[items[firsts]])
+    return intervals.rate(np.where(whole, np.mean(np.equal(wrong, 0), axis=0), np.nan), board.groups[items[firsts]])
 
 
 def losses(entry: Entry, condition: str, items: Positions, left_out: Mask) -> Iterator[tuple[str, Estimate]]:
@@ -89,6 +104,7 @@ def scores(board: Board) -> Iterator[Score]:
                     found = {
                         "set_accuracy": set_accuracy(board, entry, condition, items),
                         "unparsed": estimate(board, entry, condition, "unparsed", items),
+                        **over_samples(board, entry, condition, items),
                     }
                 if entry.partial:
                     found.update(losses(entry, condition, items, entry.left_out))

@@ -11,15 +11,18 @@ from tsreason.analysis.forecasts import benefit
 from tsreason.analysis.forecasts.scaling import WILD, parts
 from tsreason.analysis.intervals import Estimate
 from tsreason.analysis.losses import causes
-from tsreason.analysis.obstacles import borrows_history, obstacle
+from tsreason.analysis.obstacles import borrows_history, obstacle, one_letter
 from tsreason.analysis.ranking import lead
 from tsreason.analysis.scores import Score, accuracy, estimate
+from tsreason.analysis.siblings import on_siblings
 from tsreason.analysis.wording import bounds, counted, number
 from tsreason.errors import listing
 from tsreason.forecasters.baselines.classical import LEAST_READINGS
+from tsreason.runs.settings import TRIAL
 
 # "No better" is said only where the interval rules out a lead of this size.
 ACCURACY_MARGIN = 0.10
+_MARGIN_IN_WORDS = f"a lead of {100 * ACCURACY_MARGIN:.0f} points"
 GAIN_MARGIN = 0.05
 NOTABLE_UNPARSED = 0.02
 MOST_NAMED = 20
@@ -50,16 +53,33 @@ def _percent(found: Estimate) -> str:
 
 def _beats_blind(board: Board, entry: Entry, items: Positions) -> Estimate:
     """A refusal under `blind` says nothing of what the words give away, so only real answers are compared."""
-    blind = np.where(entry.values("blind", "unparsed") == 1, np.nan, entry.values("blind", "accuracy"))
+    blind = np.where(entry.values("blind", "unparsed") > 0, np.nan, entry.values("blind", "accuracy"))
     return intervals.rate_difference(entry.values("series", "accuracy")[items], blind[items], board.groups[items])
 
 
 def _has_matched_sets(board: Board, entry: Entry, items: Positions) -> bool:
     """Whoever picked a sample's items may have picked the siblings that one letter suits."""
+    matched = board.exclusive if board.exclusive[items].all() else board.matched
     if not entry.is_sample:
-        return bool(board.matched[items].all())
+        return bool(matched[items].all())
     scored = items[~np.isnan(entry.values("series", "accuracy")[items])]
-    return bool((board.matched & board.in_whole_sets(entry, "series"))[scored].all())
+    return bool((matched & board.in_whole_sets(entry, "series"))[scored].all())
+
+
+def _judge_open_sets(board: Board, entry: Entry, found: Estimate, items: Positions) -> tuple[str, str]:
+    """A good guess from the words alone can beat any constant, so the siblings take the place of chance."""
+    scored = items[~np.isnan(entry.values("series", "accuracy")[items])]
+    own, others = entry.values("series", "accuracy")[scored], on_siblings(board, entry, scored)[scored]
+    lead, margin = intervals.rate_difference(own, others, board.groups[scored]), _MARGIN_IN_WORDS
+    facts = (
+        f"Accuracy is {_percent(found)} on {counted(found.n, 'item')}. That is {number(lead.value, 'change')} points "
+        f"({bounds(lead, 'change')}) from what the same replies score on the sibling series."
+    )
+    if lead.low > 0:
+        return USES_SERIES, facts
+    if lead.high < ACCURACY_MARGIN:
+        return NO_BETTER, f"{facts} That rules out {margin}."
+    return TOO_FEW, f"{facts} The interval allows both no lead and {margin}."
 
 
 def _judge_series(board: Board, entry: Entry, task: str, items: Positions) -> tuple[str, str]:
@@ -67,9 +87,11 @@ def _judge_series(board: Board, entry: Entry, task: str, items: Positions) -> tu
     found, chance = score.estimate, score.chance
     if not found.n:
         return TOO_FEW, "No set has all its answers."
+    if board.exclusive[items].all() and _has_matched_sets(board, entry, items):
+        return _judge_open_sets(board, entry, found, items)
     facts = f"Accuracy is {_percent(found)} on {counted(found.n, 'item')}, and chance is {number(chance, 'percent')}%."
     if found.low <= chance:
-        margin = f"a lead of {100 * ACCURACY_MARGIN:.0f} points"
+        margin = _MARGIN_IN_WORDS
         if found.high < min(chance + ACCURACY_MARGIN, 1):
             return NO_BETTER, f"{facts} That rules out {margin}."
         return TOO_FEW, f"{facts} The interval allows both chance and {margin}."
@@ -103,6 +125,9 @@ def _series_verdict(board: Board, entry: Entry, task: str, items: Positions) -> 
             reason += f" On kinds with no shortcut: {_percent(apart)}, {_judge_series(board, entry, task, plain)[0]}."
         else:
             reason += " A shortcut solves every one of these kinds."
+    if entry.samples > 1:
+        reason += f" Each item counts once, with the mean of its {entry.samples:,} samples."
+    reason += f" {one_letter(board, entry, items)}".rstrip()
     return Verdict(
         entry.name, task, "series", finding, reason + _unparsed(board, entry, "series", items, "count as wrong")
     )
@@ -197,6 +222,15 @@ def trained_on(board: Board, entry: Entry) -> set[str]:
 
 
 def _entry_cautions(board: Board, entry: Entry) -> Iterator[str]:
+    if (trial := entry.settings.get(TRIAL)) and trial["chosen"] == "text":
+        by_letter, by_text, same = (
+            f"{trial[name]:.0%}" for name in ("right by letter", "right by text", "commonest letter")
+        )
+        yield (
+            f"{entry.name} is scored by the likelihood of each option's text. On {trial['examples']} easy examples "
+            f"from the train split it got {by_text} right that way, and {by_letter} by letter, where it gave one "
+            f"letter to {same}. --method overrides the choice."
+        )
     if entry.is_sample:
         yield (
             f"{entry.name} is a sample: its scores are of the {counted(int(entry.asked.sum()), 'item')} that its "

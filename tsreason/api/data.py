@@ -11,6 +11,7 @@ from tsreason.options.evaluation import Selection, Source, Style
 from tsreason.records import Dataset, Question
 from tsreason.records.targets.choice import Choice
 from tsreason.render import examples
+from tsreason.tasks.opening import opened
 from tsreason.tasks.selection import Selected, select
 
 EXAMPLE_SERIES, EXAMPLE_LENGTH = 96, 64  # drawn to find few-shot examples for a suite
@@ -27,9 +28,23 @@ def open_data(data: Source | None, suite: str | None = None, levels: Sequence[in
     return as_one_shard(data) if isinstance(data, Dataset) else open_source(data)
 
 
+def _in_form(source: Sharded, selection: Selection) -> Sharded:
+    return opened(source) if selection.open else source
+
+
+def source_of(selection: Selection) -> Sharded:
+    return _in_form(open_data(selection.data, selection.suite, selection.levels), selection)
+
+
 def selected_by(selection: Selection) -> Selected:
-    source = open_data(selection.data, selection.suite, selection.levels)
-    return select(source, selection.tasks, selection.split, selection.limit, selection.kinds, selection.levels)
+    source = source_of(selection)
+    selected = select(source, selection.tasks, selection.split, selection.limit, selection.kinds, selection.levels)
+    if selection.open and not any(part.having(Question) for part in replace(selected, limit=None).parts()):
+        raise InputError(
+            f"--open needs questions whose answer is a number, a time or a count, and these items of {source.name} "
+            "have none. A dataset of generator version 1 has to be generated anew."
+        )
+    return selected
 
 
 def choices_of(data: Dataset) -> Dataset:
@@ -64,5 +79,6 @@ def examples_for(selected: Selected, selection: Selection, style: Style) -> exam
         return {}
     pool = selected.source
     if style.examples is not None or selection.suite is not None:
-        pool = open_data(_generated_examples(selected, style.shots) if style.examples is None else style.examples)
+        given = _generated_examples(selected, style.shots) if style.examples is None else style.examples
+        pool = _in_form(open_data(given), selection)
     return examples.choose(select(pool, selection.tasks, "train").parts(), pool.name, selected.parts(), style.shots)

@@ -1,7 +1,7 @@
 """`tsreason eval`: ask models about a suite or dataset, store every answer, and report."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +9,17 @@ from tsreason.api.data import examples_for, selected_by
 from tsreason.api.samples import read_files, sample_of
 from tsreason.errors import InputError, listing, tell
 from tsreason.llm.spending import Price, price_and_budget
-from tsreason.options.evaluation import Asking, Backend, Selection, Source, Spending, Style
-from tsreason.options.groups import require_options
-from tsreason.records import Dataset, ForecastTarget
+from tsreason.options.evaluation import Asking, Backend, Rows, Selection, Source, Spending, Style, Tools
+from tsreason.options.groups import flag_of, require_options
+from tsreason.records import Dataset, ForecastTarget, Question
 from tsreason.render.questions import Prompter
 from tsreason.runs import runner
 from tsreason.runs.conditions import Planner
 from tsreason.runs.entrants.entrant import Entrant
-from tsreason.runs.entrants.language import Setup
+from tsreason.runs.entrants.language import code_tool
+from tsreason.runs.entrants.language.rows import rows_of
+from tsreason.runs.entrants.language.setup import Setup
+from tsreason.runs.entrants.language.speaker import Speaker
 from tsreason.runs.entrants.replies import RepliesEntrant, Sample
 from tsreason.runs.estimate import estimate
 from tsreason.runs.folder import RunFolder, holds_run_on
@@ -40,31 +43,44 @@ def evaluate(model: Any, data: Source | None = None, out: str | Path | None = No
     model, or on the ladder for each model and `level`. Under `accelerate launch`, every process must make this call,
     and all but the first return None.
     """
-    require_options(options, Selection, Style, Asking, Backend, Spending)
-    selection, style = Selection.among(options | {"data": data}), Style.among(options)
-    asking, backend = Asking.among(options), Backend.among(options)
+    require_options(options, Selection, Style, Asking, Tools, Backend, Spending)
+    rows, others = Rows.among(options), {name: one for name, one in options.items() if name not in Rows.own(options)}
+    selection, style = (
+        Selection.among(options | {"data": data}),
+        Style.among(others | {"rendering": rows.renderings[0]}),
+    )
+    asking, tools, backend = Asking.among(others), Tools.among(options), Backend.among(options)
     models, planner, processes = runner.named(model), Planner(asking.conditions, asking.detail), Processes()
     price, budget = price_and_budget(Spending.among(options), processes.count)
     if out is None and not asking.dry_run:
         raise InputError("Give --out, the folder for the run.")
     files, selected = read_files(models), selected_by(selection)
     asked = selected.whole()
+    _check_tools(tools, options, asked, models)
     samples = {
-        name: sample_of(rows, asked, selected.source, selection, asking.conditions) for name, rows in files.items()
+        name: sample_of(given, asked, selected.source, selection, asking.conditions) for name, given in files.items()
     }
     if len(samples) == len(models) and not (out is not None and holds_run_on(Path(out), asked)):
         asked = _answered_part(asked, samples.values())
-    prompter = Prompter(asked, style, examples_for(selected, selection, style))
-    setup = Setup(prompter, asking, backend, price, budget)
+    setup = Setup(Prompter(asked, style, examples_for(selected, selection, style)), asking, tools, processes)
     folder = None if out is None else RunFolder(Path(out), asked, samples)
-    stored = folder.stored if folder else {}
-    entrants = [runner.entrant(name, source, setup, stored.get(name)) for name, source in (models | samples).items()]
+    entrants: list[Entrant] = []
+    for name, source in (models | samples).items():
+        if runner.is_language_model(source):
+            entrants += rows_of(
+                name, Speaker(source, backend, price, budget), setup, rows, folder.stored if folder else {}
+            )
+        else:
+            entrants.append(runner.entrant(name, source, setup))
     courses = _courses(entrants, list(planner.planned(asked)), setup, folder)
     if asking.dry_run or folder is None:
         return _dry_run(courses, asked, folder, price)
 
-    for one in entrants:  # a mistyped name, or a missing key, must not wait for the models before it
-        one.settings()
+    for one in entrants:
+        one.check()
+    if tools.tools:
+        with code_tool.interpreter(tools):  # before any model is paid for code that could not be run
+            pass
     processes.gather(None)  # each has now read the folder as it was
     if processes.is_main:
         folder.forget_outdated()
@@ -80,6 +96,13 @@ def evaluate(model: Any, data: Source | None = None, out: str | Path | None = No
         return report(folder.path)
 
 
+def _check_tools(tools: Tools, options: Mapping[str, Any], data: Dataset, models: Mapping[str, Any]) -> None:
+    if not tools.tools and (given := [name for name, value in Tools.own(options).items() if value is not None]):
+        raise InputError(f"{flag_of(given[0])} applies only with --tools python.")
+    if tools.tools and not (data.having(Question) and any(map(runner.is_language_model, models.values()))):
+        raise InputError("--tools is for a language model's answers to questions, and this command asks for none.")
+
+
 def _answered_part(data: Dataset, samples: Iterable[Sample]) -> Dataset:
     return part_of(data, {id for sample in samples for id, _ in sample.texts})
 
@@ -88,7 +111,10 @@ def _dry_run(courses: Iterable[Course], data: Dataset, folder: RunFolder | None,
     import pandas as pd
 
     by_level = any(item.traits.level is not None for item in data.items)
-    rows = [row for own in courses for row in estimate(own, _reusable(folder, own.model), price, by_level)]
+    rows = []
+    for own in courses:
+        stored = folder.stored.get(own.model.name, {}) if folder else {}
+        rows += estimate(own, _reusable(folder, own.model), stored, price, by_level)
     return pd.DataFrame(rows).astype({"level": "Int64"} if by_level else {})
 
 

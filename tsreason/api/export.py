@@ -8,8 +8,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from tsreason.api.data import open_data
+from tsreason.api.data import source_of
 from tsreason.errors import InputError, require_known, tell
+from tsreason.io.canary import canary
 from tsreason.io.files import replacing, writing_text
 from tsreason.io.store.shards import Sharded, Wanted
 from tsreason.options.evaluation import NOT_IN_AN_EXPORT, Selection, Source, Style
@@ -76,8 +77,8 @@ def export(data: Source | None = None, out: str | Path | None = None, **options:
     `options` are those of `tsreason export --help`.
     """
     require_options(options, Selection, Style, without=NOT_IN_AN_EXPORT)
-    selection, style = Selection.among(options), Style.among(options | {"reasoning": True})
-    usual = QUESTIONS if selection.kinds or selection.levels else EXPORTED  # a caption has no kind or level
+    selection, style = Selection.among(options | {"data": data}), Style.among(options | {"reasoning": True})
+    usual = QUESTIONS if selection.kinds or selection.levels or selection.open else EXPORTED  # a caption has no kind
     split, tasks = selection.split or "train", selection.tasks or usual
     require_known("split", split, SPLITS)
     for task in tasks:
@@ -86,7 +87,7 @@ def export(data: Source | None = None, out: str | Path | None = None, **options:
         raise InputError("Give --out, the folder for the examples.")
     if (path := Path(out) / f"{split}.jsonl").exists():
         raise InputError(f"{path} exists already. Choose another folder, or delete that file yourself.")
-    source = open_data(data, selection.suite, selection.levels)
+    source = source_of(selection)
     tell(source.notes)
     wanted = of_kinds_and_levels(source, selection.kinds, selection.levels)
     examples = _examples(source, wanted, tasks, split, selection.limit, style)
@@ -97,5 +98,6 @@ def export(data: Source | None = None, out: str | Path | None = None, **options:
         for id, task, prompt, reply in chain([first], examples):
             messages = [{"role": "user", "content": prompt.text}, {"role": "assistant", "content": reply}]
             images = {"images": [_image(path.parent, png) for png in prompt.images]} if prompt.images else {}
-            file.write(json.dumps({"id": id, "task": task, "messages": messages, **images}, ensure_ascii=False) + "\n")
+            row = {"id": id, "task": task, "messages": messages, **images, "canary": canary(source.fingerprint)}
+            file.write(json.dumps(row, ensure_ascii=False) + "\n")
     return path

@@ -7,12 +7,15 @@ from typing import Any
 
 from tsreason.api.data import examples_for, selected_by
 from tsreason.errors import InputError, tell
+from tsreason.io.canary import canary
 from tsreason.io.files import writing_text
-from tsreason.options.evaluation import NOT_IN_A_PROMPT, Asking, Selection, Source, Style
+from tsreason.options.evaluation import NOT_IN_A_PROMPT, Asking, Backend, Selection, Source, Style
 from tsreason.options.groups import require_options
 from tsreason.render.questions import Prompter
 from tsreason.runs.conditions import Planner
-from tsreason.runs.entrants.language import LanguageEntrant, Setup
+from tsreason.runs.entrants.language.entrant import LanguageEntrant
+from tsreason.runs.entrants.language.setup import Setup
+from tsreason.runs.entrants.language.speaker import Speaker
 from tsreason.runs.plans import ForecastJob, Job
 
 _A_CHAT_MODEL = "openai:any"  # planning never loads it
@@ -44,12 +47,12 @@ def prompts(data: Source | None = None, out: str | Path | None = None, **options
     selected, written = selected_by(selection), 0
     tell(selected.source.notes)
     planner = Planner(asking.conditions, asking.detail, selected.parts)
-    examples = examples_for(selected, selection, style)
+    examples, speaker = examples_for(selected, selection, style), Speaker(_A_CHAT_MODEL, Backend())
     with writing_text(Path(out)) as file:
         for part in selected.parts("Writing prompts"):
-            entrant = LanguageEntrant("prompts", _A_CHAT_MODEL, Setup(Prompter(part, style, examples), asking))
+            entrant = LanguageEntrant("prompts", speaker, Setup(Prompter(part, style, examples), asking))
             for job in filter(None, (entrant.job(item, condition) for item, condition in planner.planned(part))):
-                file.write(json.dumps(_row(job)) + "\n")
+                file.write(json.dumps(_row(job) | {"canary": canary(selected.source.fingerprint)}) + "\n")
                 written += 1
         if not written:
             selected.require_items()

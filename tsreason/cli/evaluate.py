@@ -9,7 +9,7 @@ import tsreason
 from tsreason.cli.app import command
 from tsreason.cli.forecast import TableFile
 from tsreason.errors import RunError
-from tsreason.options.evaluation import NOT_IN_A_BACKTEST, Asking, Backend, Selection, Spending, Style
+from tsreason.options.evaluation import NOT_IN_A_BACKTEST, Asking, Backend, Rows, Selection, Spending, Style, Tools
 from tsreason.options.tables import Backtest, TableOptions
 
 _UNFINISHED = {
@@ -42,7 +42,7 @@ def _show_estimate(estimate: Any) -> None:
             _show_levels(rows, is_priced)
     if is_ladder:
         print("That is if every level is reached. The early stop may save the higher ones, and --levels picks some.")
-    print("Nothing was asked. Retries, checks for a server that cuts prompts, and hidden reasoning would come on top.")
+    print("Nothing was asked. Retries, tool turns, checks for cut prompts and hidden reasoning would come on top.")
 
 
 def _show_run(report: Any) -> None:
@@ -60,7 +60,7 @@ def _show_run(report: Any) -> None:
         raise RunError(f"The run is partial: {causes}.{hint}")
 
 
-@command("eval", Selection, Style, Asking, Backend, Spending)
+@command("eval", Selection, Rows, Style, Asking, Tools, Backend, Spending)
 def evaluate(
     model: Annotated[
         list[str],

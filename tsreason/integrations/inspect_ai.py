@@ -56,6 +56,7 @@ def _registered(name: str, tasks: list[str] | None) -> Callable[..., Any]:
     ) -> Task:
         # Inspect imports this module whatever it runs, so the rest of tsreason waits until it is needed.
         from tsreason.integrations.questions import questions
+        from tsreason.io.canary import canary
         from tsreason.options.evaluation import Selection, Style
 
         suite = "standard" if suite is None and data is None else suite
@@ -63,6 +64,7 @@ def _registered(name: str, tasks: list[str] | None) -> Callable[..., Any]:
         selected, asked = questions(selection, [condition], Style(rendering, reasoning, shots))
         samples = MemoryDataset([_sample(item, prompt) for item, _, prompt in asked], name=selected.name)
         about = {"fingerprint": selected.fingerprint, "condition": condition, "notes": list(selected.notes)}
+        about["canary"] = canary(selected.fingerprint)
         return Task(dataset=samples, solver=generate(), scorer=choice(), version=1, metadata=about)
 
     return build

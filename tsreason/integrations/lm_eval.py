@@ -11,6 +11,7 @@ import yaml
 
 from tsreason.errors import InputError, require_known
 from tsreason.integrations.questions import questions
+from tsreason.io.canary import canary
 from tsreason.io.files import new_folder, require_new
 from tsreason.options.evaluation import NOT_IN_AN_EXPORT, Asking, Selection, Source, Style
 from tsreason.options.groups import require_options
@@ -85,7 +86,7 @@ def export(data: Source | None = None, out: str | Path | None = None, **options:
     groups: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for item, condition, prompt in asked:
         row = {"id": item.id, "set_id": item.set_id, "prompt": prompt.text, "answer": item.target.answer}
-        line = json.dumps(row | {"letters": item.target.labels}) + "\n"
+        line = json.dumps(row | {"letters": item.target.labels, "canary": canary(selected.fingerprint)}) + "\n"
         groups[f"tsreason_{condition}"][f"tsreason_{condition}_{item.task}"].append(line)
     about = {"version": 1, "data": selected.name, "fingerprint": selected.fingerprint}
     with new_folder(folder) as draft:

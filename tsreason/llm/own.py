@@ -15,7 +15,7 @@ class OwnModel(Model):
 
     def __init__(self, inner: LanguageModel) -> None:
         self.inner = inner
-        for ability in ("scores_labels", "may_think"):
+        for ability in ("scores_labels", "scores_texts", "may_think", "calls_tools"):
             setattr(self, ability, getattr(inner, ability, False))
 
     def identity(self) -> dict[str, Any]:

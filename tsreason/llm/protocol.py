@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, runtime_checkable
 
-from tsreason.records import Message, Prompt, ToolCall
+from tsreason.records import Echo, Message, Prompt, ToolCall
 
 if TYPE_CHECKING:
     from tsreason.llm.spending import Price
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Request:
-    """One call. With `labels` the model scores them as its next token; without, it generates."""
+    """One call. With `labels` the model scores each of them as its reply; without, it generates."""
 
     prompt: Prompt
     labels: tuple[str, ...] = ()
@@ -26,6 +26,7 @@ class Request:
     alphabet: str = ""  # generate only tokens made of these characters
     stop_after: tuple[str, int] | None = None  # stop once this separator has been written so many times
     # For a local model: its reply begins with these words, and is whole at `max_tokens` even if it would go on.
+    # Labels are scored after them.
     opening: str = ""
     tools: tuple[Mapping[str, Any], ...] = ()  # that it may call, each with `name`, `description` and `parameters`
 
@@ -41,11 +42,12 @@ class Reply:
     tokens_out: int = 0
     cost: float = 0.0
     tool_calls: tuple[ToolCall, ...] = ()
+    echo: str = ""  # with tool calls, a hosted model's message as JSON
 
     @property
     def message(self) -> Message:
         """As the model's turn in a conversation that goes on."""
-        return Message("assistant", (self.text, *self.tool_calls))
+        return Message("assistant", (self.text, *self.tool_calls, *[Echo(self.echo)] * bool(self.echo)))
 
 
 @runtime_checkable
@@ -65,6 +67,7 @@ class Model:
     """A language model as the package drives it. The attributes declare what it can do."""
 
     scores_labels = False  # it gives log-probabilities, and keeps to a request's limits, so it is asked in those ways
+    scores_texts = False  # its labels may be whole texts, and not only letters
     may_think = False  # it may write its reasoning unasked, and needs room for that
     ends_its_turn = True  # a base model does not: after its answer it goes on to invent the next question
     calls_tools = False

@@ -1,5 +1,6 @@
 """Tokens, what they cost, and the budget that stops a hosted run."""
 
+import json
 import math
 import re
 import threading
@@ -28,7 +29,8 @@ def _count(text: str) -> int:
 def estimate_tokens(request: Request) -> int:
     """A request's input tokens, judged without the model's tokenizer."""
     prompt = request.prompt
-    return CHAT_TOKENS + _count(prompt.prefix) + _count(prompt.question) + IMAGE_TOKENS * len(prompt.images)
+    texts = [prompt.prefix, prompt.question, *([json.dumps(request.tools), prompt.tool_text] if request.tools else [])]
+    return CHAT_TOKENS + sum(map(_count, texts)) + IMAGE_TOKENS * len(prompt.images)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from tsreason.options.groups import (
     Group,
     Rule,
     amount,
+    any_of,
     level_numbers,
     one_of,
     option,
@@ -23,6 +24,8 @@ from tsreason.options.groups import (
 from tsreason.records import DETAILS, Dataset
 
 Source = str | Path | Dataset
+RENDERINGS = ("values", "rows", "digits", "plot", "both")
+METHODS = ("logprob", "text", "generate")
 
 
 @dataclass(frozen=True)
@@ -36,17 +39,38 @@ class Selection(Group):
     levels: Sequence[int] | None = level_numbers("Only these levels of the ladder, such as 0-4 or 2,5,8.")
     split: str | None = text("Only train, validation or test. Default: every split.", "NAME")
     limit: int | None = whole("At most this many items, in whole sets.")
+    open: bool = switch("Ask for numbers, times and counts with no options, and leave out the other choices.")
 
 
 @dataclass(frozen=True)
 class Style(Group):
     title = "How questions are written"
 
-    rendering: str = one_of(("values", "rows", "digits", "plot", "both"), "How a series is shown.", "values")
+    rendering: str = one_of(RENDERINGS, "How a series is shown.", "values")
     reasoning: bool = switch("Ask for step-by-step reasoning before the answer.")
     shots: int = whole("Solved examples to show first, from the train split.", 0, 0, 64)
     examples: Source | None = path("Where to take those examples from. Default: the data itself.")
     template: str | Path | None = path("Your own Jinja template.")
+
+
+_METHOD_HELP = (
+    "logprob scores letters, text scores each option's own text, and generate reads a written reply. "
+    "Default: for hf: models, logprob or text, whichever suits the model; otherwise generate."
+)
+
+
+@dataclass(frozen=True)
+class Rows(Group):
+    """`eval` takes lists for these two options of `Style` and `Asking`."""
+
+    title = "Several ways of asking one model, each a row of the report"
+
+    rendering: Sequence[str] | None = any_of(RENDERINGS, "How a series is shown. Default: values.")
+    method: Sequence[str] | None = any_of(METHODS, _METHOD_HELP)
+
+    @property
+    def renderings(self) -> Sequence[str]:
+        return self.rendering or [Style.rendering]
 
 
 @dataclass(frozen=True)
@@ -54,18 +78,29 @@ class Asking(Group):
     title = "How models are asked"
 
     conditions: Sequence[str] | None = several(
-        "Any of series,blind,caption,shuffled and, for forecasts, history,caption,placebo,swapped,text-only,blind. "
-        "Default: the first two of each."
+        "Any of series,blind,caption,shuffled,labelled and, for forecasts, "
+        "history,caption,placebo,swapped,text-only,blind. Default: the first two of each."
     )
     detail: str = one_of(DETAILS, "The level of detail of a forecast's caption.", "numbers")
-    method: str | None = one_of(("logprob", "generate"), "Default: logprob for hf: models, otherwise generate.")
+    method: str | None = one_of(METHODS, _METHOD_HELP)
     forecast_method: str | None = text(
         "llmtime, llmtime-spaced, direct or guided. Default: llmtime for hf: models, otherwise direct.", "NAME"
     )
-    samples: int | None = whole("Replies to draw for each forecast of a language model.", None, 1, 1000)
+    samples: int | None = whole("Replies to draw for each question and forecast of a language model.", None, 1, 1000)
     all_levels: bool = switch("Ask every level of the ladder, with no early stop.")
     references: bool = switch("Add solver on the ladder, and beside forecasts patch and (if generated) oracle.", True)
     dry_run: bool = switch("Show the calls, tokens and cost, and ask nothing.")
+
+
+@dataclass(frozen=True)
+class Tools(Group):
+    title = "Running a model's code"
+
+    tools: str | None = one_of(("python",), "Let the model run Python on the readings, in a sandbox.")
+    tool_turns: int = whole("The most turns in which it may do so, for one question.", 10, 1, 100)
+    tool_seconds: int = whole("The most processor time for one call.", 30, 1, 3600)
+    tool_memory: int = whole("The most memory for one question's code, in MB.", 1024, 64, 2**20)
+    tool_output: int = whole("The most characters of one call's output that go back to the model.", 4000, 100, 10**6)
 
 
 def _request_fields(pairs: list[str]) -> dict[str, Any]:
@@ -124,5 +159,5 @@ class Spending(Group):
 # Options that would have no effect on a command, which therefore refuses them.
 NOT_IN_A_PROMPT = ("method", "samples", "all_levels", "references", "dry_run")
 NOT_IN_AN_EXPORT = (*NOT_IN_A_PROMPT, "detail", "forecast_method", "reasoning", "shots", "examples", "template")
-NOT_IN_AN_AUDIT = ("conditions", "detail", "forecast_method", "samples", "all_levels", "references", "dry_run")
+NOT_IN_AN_AUDIT = ("open", "conditions", "detail", "forecast_method", "samples", "all_levels", "references", "dry_run")
 NOT_IN_A_BACKTEST = ("detail", "method", "all_levels")

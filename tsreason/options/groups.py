@@ -70,6 +70,10 @@ def commas(typed: str) -> list[str]:
     return [part.strip() for part in typed.split(",") if part.strip()]
 
 
+def _listed(given: Any) -> Iterable[Any]:
+    return commas(given) if isinstance(given, str) else given if isinstance(given, Iterable) else [given]
+
+
 def whole_number(what: str, number: Any, low: int = 1, high: float = math.inf) -> int:
     if isinstance(number, str) and number.strip().isdecimal():  # as a YAML file may quote it
         number = int(number)
@@ -122,9 +126,21 @@ def several(help: str, metavar: str = "NAMES") -> Any:
     """Typed with commas. Python takes that text too, or a list, or one value."""
 
     def check(flag: str, given: Any) -> tuple[Any, ...]:
-        return tuple(commas(given) if isinstance(given, str) else given if isinstance(given, Iterable) else [given])
+        return tuple(_listed(given))
 
     return option(Rule(help, check=check, metavar=metavar))
+
+
+def any_of(choices: Collection[str], help: str) -> Any:
+    """One or more choices, typed as `several` are."""
+
+    def check(flag: str, given: Any) -> tuple[str, ...]:
+        names = [str(name) for name in _listed(given)]
+        for name in names or [""]:
+            require_known(flag.removeprefix("--"), name, choices)
+        return tuple(dict.fromkeys(names))
+
+    return option(Rule(help, check=check, metavar=",".join(choices)))
 
 
 def level_numbers(help: str) -> Any:
@@ -132,7 +148,7 @@ def level_numbers(help: str) -> Any:
 
     def check(flag: str, given: Any) -> tuple[int, ...]:
         found: set[int] = set()
-        for part in commas(given) if isinstance(given, str) else given if isinstance(given, Iterable) else [given]:
+        for part in _listed(given):
             span = re.fullmatch(r"(\d+) ?(?:[-\u2013]|to|\.\.) ?(\d+)", part) if isinstance(part, str) else None
             first, last = (whole_number(flag, end, 0, TOP_LEVEL) for end in (span.groups() if span else (part, part)))
             if first > last:

@@ -1,15 +1,25 @@
 """What models answered, as analysis sees it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from tsreason.records.items import Dataset
+from tsreason.records.messages import ToolCall
 from tsreason.records.series import Floats
+from tsreason.records.targets.target import Question
 
 # "ok" and "unparsed" are scored, the latter as wrong or by the fallback forecast. "unreached" lies above the level at
 # which a climb of the ladder stopped, and scores 0. The others take their set out.
 Status = Literal["ok", "unparsed", "unreached", "failed", "too_long", "cut", "missing"]
+
+
+class ToolTurn(NamedTuple):
+    """A turn in which a model called tools: its words, its calls, and the results of those that were run."""
+
+    text: str
+    calls: tuple[ToolCall, ...]
+    results: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +40,32 @@ class Answer:
     tokens_out: int = 0
     cost: float = 0.0
     cut_at: int = 0  # the tokens of a reply that was cut off
+    turns: tuple[ToolTurn, ...] = ()  # those before the reply
+    # Where a question was asked several times. The status, choice and reply above are then those of the sample that
+    # stands for all: one that was lost, or else one with the commonest answer.
+    samples: tuple["Answer", ...] = ()
+
+    @property
+    def draws(self) -> tuple["Answer", ...]:
+        """Its samples, or itself if it was asked once."""
+        return self.samples or (self,)
+
+    def scores(self, target: Question) -> list[float]:
+        """One for each draw."""
+        return [target.score(one.choice) if one.status == "ok" else 0.0 for one in self.draws]
+
+    def score(self, target: Question) -> float:
+        return sum(self.scores(target)) / len(self.draws)
+
+
+def commonest(draws: Sequence[Answer]) -> list[Answer]:
+    """A draw for each answer that has the most votes. A reply that could not be read has no vote."""
+    voters: dict[Any, list[Answer]] = {}
+    for one in (one for one in draws if one.status == "ok"):
+        vote = frozenset(one.choice) if isinstance(one.choice, tuple) else one.choice  # findings come in any order
+        voters.setdefault(vote, []).append(one)
+    most = max(map(len, voters.values()), default=0)
+    return [alike[0] for alike in voters.values() if len(alike) == most]
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,7 +33,14 @@ class ToolResult:
     text: str
 
 
-Part = str | Image | Readings | ToolCall | ToolResult
+@dataclass(frozen=True, slots=True)
+class Echo:
+    """A hosted model's turn as its service wrote it. Some services refuse a tool's result without their own fields."""
+
+    json: str
+
+
+Part = str | Image | Readings | ToolCall | ToolResult | Echo
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +82,12 @@ class Prompt:
     def question(self) -> str:
         """All the text after the prefix."""
         return "".join([text for message in self.messages for text in message.of_type(str)][1:])
+
+    @property
+    def tool_text(self) -> str:
+        """What the model sent to tools, and what it got back."""
+        calls = [call.arguments for message in self.messages for call in message.of_type(ToolCall)]
+        return "\n".join(calls + [result.text for message in self.messages for result in message.of_type(ToolResult)])
 
     @property
     def images(self) -> tuple[bytes, ...]:

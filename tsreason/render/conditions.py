@@ -137,6 +137,7 @@ def show(
     paragraphs = [parts.plot(image_number, channels, column_count(channels, labelled))] if images else []
     if rendering != "plot":
         by_digit = rendering == "digits"
-        paragraphs += _as_rows(series, by_digit) if labelled or rendering == "rows" else _as_lines(series, by_digit)
+        in_rows = labelled or condition == "labelled" or rendering == "rows"
+        paragraphs += _as_rows(series, by_digit) if in_rows else _as_lines(series, by_digit)
     readings = tuple(Readings(one.channels) for one in series)
     return Shown(setting, "\n\n".join(paragraphs), readings=readings, images=images)

@@ -5,6 +5,7 @@ import gzip
 import json
 import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,10 @@ from tsreason import timeline
 from tsreason.analysis.boards import Board, Entry
 from tsreason.analysis.forecasts.scaling import parts
 from tsreason.analysis.results import Results
-from tsreason.records import Answer, Floats, ForecastTarget, Item, Question, Series
+from tsreason.records import Answer, Floats, ForecastTarget, Item, Question, Series, ToolTurn
 from tsreason.reporting.ladder import items as ladder_items
 from tsreason.reporting.tables.cells import label
+from tsreason.runs.entrants.language.code_tool import code_of
 
 PACK = 128  # items, or series
 LEVELS = 2000  # a forecast is drawn to this fraction of its truth's range
@@ -84,15 +86,13 @@ def _outcome(question: Item[Question] | None, answer: Answer | None) -> str:
         return _OUTCOMES[answer.status]
     if question is None:
         return "s"
-    score = question.target.score(answer.choice)
+    score = answer.score(question.target)
     return "r" if score == 1 else "p" if score else "w"
 
 
 def _partial_scores(questions: Mapping[int, Item[Question]], answers: Mapping[int, Answer], outcomes: str) -> Any:
     """By position, for the answers that are partly right."""
-    return {
-        at: round(questions[at].target.score(answers[at].choice), 2) for at, one in enumerate(outcomes) if one == "p"
-    }
+    return {at: round(answers[at].score(questions[at].target), 2) for at, one in enumerate(outcomes) if one == "p"}
 
 
 def _examples(board: Board) -> Iterator[int]:
@@ -154,12 +154,27 @@ def _index(results: Results, columns: Sequence[tuple[int, Entry, str]]) -> dict[
     }
 
 
+def _turn(turn: ToolTurn, texts: Pool) -> dict[str, Any]:
+    """A call that was not run has no output."""
+    codes = [call.arguments if (code := code_of(call)) is None else code for call in turn.calls]
+    calls = [[texts[code], texts[output]] for code, output in zip_longest(codes, turn.results, fillvalue="")]
+    return {"text": texts[turn.text], "calls": calls}
+
+
+def _said(item: Item[Any], answer: Answer, texts: Pool) -> dict[str, Any]:
+    """One reply, with the turns before it."""
+    shown = {"reply": texts[answer.reply], "said": "" if answer.choice is None else item.target.spell(answer.choice)}
+    return shown | ({"turns": [_turn(turn, texts) for turn in answer.turns]} if answer.turns else {})
+
+
 def _answer(entry: Entry, position: int, item: Item[Any], answer: Answer, texts: Pool, grid: Any) -> dict[str, Any]:
     # Prompts about one series share every paragraph but the last.
     on_ladder = item.traits.level is not None
     paragraphs = ladder_items.paragraphs(answer.prompt) if on_ladder else answer.prompt.split("\n\n")
     shown: dict[str, Any] = {"status": answer.status, "prompt": [texts[part] for part in paragraphs]}
-    shown |= {"reply": texts[answer.reply], "said": "" if answer.choice is None else item.target.spell(answer.choice)}
+    if answer.samples:
+        shown["samples"] = [_said(item, one, texts) | {"outcome": _outcome(item, one)} for one in answer.samples]
+    shown |= _said(item, answer, texts)
     if on_ladder and answer.status == "ok" and answer.condition == "series":
         shown["marks"] = ladder_items.marks(item.target, answer.choice)
     if answer.probabilities:

@@ -12,6 +12,7 @@ from tsreason.analysis.ladder import climbs
 from tsreason.analysis.ladder.results import Climb
 from tsreason.analysis.results import Results
 from tsreason.analysis.wording import bounds, counted, level_names, number
+from tsreason.io.canary import canary
 from tsreason.reporting import browser
 from tsreason.reporting.sections import Section
 from tsreason.reporting.tables.cells import Number, label
@@ -106,6 +107,7 @@ def page(boards: Sequence[tuple[Results, Sequence[Section]]], title: str) -> str
             "summary": summary(results),
             "results": results,
             "data": results.board.data,
+            "canary": canary(results.board.data.fingerprint),
             "cautions": results.cautions,
             "cards": cards(results),
             "sections": sections,

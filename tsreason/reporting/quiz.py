@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 
 from tsreason.analysis import human
+from tsreason.io.canary import canary
 from tsreason.records import Dataset, Item
 from tsreason.render.conditions import show
 from tsreason.reporting.browser import drawn, packed
@@ -28,4 +29,10 @@ def quiz_page(data: Dataset, items: Sequence[Item]) -> str:
         "id": hashlib.sha256("".join(keys).encode()).hexdigest()[:16],
         "questions": questions,
     }
-    return fill("quiz.html", pack=packed(quiz), count=len(items), longest_name=human.LONGEST_NAME)
+    return fill(
+        "quiz.html",
+        pack=packed(quiz),
+        count=len(items),
+        longest_name=human.LONGEST_NAME,
+        canary=canary(data.fingerprint),
+    )

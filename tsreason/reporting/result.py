@@ -15,7 +15,7 @@ from tsreason.io.files import replacing, write_text
 from tsreason.reporting.page import headline, page
 from tsreason.reporting.sections import Section, sections
 from tsreason.reporting.tables.formats import FORMATS, csv_text
-from tsreason.reporting.tables.frames import ANSWERS, FRAMES, Frame
+from tsreason.reporting.tables.frames import ANSWERS, FRAMES, REPLIES, Frame
 from tsreason.runs.manifest import MANIFEST
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def _findings(results: Results) -> Iterator[str]:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Report:
-    """The results of some runs. Each DataFrame but `answers` is also written as a CSV file of the same name."""
+    """The results of some runs. Each DataFrame but `answers` and `replies` is also written as a CSV file."""
 
     title: str
     results: Sequence[Results]  # one for each distinct dataset
@@ -62,6 +62,7 @@ class Report:
     calibration = _frame(FRAMES["calibration"])
     usage = _frame(FRAMES["usage"])
     answers = _frame(ANSWERS)
+    replies = _frame(REPLIES)
 
     @property
     def partial(self) -> bool:

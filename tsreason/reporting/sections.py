@@ -42,6 +42,7 @@ def sections(results: Results) -> list[Section]:
             questions.leaderboard(results) + questions.accuracy(results),
             questions.controls(results) + questions.comparisons(results, forecast=False),
         ),
+        _section("Samples", (), questions.over_samples(results)),
         _section(
             "Forecasts",
             figures.forecasts(results),

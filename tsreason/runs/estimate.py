@@ -6,11 +6,14 @@ from typing import Any
 
 from tsreason.llm.protocol import Request
 from tsreason.llm.spending import Price, estimate_tokens
+from tsreason.runs.answers import Reader
 from tsreason.runs.entrants.entrant import Entrant
-from tsreason.runs.entrants.language import DIRECT_TOKENS, LanguageEntrant
+from tsreason.runs.entrants.language.entrant import LanguageEntrant
+from tsreason.runs.entrants.language.speaker import DIRECT_TOKENS
 from tsreason.runs.ladder import climb
 from tsreason.runs.ladder.stages import Course, plan
-from tsreason.runs.plans import ForecastJob, Job, request_key
+from tsreason.runs.plans import ForecastJob, Job
+from tsreason.runs.settings import Settings
 from tsreason.runs.store import Store
 
 # The length of a reply cannot be known in advance. These stand in for it.
@@ -34,10 +37,10 @@ def _figures(
     calls: dict[str, tuple[Job, Request]] = {}
     left = []
     if isinstance(model, LanguageEntrant):
-        calls = {request_key(one): (job, model.as_sent(job, one)) for job in jobs for one in job.requests}
+        calls = {key: (job, request) for job in jobs for key, request in model.first_calls(job).items()}
         calls = {key: call for key, call in calls.items() if key not in counted}
         counted.update(calls)
-        left = [call for key, call in calls.items() if store is None or model.is_due(key, call[1], store)]
+        left = [call for key, call in calls.items() if store is None or model.speaker.is_due(key, call[1], store)]
     tokens_in = sum(estimate_tokens(request) for _, request in left)
     tokens_out = sum(_reply_tokens(*call) for call in left)
     return {
@@ -50,19 +53,21 @@ def _figures(
     }
 
 
-def _jobs_ahead(course: Course, store: Store | None) -> list[Job]:
+def _jobs_ahead(course: Course, store: Store | None, stored: Settings) -> list[Job]:
     """Every level, but for those that stored replies have ruled out."""
     jobs = [*course.opening, *plan(course.model, [asked for stage in course.later for asked in stage])]
     if store is None or not course.stops_early:
         return jobs
     items = {job.item.id: job.item for job in jobs}
-    not_due = climb.not_due(items.values(), store.judged(course.model.name, jobs))
+    not_due = climb.not_due(items.values(), Reader(course.model.name, store, stored).judged(jobs))
     return [job for job in jobs if not_due.get(job.item.id) != "unreached"]
 
 
-def estimate(course: Course, store: Store | None, price: Price | None, by_level: bool) -> list[dict[str, Any]]:
-    """A model's row of a dry run, or one for each level. Retries and a reasoning model's hidden tokens come on top."""
-    model, jobs, counted = course.model, _jobs_ahead(course, store), set[str]()
+def estimate(
+    course: Course, store: Store | None, stored: Settings, price: Price | None, by_level: bool
+) -> list[dict[str, Any]]:
+    """A model's row of a dry run, or one for each level. Retries, tool turns and hidden reasoning come on top."""
+    model, jobs, counted = course.model, _jobs_ahead(course, store, stored), set[str]()
     if not by_level:
         return [{"model": model.name, **_figures(model, jobs, store, price, counted)}]
     levels: dict[int | None, list[Job]] = defaultdict(list)

@@ -19,10 +19,20 @@ from tsreason.llm.identity import UNSTATED
 from tsreason.llm.spending import Price
 from tsreason.records import Answer, Dataset, Run
 from tsreason.runs import plans, version1
+from tsreason.runs.answers import Reader
 from tsreason.runs.conditions import CONDITIONS
 from tsreason.runs.manifest import MANIFEST, Manifest, model_folder, read_manifest
 from tsreason.runs.plans import Job
-from tsreason.runs.settings import SAMPLE, SOLVER, Settings, differences, is_unstated, starts_anew, without_limit
+from tsreason.runs.settings import (
+    SAMPLE,
+    SOLVER,
+    Settings,
+    adds_samples,
+    differences,
+    is_unstated,
+    starts_anew,
+    without_limit,
+)
 from tsreason.runs.store import Store
 from tsreason.runs.unasked import with_unasked
 
@@ -165,9 +175,8 @@ class RunFolder:
             earlier = dict(settings)
         if stored.models and not same_data:
             raise self._other_data(stored)
-        if not (
-            earlier == settings or starts_anew(earlier, settings) or self._moves_limit(earlier, settings, stored.models)
-        ):
+        goes_on = earlier == settings or adds_samples(earlier, settings)
+        if not (goes_on or starts_anew(earlier, settings) or self._moves_limit(earlier, settings, stored.models)):
             raise InputError(
                 f"{self.path} holds answers from {model} under other settings: "
                 f"{differences(earlier, settings)}. Choose another --out."
@@ -182,7 +191,7 @@ class RunFolder:
         """Answers that cannot be reused may have been dear, so they are kept."""
         aside = store.folder / re.sub(r"[^\w-]", "-", version)
         aside.mkdir(exist_ok=True)
-        for path in store.replies.paths + store.forecasts.paths:
+        for path in store.replies.paths + store.forecasts.paths + store.results.paths:
             path.rename(aside / path.name)
         if tell:
             print(
@@ -211,7 +220,7 @@ def load_run(path: str | Path) -> Run:
     items = {item.id: item for item in data.items}
     answers: list[Answer] = []
     for name, settings in manifest.models.items():
-        store, is_sample = Store(model_folder(path, name)), settings == SAMPLE
-        stored = list(store.answers(name, items, manifest.checks[name], manifest.price(path, name), is_sample))
-        answers += stored if is_sample else with_unasked(name, stored, items, manifest.stops_early[name])
+        reader = Reader(name, Store(model_folder(path, name)), settings)
+        stored = list(reader.answers(items, manifest.checks[name], manifest.price(path, name)))
+        answers += stored if settings == SAMPLE else with_unasked(name, stored, items, manifest.stops_early[name])
     return Run(path.resolve().name, data, manifest.models, tuple(answers))

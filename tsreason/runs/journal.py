@@ -7,6 +7,7 @@ cut only the last line of a file, and reading skips it. Any other damage is refu
 import hashlib
 import json
 import os
+import threading
 import time
 import zlib
 from collections.abc import Iterator, Mapping
@@ -28,7 +29,7 @@ _TYPES: dict[str, Any] = {
     **dict.fromkeys(("logprobs", "calls"), list),
     **dict.fromkeys(("tokens_in", "tokens_out", "cost"), (int, float)),
 }
-_SINCE_VERSION_2 = ("tool_calls",)
+_SINCE_VERSION_2 = ("tool_calls", "echo", "state_lost")
 
 
 def key_of(*parts: object) -> str:
@@ -84,6 +85,7 @@ class Journal:
         self._folder, self._name, self._first_stands = folder, name, first_stands
         self._file: FileIO | None = None
         self._synced = time.monotonic()
+        self._writing = threading.Lock()  # tools run side by side
         for path in self.paths:
             for record in _records(path):
                 if record not in self.tries.get(record["key"], ()) or record["status"] in LOSSES:  # not a copied line
@@ -104,10 +106,14 @@ class Journal:
 
     def add(self, key: str, **fields: Any) -> None:
         """Hand one record to the operating system, so that it outlives this process."""
-        if self._file is None:
-            self._file = FileIO(self._folder / f"{self._name}-{time.time_ns()}-{uuid4().hex[:6]}.jsonl", "x")
         record = {"key": key, **fields}
         record["check"] = _checksum(record)
+        with self._writing:
+            self._write(record)
+
+    def _write(self, record: Record) -> None:
+        if self._file is None:
+            self._file = FileIO(self._folder / f"{self._name}-{time.time_ns()}-{uuid4().hex[:6]}.jsonl", "x")
         line = _line(record) + b"\n"
         while line:
             line = line[self._file.write(line) :]

@@ -3,7 +3,7 @@
 import hashlib
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from tsreason.errors import InputError
 from tsreason.io.files import replacing
 from tsreason.llm.protocol import Request
-from tsreason.records import Item, Message, Prompt, ToolCall, ToolResult
+from tsreason.records import Item, Prompt
 from tsreason.runs.conditions import CONDITIONS
 from tsreason.runs.journal import key_of
 
@@ -55,18 +55,17 @@ def _image_name(image: bytes) -> str:
     return hashlib.sha256(image).hexdigest()[:24] + ".png"
 
 
-def _tool_parts(message: Message) -> list[tuple[str, ...]]:
-    return [astuple(part) for part in message.parts if isinstance(part, ToolCall | ToolResult)]
-
-
 def request_key(request: Request) -> str:
-    """Of the prompt, parameters and sample index. The model, revision and endpoint decide which store it is in."""
+    """Of an opening prompt, its parameters and sample index. The model and endpoint decide which store it is in."""
     asked = request.labels, request.max_tokens, request.temperature, request.sample
     writing = request.raw, request.alphabet, request.stop_after, *filter(None, [request.opening])
-    first, *later = request.prompt.messages
-    turns = [[message.role, message.text, _tool_parts(message)] for message in later]
     images = [_image_name(image) for image in request.prompt.images]
-    return key_of(first.text, images, *asked, *writing, *turns, *request.tools)
+    return key_of(request.prompt.text, images, *asked, *writing, *request.tools)
+
+
+def sample_keys(key: str, count: int) -> list[str]:
+    """The keys of a question's samples. The first is the question's own, so a run can gain samples later."""
+    return [key, *(key_of(key, sample) for sample in range(1, count))]
 
 
 def _seal(rows: Sequence[Row]) -> str:

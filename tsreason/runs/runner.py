@@ -12,17 +12,18 @@ from tsreason.llm import registry as language_models
 from tsreason.llm.identity import name_of
 from tsreason.llm.protocol import LanguageModel
 from tsreason.records import Answer, Status
+from tsreason.runs.answers import Reader
 from tsreason.runs.entrants.baselines import BASELINES, BaselineEntrant
 from tsreason.runs.entrants.entrant import Entrant
 from tsreason.runs.entrants.forecasting import ForecasterEntrant
-from tsreason.runs.entrants.language import LanguageEntrant, Setup
+from tsreason.runs.entrants.language.entrant import LanguageEntrant
+from tsreason.runs.entrants.language.setup import Setup
 from tsreason.runs.entrants.replies import SCHEME, RepliesEntrant, Sample, replies_file
 from tsreason.runs.folder import RunFolder
 from tsreason.runs.ladder import climb
 from tsreason.runs.ladder.stages import Course, plan
 from tsreason.runs.plans import Job
 from tsreason.runs.processes import Processes
-from tsreason.runs.settings import Settings
 
 _WAITING = (
     "Too many answers were lost to tell whether it should climb further in: {kinds}. It goes on once they are in, "
@@ -67,16 +68,18 @@ def _kind(source: Any) -> type:
     return ForecasterEntrant
 
 
-def entrant(name: str, source: Any, setup: Setup, stored: Settings | None = None) -> Entrant:
-    """A file of replies is given as its `Sample`."""
+def is_language_model(source: Any) -> bool:
+    return _kind(source) is LanguageEntrant
+
+
+def entrant(name: str, source: Any, setup: Setup) -> Entrant:
+    """For anything but a language model. A file of replies is given as its `Sample`."""
     kind = _kind(source)
     if kind is RepliesEntrant:
         return RepliesEntrant(name, source, setup.prompter)
     if kind is BaselineEntrant:
         return BaselineEntrant(name, source, setup.prompter)
-    if kind is ForecasterEntrant:
-        return ForecasterEntrant(name, source, setup.prompter.data, setup.asking.detail)
-    return LanguageEntrant(name, source, setup, stored)
+    return ForecasterEntrant(name, source, setup.prompter.data, setup.asking.detail)
 
 
 class _Runner:
@@ -94,7 +97,8 @@ class _Runner:
             folder.enter(model.name, self._settings, jobs, model.price(), self._course.stops_early)
         processes.gather(None)
         with closing(folder.store(model.name)) as store:
-            left = [job for job in processes.share(jobs) if not store.answered(job)]
+            reader = Reader(model.name, store, self._settings)
+            left = [job for job in processes.share(jobs) if not reader.is_answered(job)]
             reason = ""
             try:
                 if is_opening:  # even with nothing left, so that a budget counts what this model spent
@@ -112,7 +116,8 @@ class _Runner:
     def not_due(self, done: Sequence[Job]) -> dict[str, Status]:
         """The items above the end of each climb, after one more stage. The first process decides for all."""
         if self._processes.is_main:
-            self._judged |= self._folder.store(self._model.name).judged(self._model.name, done)
+            name = self._model.name
+            self._judged |= Reader(name, self._folder.store(name), self._settings).judged(done)
         return self._processes.gather(climb.not_due(self._folder.data.items, self._judged))[0]
 
 

@@ -12,6 +12,23 @@ FIRST_LIMIT = "first_max_tokens"
 _LIMITS = ("max_tokens", "max_completion_tokens")
 SAMPLE: Settings = {"method": "replies from a file", "sample": True}  # the settings of a `replies:` model
 SOLVER: Settings = {"method": "computed from the numbers"}
+SAMPLES, TOOLS, TRIAL = "samples_per_question", "code_tool", "method_trial"
+# The setting "method" begins with one of these.
+METHOD_WORDS = {"logprob": "log-probability", "text": "likelihood of the option's text", "generate": "generation"}
+
+
+def method_of(settings: Settings) -> str | None:
+    """The `--method` by which a language model's choices were asked for."""
+    return next((name for name, words in METHOD_WORDS.items() if str(settings.get("method")).startswith(words)), None)
+
+
+def tool_turns(settings: Settings) -> int:
+    return int(settings.get(TOOLS, {}).get("tool_turns", 0))
+
+
+def adds_samples(old: Settings, new: Settings) -> bool:
+    """Whether all that is new is a higher number of samples."""
+    return new.get(SAMPLES, 1) > old.get(SAMPLES, 1) and {**old, SAMPLES: new[SAMPLES]} == new
 
 
 def token_limit(settings: Settings) -> int | None:

@@ -1,26 +1,29 @@
-"""One model's part of a run folder: its raw replies and its forecasts, and the answers that are read from them."""
+"""One model's part of a run folder: its raw replies, the results of its tool calls, and its forecasts."""
 
 import base64
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsreason.errors import InputError
 from tsreason.llm.protocol import Reply
-from tsreason.llm.spending import BATCH_NOTES, Price
-from tsreason.records import DECILES, Answer, Floats, ForecastTarget, Item, Question, Status, ToolCall
-from tsreason.records.replies import is_looping
-from tsreason.runs import plans, version1
-from tsreason.runs.conditions import CONDITIONS
-from tsreason.runs.journal import ANSWERS, Journal, Record
-from tsreason.runs.ladder.climb import JUDGED
-from tsreason.runs.plans import ForecastJob, Job
+from tsreason.llm.spending import BATCH_NOTES
+from tsreason.records import Floats, Status, ToolCall, ToolTurn
+from tsreason.runs import version1
+from tsreason.runs.journal import Journal, Record, key_of
 
 _USAGE = ("tokens_in", "tokens_out", "cost")
+
+
+class Transcript(NamedTuple):
+    """One conversation about a question, as far as it is stored."""
+
+    keys: list[str]  # of its calls to the model
+    turns: tuple[ToolTurn, ...]
+    last: Reply | None  # None until it has ended
 
 
 def _reply(record: Record) -> Reply:
@@ -29,16 +32,8 @@ def _reply(record: Record) -> Reply:
         logprobs = tuple(-math.inf if one is None else one for one in logprobs)
     usage = {name: record.get(name, 0) for name in _USAGE}
     calls = tuple(ToolCall(*call) for call in record.get("tool_calls", ()))
-    return Reply(record["status"], record.get("text", ""), logprobs, **usage, tool_calls=calls)
-
-
-def _usage(records: Sequence[Record], price: Price) -> dict[str, Any]:
-    tokens_in, tokens_out, cost = 0, 0, 0.0
-    for record in records:
-        used = record.get("tokens_in", 0), record.get("tokens_out", 0)
-        tokens_in, tokens_out = tokens_in + used[0], tokens_out + used[1]
-        cost += record.get("cost") or price.cost(*used)
-    return {"tokens_in": tokens_in, "tokens_out": tokens_out, "cost": cost}
+    texts = {name: record.get(name, "") for name in ("text", "echo")}
+    return Reply(record["status"], logprobs=logprobs, tool_calls=calls, **texts, **usage)
 
 
 class Store:
@@ -46,6 +41,7 @@ class Store:
         self.folder = folder
         self.replies = Journal(folder, "replies")
         self.forecasts = Journal(folder, "forecasts", first_stands=False)
+        self.results = Journal(folder, "tools")
 
     @property
     def has_answers(self) -> bool:
@@ -60,16 +56,10 @@ class Store:
     def was_billed(self) -> bool:
         return any(reply.tokens_in for reply in self.every_reply())
 
-    def answered(self, job: Job) -> bool:
-        return (
-            self._forecast_status(job.key) in ANSWERS
-            if isinstance(job, ForecastJob)
-            else self.replies.answered(job.key)
-        )
-
     def close(self) -> None:
         self.replies.close()
         self.forecasts.close()
+        self.results.close()
 
     def add_reply(self, key: str, reply: Reply) -> None:
         if reply.logprobs is not None and any(math.isnan(one) or one == math.inf for one in reply.logprobs):
@@ -97,92 +87,45 @@ class Store:
             fields["deciles"] = base64.b64encode(np.sort(deciles, axis=-1).astype("<f8").tobytes()).decode()
         self.forecasts.add(key, status=status, **fields)
 
-    def _forecast_status(self, key: str) -> Status:
+    def forecast_status(self, key: str) -> Status:
         record = self.forecasts.records.get(key)
         if record is None or not all(call in self.replies.records for call in record.get("calls", ())):
             return "missing"
         tries = (one for call in record.get("calls", ()) for one in self.replies.tries[call])
         return version1.forecast_status(record, tries)
 
-    def _calls(self, key: str) -> list[str]:
-        """The keys of the replies behind an answer: a forecast's calls, or a question's own."""
-        return [key, *(call for record in self.forecasts.tries.get(key, ()) for call in record.get("calls", ()))]
+    def forecast_calls(self, key: str) -> list[str]:
+        """The keys of the replies behind a forecast, in all its tries."""
+        return [call for record in self.forecasts.tries.get(key, ()) for call in record.get("calls", ())]
 
-    def answers(
-        self, model: str, items: Mapping[str, Item], seals: Mapping[str, Any], price: Price, is_sample: bool
-    ) -> Iterator[Answer]:
-        """Every planned answer. Replies are read anew each time, so a better reader rescores an old run.
+    def add_tool_result(self, key: str, text: str, state_lost: bool) -> None:
+        self.results.add(key, status="ok", text=text, state_lost=state_lost)
 
-        `price` is for the calls that were made before any was given. A sample may cover any of the items.
-        """
-        counted: set[str] = set()
-        planned: set[str] = set()
-        for condition in CONDITIONS:
-            rows = plans.read_plan(self.folder, condition, seals.get(condition))
-            if not _fits(rows, items, is_sample):
-                raise plans.damaged(self.folder, condition)
-            for row in rows:
-                item = items[row.item]
-                fresh = [call for call in dict.fromkeys(self._calls(row.key)) if call not in counted]
-                counted.update(fresh)
-                planned.add(row.key)
-                tries = [record for call in fresh for record in self.replies.tries.get(call, ())]
-                usage = _usage(tries, price)
-                found = self._read(item, row.key)
-                yield Answer(model, row.item, condition, prompt=row.prefix + row.question, **usage, **found)
-        # Until a forecast is settled, its replies belong to no planned key.
-        settled = planned <= self.replies.records.keys() | self.forecasts.records.keys()
-        unplanned = self.forecasts.records.keys() - planned or (settled and self.replies.records.keys() - counted)
-        if not planned or (unplanned and not seals):
-            raise InputError(
-                f"A file of prompts is missing from {self.folder}, or was changed. Run the command that made the run."
-            )
+    def tool_result(self, key: str) -> tuple[str, bool] | None:
+        """What the model was sent, and whether the call ended its process."""
+        record = self.results.records.get(key)
+        return None if record is None else (record["text"], record["state_lost"])
 
-    def judged(self, model: str, jobs: Sequence[Job]) -> dict[str, Answer]:
-        """By item, the answers to those of these jobs that decide a climb. They have no prompt or cost."""
-        deciding = (job for job in jobs if job.condition == JUDGED and job.item.traits.level is not None)
-        return {job.item.id: Answer(model, job.item.id, JUDGED, **self._read(job.item, job.key)) for job in deciding}
+    # A conversation's keys follow from what was said so far, so a turn that is asked again starts a new branch.
 
-    def _read(self, item: Item[Any], key: str) -> dict[str, Any]:
-        try:
-            return self._reply(item, key) if isinstance(item.target, Question) else self._forecast(item.target, key)
-        except (KeyError, ValueError) as error:
-            unfit = f"The answer to {item.id} in {self.folder} does not fit that item: one of them was changed."
-            raise InputError(unfit) from error
+    def result_keys(self, key: str) -> list[str]:
+        """One for each tool call in a reply."""
+        reply = self.replies.records[key]
+        return [key_of(key, reply.get("check"), position) for position in range(len(reply.get("tool_calls", ())))]
 
-    def _forecast(self, target: ForecastTarget, key: str) -> dict[str, Any]:
-        status, record = self._forecast_status(key), self.forecasts.records.get(key, {})
-        replies = [reply for call in record.get("calls", ()) if (reply := self.reply(call))]
-        if status in ("failed", "too_long"):
-            replies = [reply for reply in replies if reply.status == status][:1]
-        fields: dict[str, Any] = {"status": status, "reply": record.get("text") or "\n\n".join(r.text for r in replies)}
-        fields["cut_at"] = max((reply.tokens_out for reply in replies if reply.status == "cut"), default=0)
-        if status in ANSWERS:
-            numbers = np.frombuffer(base64.b64decode(record["deciles"]), "<f8")
-            fields["quantiles"] = numbers.reshape(target.horizon, len(DECILES))
-        return fields
+    def next_key(self, key: str) -> str:
+        """Of the call that follows a reply and its results."""
+        return key_of(key, [(one, self.results.records[one].get("check")) for one in self.result_keys(key)])
 
-    def _reply(self, item: Item[Question], key: str) -> dict[str, Any]:
-        reply, target = self.reply(key), item.target
-        if reply is None:
-            return {"status": "missing"}
-        if reply.status == "cut" and item.traits.level is not None and is_looping(reply.text):
-            return {"status": "unparsed", "reply": reply.text}  # the model is at fault, not the limit
-        if reply.status not in ANSWERS:
-            return {"status": reply.status, "reply": reply.text, "cut_at": reply.tokens_out * (reply.status == "cut")}
-        if reply.logprobs is None:
-            choice, probabilities = target.read(reply.text), None
-        else:
-            choice, probabilities = target.read_scored(reply.text, reply.logprobs)
-        status = "unparsed" if choice is None else "ok"
-        return {"status": status, "choice": choice, "probabilities": probabilities, "reply": reply.text}
-
-
-def _fits(rows: Sequence[plans.Row], items: Mapping[str, Item], is_sample: bool) -> bool:
-    """A condition is asked of every item of a task, once, or of none. The ladder is planned a level at a time."""
-    asked = {row.item for row in rows}
-    if len(asked) < len(rows) or not asked <= items.keys():
-        return False
-    tasks = {items[name].task for name in asked if items[name].traits.level is None}
-    due = (name for name, item in items.items() if item.task in tasks and item.traits.level is None)
-    return is_sample or not tasks or asked.issuperset(due)
+    def transcript(self, key: str, tool_turns: int) -> Transcript:
+        """From a conversation's first call. The model may call tools in so many turns."""
+        keys, turns = [key], list[ToolTurn]()
+        while (reply := self.reply(keys[-1])) and reply.status == "ok" and reply.tool_calls:
+            results = [result[0] for one in self.result_keys(keys[-1]) if (result := self.tool_result(one))]
+            turns.append(ToolTurn(reply.text, reply.tool_calls, tuple(results)))
+            if len(turns) > tool_turns:
+                break
+            if len(results) < len(reply.tool_calls):
+                return Transcript(keys, tuple(turns), None)
+            keys.append(self.next_key(keys[-1]))
+        return Transcript(keys, tuple(turns), reply)

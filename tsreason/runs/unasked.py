@@ -26,7 +26,7 @@ def with_unasked(model: str, stored: Sequence[Answer], items: Mapping[str, Item]
     for answer in by_place.values():
         reason = reasons.get(answer.item_id)
         if reason == "unreached" and answer.status not in ANSWERS:
-            yield replace(answer, status=reason, reply="", cut_at=0)
+            yield replace(answer, status=reason, reply="", cut_at=0, samples=())
         elif reason == "too_long" and answer.status == "missing":
             yield replace(answer, status=reason, reply=_TOO_LONG)
         else:

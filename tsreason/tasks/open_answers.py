@@ -11,18 +11,21 @@ _ROUND = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8)  # times a power of ten
 _SLACK = 1e-9  # for floating-point error
 
 
+def widest_tolerance(values: Sequence[float], whole: bool) -> float:
+    """The widest round figure that keeps the values apart."""
+    half_gap = min(high - low for low, high in pairwise(sorted(values))) / 2
+    power = math.floor(math.log10(half_gap))
+    figures = [float(f"{digits}e{exponent}") for exponent in (power - 1, power) for digits in _ROUND]
+    return max((one for one in figures if one < half_gap * (1 - _SLACK) and (one.is_integer() or not whole)), default=0)
+
+
 def _tolerance(values: Sequence[float], found: Sequence[float], whole: bool) -> float | None:
-    """0 if the numbers give the values exactly, or else the widest round figure that keeps the values apart."""
+    """0 if the numbers give the values exactly, or else the widest, if that is wide enough."""
     miss = max(abs(one - value) for one, value in zip(found, values, strict=True))
     if miss < _SLACK:
         return 0
-    half_gap = min(high - low for low, high in pairwise(sorted(values))) / 2
-    if not miss < half_gap:
-        return None
-    power = math.floor(math.log10(half_gap))
-    figures = [float(f"{digits}e{exponent}") for exponent in (power - 1, power) for digits in _ROUND]
-    fitting = [one for one in figures if miss <= one < half_gap * (1 - _SLACK) and (one.is_integer() or not whole)]
-    return max(fitting, default=None)
+    widest = widest_tolerance(values, whole) if len(set(values)) == len(values) else 0
+    return widest if miss <= widest else None
 
 
 def _entry(sort: str, values: Sequence[float], unit: str, tolerance: float | None, hint: str) -> dict[str, Any]:

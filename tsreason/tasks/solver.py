@@ -38,7 +38,9 @@ def reply_of(item: Item, series: Sequence[Readings]) -> str | None:
     if _has_observer(item):
         return "{}\nAnswer: {}".format(*_observed(item, series[0]))
     choice = solve(item, [channel.values for one in series for channel in one.channels])
-    return None if choice is None else item.target.spell(choice)
+    if choice is None:
+        return None
+    return item.target.spell(choice) if item.target.options else json.loads(item.query)["replies"][choice]
 
 
 def worked(item: Item, series: Sequence[Series]) -> tuple[str, str]:

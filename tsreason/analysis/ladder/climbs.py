@@ -1,11 +1,11 @@
 """What may be said of a climb of the ladder: whether its height is its own, and whether it uses the series."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
+from tsreason.analysis import siblings
 from tsreason.analysis.boards import Board, Entry
 from tsreason.analysis.ladder.heights import Scored, scored
 from tsreason.analysis.losses import causes
@@ -18,29 +18,17 @@ UNTESTED = "not tested blind"
 
 
 def on_siblings(board: Board, entry: Entry) -> Scored:
-    """What each reply under `series` would score on the other members of its set. Only whole sets have this.
-
-    Siblings have the same words. So replies that owe nothing to the series score as much there as on their own items,
-    whatever the partial credit, and whatever the model does when it is blind.
-    """
-    own, answers = scored(board, entry), entry.answers["series"]
+    """Only whole sets have this control."""
+    own = scored(board, entry)
     whole = own.planned & board.in_whole_sets(entry, "series")
-    members = defaultdict(list)
-    for position in np.flatnonzero(whole).tolist():
-        members[board.sets[position]].append(position)
-    values = np.zeros(len(whole))
-    for positions in members.values():
-        for position in (at for at in positions if answers[at].status == "ok"):
-            others = [board.data.items[at].target for at in positions if at != position]
-            values[position] = sum(target.score(answers[position].choice) for target in others) / len(others)
-    return replace(own, values=values).where(whole)
+    return replace(own, values=siblings.on_siblings(board, entry, np.flatnonzero(whole))).where(whole)
 
 
 def _answered_blind(board: Board, entry: Entry) -> Scored:
     """A refusal or an empty list under `blind` says nothing of what the words give away."""
     answered = np.zeros(len(board.data.items), dtype=bool)
     for position, answer in entry.answers.get("blind", {}).items():
-        answered[position] = answer.status == "ok" and answer.choice != ()
+        answered[position] = all(one.status == "ok" and one.choice != () for one in answer.draws)
     return scored(board, entry, "blind").where(answered)
 
 
@@ -78,11 +66,11 @@ def _height(own: Scored) -> str:
 
 def _judge(board: Board, entry: Entry, own: Scored) -> tuple[str, str]:
     """There are two one-sided tests at 2.5%: a small model's lead is all at the lowest level, and others add noise."""
-    siblings, blind = own.less(on_siblings(board, entry)), own.less(_answered_blind(board, entry))
-    if not (siblings.asked.any() or blind.asked.any()):
+    others, blind = own.less(on_siblings(board, entry)), own.less(_answered_blind(board, entry))
+    if not (others.asked.any() or blind.asked.any()):
         return UNTESTED, "With no whole sets and no blind answers, nothing shows how much the words alone give away."
-    if siblings.asked.sum() >= blind.asked.sum():
-        lead, other = siblings, "what the same replies score on the sibling series"
+    if others.asked.sum() >= blind.asked.sum():
+        lead, other = others, "what the same replies score on the sibling series"
     else:
         lead, other = blind, "the replies that it gave blind"
     lowest = lead.at(lead.levels[0])

@@ -16,7 +16,7 @@ from tsreason.analysis.scores import Score
 from tsreason.analysis.verdicts import Verdict
 
 OBSERVER = "solver"
-SIBLINGS = "siblings"  # the control that needs no call: see `climbs.on_siblings`
+SIBLINGS = "siblings"  # the control that needs no call: see `analysis.siblings`
 APART = "ladder"  # the task of rows that would clash with those of a board's other questions
 
 
@@ -111,6 +111,7 @@ def _scores(board: Board, entry: Entry, condition: str) -> Iterator[Score]:
             "accuracy": scores.estimate(board, entry, condition, "accuracy", items),
             "set_accuracy": scores.set_accuracy(board, entry, condition, items),
             "unparsed": scores.estimate(board, entry, condition, "unparsed", items),
+            **scores.over_samples(board, entry, condition, items),
         }
         found.update(scores.losses(entry, condition, items[own.asked[items]], own.lost))
         yield from (Score(entry.name, task, condition, metric, one) for metric, one in found.items())

@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 from tsreason.errors import InputError
+from tsreason.io.canary import canary
 from tsreason.io.files import write_text
 from tsreason.io.store.columns import fingerprint
 from tsreason.io.store.datasets import MANIFEST, checksum, read_manifest, write_manifest, write_shard
@@ -125,6 +126,7 @@ def _card(files: set[str], facts: Mapping[str, Any], description: str) -> str:
         f"---\n{header}---\n",
         "# A tsreason dataset\n",
         f"{description}\n",
+        f"{canary(facts['fingerprint'])}\n",
         "```json",
         json.dumps(simple, indent=1),
         "```",

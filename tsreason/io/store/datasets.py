@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow.parquet as pq
 from xxhash import xxh3_64_hexdigest as checksum
 
+from tsreason.io.canary import canary
 from tsreason.io.files import read_manifest_file, replacing, write_text
 from tsreason.io.store.columns import fingerprint, items_table, series_table
 from tsreason.records import Dataset, Item, Series
@@ -36,7 +37,8 @@ def seal(manifest: Mapping[str, Any]) -> str:
 
 def write_manifest(folder: Path, **facts: Any) -> None:
     sealed = {"seal": seal(facts)} if "checksums" in facts else {}
-    write_text(folder / MANIFEST, json.dumps({"format": FORMAT, **facts, **sealed}, indent=1) + "\n")
+    marked = {"canary": canary(facts["fingerprint"])} if "fingerprint" in facts else {}
+    write_text(folder / MANIFEST, json.dumps({"format": FORMAT, **facts, **sealed, **marked}, indent=1) + "\n")
 
 
 def write_dataset(dataset: Dataset, folder: Path) -> None:

@@ -49,6 +49,13 @@ class Sharded:
         return any(total > items for total in accumulate(map(len, self.shards)))
 
 
+def set_facts(items: Sequence[Item[Any]]) -> list[SetFacts]:
+    first = {item.set_id: item for item in reversed(items)}
+    sizes = Counter(item.set_id for item in items)
+    sized = ((first[id], size) for id, size in sizes.items())
+    return [(one.set_id, one.task, one.traits.group, one.kind, one.traits.level, size) for one, size in sized]
+
+
 def _among(value: object, allowed: Collection[object] | None) -> bool:
     return allowed is None or value in allowed
 
@@ -75,11 +82,7 @@ class _InMemory:
         return {(item.kind, item.traits.level) for item in self.data.items}
 
     def sets(self, wanted: Wanted) -> Iterable[SetFacts]:
-        items = self.items(wanted)
-        first = {item.set_id: item for item in reversed(items)}
-        sizes = Counter(item.set_id for item in items)
-        sized = ((first[id], size) for id, size in sizes.items())
-        return [(one.set_id, one.task, one.traits.group, one.kind, one.traits.level, size) for one, size in sized]
+        return set_facts(self.items(wanted))
 
     def items(self, wanted: Wanted) -> list[Item[Any]]:
         return [item for item in self.data.items if _is_wanted(item, wanted)]

@@ -1,6 +1,7 @@
 """The chat completions format: a request as a body, and a completion or an error as a reply."""
 
 import base64
+import json
 import math
 import re
 from collections.abc import Mapping
@@ -12,11 +13,12 @@ from tsreason.llm.hosted.client import ENDED_PROPERLY, ENDED_SHORT, Endpoint, fi
 from tsreason.llm.hosted.logprobs import label_logprobs
 from tsreason.llm.protocol import Reply, Request
 from tsreason.llm.spending import Price, estimate_tokens
-from tsreason.records import Image, Message, ToolCall, ToolResult
+from tsreason.records import Echo, Image, Message, ToolCall, ToolResult
 
 TOP_LOGPROBS = 20  # the most that OpenAI gives
 CALLED_A_TOOL = (
-    "The model called a tool, and tsreason has none to run. Turn tools off in the server, or leave them out of --param."
+    "The model called a tool that tsreason did not offer. Turn tools off in the server, or leave them out of --param. "
+    "--tools python offers it one."
 )
 NO_LOGPROBS = "The server gave no log-probabilities. Use --method generate."
 _TOO_LONG = re.compile(
@@ -72,16 +74,26 @@ def _turns(message: Message) -> list[dict[str, Any]]:
     """The chat format gives each tool result a turn of its own."""
     if results := message.of_type(ToolResult):
         return [{"role": "tool", "tool_call_id": result.call_id, "content": result.text} for result in results]
+    if echoes := message.of_type(Echo):
+        return [json.loads(echoes[0].json)]
     turn: dict[str, Any] = {"role": message.role, "content": message.text}
     if urls := [f"data:image/png;base64,{base64.b64encode(image.png).decode()}" for image in message.of_type(Image)]:
         images = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
         turn["content"] = [*images, {"type": "text", "text": message.text}]
-    if calls := message.of_type(ToolCall):
-        turn["tool_calls"] = [
-            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
-            for call in calls
-        ]
     return [turn]
+
+
+def _calling(message: Mapping[str, Any], turn: int) -> tuple[tuple[ToolCall, ...], dict[str, Any]]:
+    """A message's tool calls, and the message as it goes back. Some servers give no id, or arguments as an object."""
+    calls, echoed = [], []
+    for position, given in enumerate(message["tool_calls"]):
+        function, id = given["function"], str(given.get("id") or f"call{turn:03}{position:02}")
+        arguments = function.get("arguments") or "{}"
+        call = ToolCall(id, str(function["name"]), arguments if isinstance(arguments, str) else json.dumps(arguments))
+        calls.append(call)
+        echoed.append(given | {"id": id, "type": "function", "function": function | {"arguments": call.arguments}})
+    filled = {name: value for name, value in message.items() if value}
+    return tuple(calls), {"role": "assistant", "content": "", **filled, "tool_calls": echoed}
 
 
 def _one_line(text: str) -> str:
@@ -144,10 +156,8 @@ class Chat:
         """A reply is an answer only if the service says that it ended properly."""
         message, ended = choice.get("message") or {}, finish_reason(choice)
         if request.tools and message.get("tool_calls") and ended in ("tool_calls", *ENDED_PROPERLY):
-            calls = [
-                (call["id"], call["function"]["name"], call["function"]["arguments"]) for call in message["tool_calls"]
-            ]
-            return Reply("ok", text, tool_calls=tuple(ToolCall(*call) for call in calls))
+            calls, echo = _calling(json.loads(self.endpoint.redact(json.dumps(message))), len(request.prompt.messages))
+            return Reply("ok", text, tool_calls=calls, echo=json.dumps(echo))
         called = message.get("tool_calls") or message.get("function_call") or ended in ("tool_calls", "function_call")
         if called and not request.tools:
             return Reply("failed", CALLED_A_TOOL)

@@ -21,9 +21,13 @@ _COARSEST = re.compile(r"\w+|[^\w\s]+")  # no tokenizer joins two of these
 _FINEST = re.compile(r" ?[a-zA-Z]{1,4}|.", re.S)  # and none cuts English and numbers much finer
 
 
+def _text(request: Request) -> str:
+    return request.prompt.text + request.prompt.tool_text
+
+
 def is_too_few(count: int, request: Request) -> bool:
     """Whether a count could be a context's size, and no tokenizer could make so few tokens of the prompt."""
-    text = request.prompt.text
+    text = _text(request)
     return SMALLEST_CONTEXT - NEAR <= count < len(text) and count < 0.9 * len(_COARSEST.findall(text))
 
 
@@ -34,8 +38,8 @@ def _is_round(count: int) -> bool:
 
 
 def _most_tokens(request: Request) -> int:
-    prompt = request.prompt
-    return len(_FINEST.findall(prompt.text)) + TEMPLATE_TOKENS + 4 * IMAGE_TOKENS * len(prompt.images)
+    text = _text(request) + "".join(map(str, request.tools))
+    return len(_FINEST.findall(text)) + TEMPLATE_TOKENS + 4 * IMAGE_TOKENS * len(request.prompt.images)
 
 
 def lengthened(request: Request) -> Request:
@@ -60,7 +64,7 @@ class Counts:
         self._longest_whole: dict[int, int] = {}  # by count: the characters of a prompt that was read whole
 
     def needs_check(self, count: int, request: Request) -> bool:
-        if count in self.stuck or len(request.prompt.text) <= LONGER * self._longest_whole.get(count, 0):
+        if count in self.stuck or len(_text(request)) <= LONGER * self._longest_whole.get(count, 0):
             return False
         return is_too_few(count, request) or (_is_round(count) and count <= _most_tokens(request))
 
@@ -69,4 +73,4 @@ class Counts:
         if lengthened_count is not None and abs(lengthened_count - count) < ADDED_WORDS / 2:
             self.stuck.add(count)
         else:
-            self._longest_whole[count] = len(request.prompt.text)
+            self._longest_whole[count] = len(_text(request))

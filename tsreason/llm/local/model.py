@@ -13,6 +13,7 @@ import torch
 
 from tsreason.errors import InputError
 from tsreason.llm.local import hardware, loading
+from tsreason.llm.local.calls import CallFormat, learn_format
 from tsreason.llm.local.jobs import Engine, Images, Job, Scoring, Tokens, Writing
 from tsreason.llm.local.paths import choose_engine
 from tsreason.llm.local.precision import float32_logits
@@ -38,7 +39,7 @@ class _Work:
 
 
 class LocalModel(Model):
-    scores_labels = True
+    scores_labels = scores_texts = True
 
     def __init__(self, source: Source, backend: Backend) -> None:
         self.source, self.batch_tokens, thinking = source, backend.batch_tokens, backend.thinking
@@ -56,6 +57,14 @@ class LocalModel(Model):
         self.ends_its_turn = bool(self.codec.template)
         self._image_engine: Engine | None = None
         self._vocabularies: dict[tuple[str, bool], torch.Tensor] = {}
+
+    @cached_property
+    def _call_format(self) -> CallFormat | None:
+        return learn_format(self.codec)
+
+    @property
+    def calls_tools(self) -> bool:  # type: ignore[override]
+        return self._call_format is not None
 
     def identity(self) -> Mapping[str, Any]:
         base = self.source.base
@@ -238,7 +247,10 @@ class LocalModel(Model):
                 text = text.removesuffix(parts[-1])
             if not request.raw or request.prompt.text.endswith(" ") or self.config.is_encoder_decoder:
                 text = text.removeprefix(" ")
-            return Reply("ok" if job.ended else "cut", thought + text, None, len(tokens), len(job.written))
+            written = Reply("ok" if job.ended else "cut", thought + text, None, len(tokens), len(job.written))
+            if request.tools and job.ended and self._call_format:
+                return self._call_format.with_calls(written, request)
+            return written
 
         return _Work([job], reply)
 

@@ -1,10 +1,12 @@
 """From prompts and labels to a model's tokens, and back."""
 
 import io
+import json
 import re
 from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from jinja2 import TemplateError
 from tsreason.llm.local.jobs import Images, Tokens, common_length
 from tsreason.llm.protocol import Request
 from tsreason.records import Image as Picture
+from tsreason.records import Message, ToolCall, ToolResult
 
 MARK = "TSREASONMARK"
 # Some chat templates print today's date, which would give each day its own scores.
@@ -39,7 +42,7 @@ class Codec:
         start = dressed.index(bare[0])
         self._opening, self._closing = dressed[:start], dressed[start + len(bare) :]
         self._anchor = bare
-        self._endings: dict[tuple[str, tuple[str, ...]], list[Tokens]] = {}
+        self._endings: dict[tuple[str, tuple[str, ...], bool], tuple[list[Tokens], int]] = {}
         self._alphabets: dict[str, list[int]] = {}
 
         # Given a message in the wrong form, a template prints nothing, or the form itself.
@@ -70,17 +73,41 @@ class Codec:
             images = str(getattr(self.processor, "image_token", "")) * len(request.prompt.images)
             text = images + self._harmless(request.prompt.text)
             return text + " " if request.labels and not self.encoder_decoder and not text[-1:].isspace() else text
-        turns = [
-            self._turn(one.role, self._harmless(one.text), len(one.of_type(Picture))) for one in request.prompt.messages
-        ]
-        if not request.labels and not request.alphabet:
-            return self._render(turns, self.thinking, add_generation_prompt=True) + request.opening
-        # The answer must come at once. Where the template itself writes one, it is past any thinking or channel header.
+        turns = self._turns(request.prompt.messages)
+        if request.labels or request.alphabet:
+            return self._before_answer(turns) + (f"{request.opening} " if request.opening else "")
+        return self._render(turns, self.thinking, add_generation_prompt=True, **_offering(request)) + request.opening
+
+    def last_turn(self, request: Request) -> str:
+        """How the chat template writes the last message, which is the model's own."""
+        turns = self._turns(request.prompt.messages)
+        opened = self._render(turns[:-1], False, add_generation_prompt=True, **_offering(request))
+        whole = self._render(turns, False, **_offering(request))
+        return whole[len(commonprefix([opened, whole])) :]
+
+    def _before_answer(self, turns: list[dict[str, Any]]) -> str:
+        """The answer must come at once. Where the template itself writes one, it is past any thinking or header."""
         before, found, _ = self._render([*turns, self._turn("assistant", MARK)], False).rpartition(MARK)
         opened = self._render(turns, False, add_generation_prompt=True)
         if thought := _OPEN_THOUGHT.search(opened):
             return f"{opened}\n</{thought[1]}>\n\n"
         return before if found and not opened.startswith(before) else opened
+
+    def _turns(self, messages: Sequence[Message]) -> list[dict[str, Any]]:
+        turns, names = [], {call.id: call.name for message in messages for call in message.of_type(ToolCall)}
+        for message in messages:
+            for result in message.of_type(ToolResult):
+                called = {"tool_call_id": result.call_id, "name": names[result.call_id]}
+                turns.append(self._turn("tool", self._harmless(result.text)) | called)
+            if message.role != "tool":
+                turn = self._turn(message.role, self._harmless(message.text), len(message.of_type(Picture)))
+                calls = [self._call(call) for call in message.of_type(ToolCall)]
+                turns.append(turn | {"tool_calls": calls} if calls else turn)
+        return turns
+
+    def _call(self, call: ToolCall) -> dict[str, Any]:
+        function = {"name": call.name, "arguments": json.loads(self._harmless(call.arguments))}
+        return {"id": call.id, "type": "function", "function": function}
 
     def _turn(self, role: str, text: str, images: int = 0) -> dict[str, Any]:
         if not self._in_parts:
@@ -117,7 +144,7 @@ class Codec:
             if self.encoder_decoder:
                 labels = self._ids(request.labels) if request.labels else []
             elif request.labels:
-                tokens, labels = self._split_labels(text, tokens, request.labels)
+                tokens, labels = self._split_labels(text, tokens, request.labels, in_full=bool(request.opening))
             elif whole != text:
                 tokens = self._before_start(text, tokens, whole[len(text) :], request.alphabet)
             thought = self.is_chat(request) and _OPEN_THOUGHT.search(text[-TAIL_CHARACTERS:])
@@ -136,21 +163,30 @@ class Codec:
             return whole[:-1]
         return self._ids([text])[0]
 
-    def _split_labels(self, text: str, first: Tokens, labels: tuple[str, ...]) -> tuple[Tokens, list[Tokens]]:
-        """`first` is the text with its first label. The other labels are tokenised after its last words only."""
+    def _split_labels(
+        self, text: str, first: Tokens, labels: tuple[str, ...], in_full: bool
+    ) -> tuple[Tokens, list[Tokens]]:
+        """`first` is the text with its first label. The other labels are tokenised after its last words only.
+
+        What all labels begin with goes to the prompt, unless their likelihood is wanted `in_full`.
+        """
         if len(labels) == 1:
             shared = common_length(first[:-1], self._ids([text.rstrip(" ")])[0])
             return first[:shared], [first[shared:]]
-        key = text[-TAIL_CHARACTERS:], labels
+        key = text[-TAIL_CHARACTERS:], labels, in_full
         if key not in self._endings:
-            self._endings[key] = self._ids([key[0] + label for label in labels])
-        variants = self._endings[key]
-        shared = _shared_by(variants)
+            self._endings[key] = self._variants(*key)
+        variants, shared = self._endings[key]
         overlap = variants[0][max(shared - 2, 0) :]
         if not np.array_equal(first[-len(overlap) :], overlap):  # the last words were too few to settle the tokens
-            variants = self._ids([text + label for label in labels])
-            shared = _shared_by(variants)
+            variants, shared = self._variants(text, labels, in_full)
         return first[: len(first) - len(variants[0]) + shared], [variant[shared:] for variant in variants]
+
+    def _variants(self, text: str, labels: tuple[str, ...], in_full: bool) -> tuple[list[Tokens], int]:
+        """The text's tokens with each label, and how many of them are the prompt's."""
+        alone, *variants = self._ids([text.rstrip(" "), *(text + label for label in labels)])
+        shared = _shared_by(variants)
+        return variants, min(shared, common_length(alone, variants[0])) if in_full else shared
 
     def see(self, request: Request) -> tuple[Tokens, Tokens, Images]:
         """Process a request's images. Also return the tokens that stand for them in the text, and in the model."""
@@ -197,6 +233,10 @@ class Codec:
                 n for n, piece in enumerate(self.pieces) if piece and not piece.strip(alphabet)
             ]
         return self._alphabets[alphabet]
+
+
+def _offering(request: Request) -> dict[str, Any]:
+    return {"tools": [{"type": "function", "function": dict(tool)} for tool in request.tools]} if request.tools else {}
 
 
 def _shared_by(variants: Sequence[Tokens]) -> int:

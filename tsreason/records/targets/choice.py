@@ -15,6 +15,7 @@ from tsreason.records.targets.target import Cells, Question, register_target
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 # Where the letters together hold less probability than this, their shares of it say nothing of the model's choice.
 LEAST_LABEL_MASS = 0.1
+ONE_LETTER = 0.9  # a model that gives one letter this often gives it throughout
 
 
 @register_target
@@ -40,6 +41,11 @@ class Choice(Question):
         return tuple(LETTERS[: len(self.options)])
 
     @property
+    def texts(self) -> tuple[str, ...]:
+        """Each is closed, or "12" would have all the probability of "125" and "12.5" as well as its own."""
+        return tuple(f"{' '.join(text.split()).removesuffix('.')}.\n" for text in self.options)
+
+    @property
     def instruction(self) -> str:
         return "\n".join([f"{LETTERS[at]}. {' '.join(text.split())}" for at, text in enumerate(self.options)])
 
@@ -57,6 +63,13 @@ class Choice(Question):
         likeliest = [option for option, one in enumerate(logprobs) if one == best]
         written = self.read(reply) if len(likeliest) > 1 else None  # it settles a tie
         return written if written in likeliest else likeliest[0], tuple(weight / sum(weights) for weight in weights)
+
+    def read_likelihoods(self, logprobs: Sequence[float]) -> tuple[int | None, str]:
+        """Each character costs probability, so texts are compared by the character, which suits every tokenizer."""
+        means = [logprob / len(text) for logprob, text in zip(logprobs, self.texts, strict=True)]
+        lines = [f"{mean:.3f}  {line}" for mean, line in zip(means, self.instruction.split("\n"), strict=True)]
+        best = None if max(means) == -math.inf else means.index(max(means))
+        return best, "\n".join(["Log-probability for each character:", *lines])
 
     def spell(self, answer: int) -> str:
         return LETTERS[answer]

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import accumulate
 from typing import Any, Self
 
 import numpy as np
@@ -14,7 +13,7 @@ from text_to_num import alpha2digit
 
 from tsreason.errors import InputError
 from tsreason.records.replies import CHECK, SENTENCE_END, plain, visible
-from tsreason.records.targets.target import Mark, Question, register_target
+from tsreason.records.targets.target import Mark, Question, best_constant, register_target
 
 STEP = "step"  # as a unit, it asks for a position
 
@@ -81,10 +80,7 @@ class Number(Question):
     @classmethod
     def chance(cls, targets: Sequence[Self]) -> list[float]:
         """What the best single number scores if it is given to them all."""
-        bounds = [target._bounds() for target in targets]
-        edges = sorted([(low, False) for low, _ in bounds] + [(high, True) for _, high in bounds])
-        most = max(accumulate(-1 if closes else 1 for _, closes in edges))
-        return [most / len(targets)] * len(targets)
+        return [best_constant([target._bounds() for target in targets])] * len(targets)
 
 
 def _field(name: str, given: Any) -> float:

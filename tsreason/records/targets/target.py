@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from functools import cache
 from importlib import import_module
+from itertools import accumulate
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from tsreason.records import targets as bundled
@@ -55,7 +56,7 @@ class Question(Target):
     """A target that one reply meets, wholly or in part."""
 
     __slots__ = ()
-    conditions = ("series", "blind", "caption", "shuffled")
+    conditions = ("series", "blind", "caption", "shuffled", "labelled")
     form: ClassVar[str]  # of a reply, to end "Answer the question with": "one letter"
     own_fields: ClassVar[tuple[str, ...]] = ()  # in a user's file, beside `answer`. The first marks the sort.
     answer: Any
@@ -75,6 +76,11 @@ class Question(Target):
         return ()
 
     @property
+    def texts(self) -> tuple[str, ...]:
+        """The same for a prompt that lists no options: each answer in full, as it follows "Answer:"."""
+        return ()
+
+    @property
     def instruction(self) -> str:
         """The lines after the question. They must not depend on the answer."""
         raise NotImplementedError
@@ -86,6 +92,10 @@ class Question(Target):
     def read_scored(self, reply: str, logprobs: Sequence[float]) -> tuple[Any, tuple[float, ...] | None]:
         """The answer, and the probability of each label, given their log-probabilities."""
         raise ValueError("an open question has no labels to score")
+
+    def read_likelihoods(self, logprobs: Sequence[float]) -> tuple[Any, str]:
+        """The answer, and how it came about in words, given the log-probabilities of `texts`."""
+        raise ValueError("an open question has no texts to score")
 
     def spell(self, answer: Any) -> str:
         """A reply that `read` takes for this answer."""
@@ -115,6 +125,12 @@ class Question(Target):
     @property
     def right_reply(self) -> str:
         return self.spell(self.answer)
+
+
+def best_constant(bounds: Sequence[tuple[Any, Any]]) -> float:
+    """The largest share of some ranges that one answer lies in. Their ends belong to them."""
+    edges = sorted([(low, False) for low, _ in bounds] + [(high, True) for _, high in bounds])
+    return max(accumulate(-1 if closes else 1 for _, closes in edges)) / len(bounds)
 
 
 S = TypeVar("S", bound=type[Target])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tsreason.analysis.boards import ALL
+from tsreason.analysis.boards import ALL, LOST
 from tsreason.analysis.results import Results
 from tsreason.analysis.scores import Score
 from tsreason.records import Item, Question
@@ -60,6 +60,17 @@ def _answers(results: Results) -> Iterator[Row]:
                 yield items[position] | vars(answer) | own | {"model": entry.name}
 
 
+def _replies(results: Results) -> Iterator[Row]:
+    questions = results.board.data.having(Question)
+    for entry in results.board.entries:
+        for answers in entry.answers.values():
+            for position, answer in ((at, one) for at, one in answers.items() if at in questions):
+                scores = answer.scores(questions[position].target)
+                for sample, (one, score) in enumerate(zip(answer.draws, scores, strict=True)):
+                    is_scored = one.status not in LOST
+                    yield vars(one) | {"model": entry.name, "number": sample, "score": score if is_scored else None}
+
+
 def _scores(results: Results) -> Iterator[Row]:
     for score in results.ladder.scores + results.scores:
         if score.task != ALL or score.metric in ("height", "score"):
@@ -108,7 +119,7 @@ FRAMES = {
     ),
     "calibration": Frame("model n confidence accuracy ece brier", lambda results: map(vars, results.calibrations)),
     "usage": Frame(
-        "model method rendering detail answers failed too_long missing tokens_in tokens_out cost cut",
+        "model method rendering detail answers failed too_long missing tokens_in tokens_out cost cut samples tool_calls",
         lambda results: map(vars, results.usage),
     ),
 }
@@ -119,3 +130,4 @@ ANSWERS = Frame(
     _answers,
     on_ladder="level score",
 )
+REPLIES = Frame("model item_id condition number status choice score reply turns", _replies)

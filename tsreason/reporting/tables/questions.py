@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tsreason.analysis import samples
 from tsreason.analysis.boards import ALL
 from tsreason.analysis.breakdowns import NO_SHORTCUT
 from tsreason.analysis.results import Results
@@ -80,6 +81,33 @@ def accuracy(results: Results) -> list[Table]:
     return table("accuracy", "Accuracy under each condition", note, rows())
 
 
+def over_samples(results: Results) -> list[Table]:
+    every = results.ladder.scores + results.scores
+    scores = indexed([score for score in every if score.condition == "series"], "model", "task", "metric")
+    entries = {entry.name: entry for entry in results.board.entries}
+    metrics = dict.fromkeys(metric for entry in entries.values() for metric in samples.metrics(entry.samples))
+    rows = (
+        {
+            "Model": label(results, model),
+            "Task": task_name(task),
+            "Items": score.estimate.n,
+            "Samples": entries[model].samples,
+            "Mean": cell(scores.get((model, task, "accuracy")), "percent"),
+            **{
+                name.replace("majority", "Majority"): cell(scores.get((model, task, name)), "percent")
+                for name in metrics
+            },
+        }
+        for (model, task, metric), score in scores.items()
+        if metric == samples.MAJORITY
+    )
+    note = (
+        "Percent wholly right when shown the series, with 95% intervals over items. The majority is the commonest "
+        "answer. pass@k is the chance that k samples hold a right one, so guessing raises it too: compare it with blind."
+    )
+    return table("samples", "Over several samples", note, rows)
+
+
 def controls(results: Results) -> list[Table]:
     scores = indexed(results.controls, "model", "task", "against")
     rows = (
@@ -91,6 +119,8 @@ def controls(results: Results) -> list[Table]:
         for model, task in dict.fromkeys(key[:2] for key in scores)
     )
     note = "Accuracy with the series less accuracy under a control, in points, paired by item, with 95% intervals."
+    if any(against == "labelled" for *_, against in scores):
+        note += " Under labelled each value has its time beside it, so a figure below 0 is what is lost to counting."
     return table("controls", "What seeing the series adds", note, rows)
 
 
@@ -193,6 +223,8 @@ def usage(results: Results) -> list[Table]:
                 "Rendering": used.rendering,
                 "Caption detail": used.detail if results.benefits else None,
                 "Answers": used.answers,
+                "Samples": used.samples if used.samples > 1 else None,
+                "Tool calls": used.tool_calls or None,
                 "Failed": used.failed or None,
                 "Too long": used.too_long or None,
                 "Cut off": used.cut or None,

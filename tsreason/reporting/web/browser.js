@@ -40,7 +40,7 @@ async function matches(store, form, stale) {
       if (stale()) return null;
       if (latest !== pack) [pack, packHits] = [latest, latest.texts.map(has)];
       const answers = columns.map(({ place }) => pack.items[at % store.pack].answers[place]).filter(Boolean);
-      if (!answers.some((answer) => packHits[answer.reply] || answer.prompt.some((part) => packHits[part]))) continue;
+      if (!answers.some((answer) => placesOf(answer).some((place) => packHits[place]))) continue;
     }
     found.push([at, column.outcomes[at], column.scores[at]]);
   }

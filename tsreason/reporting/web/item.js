@@ -58,6 +58,23 @@ async function openStore(board) {
   };
 }
 
+// One reply, after the turns in which the model ran code.
+function replyView(texts, { turns = [], reply, outcome }) {
+  const part = (title, style, place) => (texts[place] ? [html("h4", {}, title), html("pre", { class: style }, texts[place])] : []);
+  const turnView = ({ text, calls }, at) => [
+    ...part(`Turn ${at + 1}`, "reply", text),
+    ...calls.flatMap(([code, output]) => [...part(`Turn ${at + 1}: code`, "code", code), ...part("Output", "output", output)]),
+  ];
+  return [...turns.flatMap(turnView), ...part("fl".includes(outcome) ? "Reason" : "Reply", "reply", reply)];
+}
+
+const sampleView = (texts) => (sample, at) =>
+  folded([outcomeChip(sample.outcome, undefined, sample.said.slice(0, 40)), ` Sample ${at + 1}`], () => replyView(texts, sample));
+
+// The places in a pack's texts of all that a model was sent or said.
+const placesOf = (answer) => [answer, ...(answer.samples ?? [])].flatMap(({ prompt = [], reply, turns = [] }) =>
+  [...prompt, reply, ...turns.flatMap(({ text, calls }) => [text, ...calls.flat()])]);
+
 function answerView(store, item, answer) {
   const odds = answer.odds?.map((share, at) => `${letter(at)} ${(100 * share).toFixed(1)}%`).join(", ");
   const said = item.truth && /\n|.{40}/.test(answer.said) ? "" : answer.said; // a list is on the plot instead
@@ -66,7 +83,7 @@ function answerView(store, item, answer) {
   const summary = [outcomeChip(answer.outcome, answer.score, said), ` ${store.models[answer.model]}, ${answer.condition}`, answer.crps != null && `: CRPS ${answer.crps}`];
   return folded(summary, () => [
     prompt && [html("h4", {}, "Prompt"), html("pre", { class: "prompt" }, prompt)],
-    reply && [html("h4", {}, answer.status === "failed" || answer.status === "too_long" ? "Reason" : "Reply"), html("pre", { class: "reply" }, reply)],
+    answer.samples ? answer.samples.map(sampleView(item.texts)) : replyView(item.texts, answer),
     odds && html("p", { class: "note" }, `Probabilities: ${odds}`),
     !prompt && !reply && html("p", { class: "note" }, absent),
   ].flat());

@@ -18,6 +18,10 @@ class Entrant:
         """JSON for all that can change an answer. A run refuses the same name under other settings."""
         raise NotImplementedError
 
+    def check(self) -> None:
+        """Fail now on a mistyped name or a missing key, before the models ahead of it have had their turn."""
+        self.settings()
+
     def price(self) -> Price | None:
         return None
 

@@ -33,8 +33,8 @@ def _verdict(level: Level, answers: Mapping[str, Answer]) -> Verdict:
         answer = answers.get(item.id)
         if answer is None or answer.status not in ANSWERS:
             lost.append(answer.status if answer else "missing")
-        elif answer.status == "ok":
-            total += item.target.score(answer.choice)
+        else:
+            total += answer.score(item.target)
     if lost.count("too_long") == len(level):
         return "too_long"
     if round((total + len(lost)) / len(level), 9) < WEAK:
