@@ -3,21 +3,18 @@
 import json
 import signal
 import subprocess
-import sys
 from collections.abc import Sequence
-from pathlib import Path
 from tempfile import TemporaryFile
 
 import numpy as np
 
-from tsreason.errors import RunError
 from tsreason.records import Floats
+from tsreason.sandbox.launching import import_path, launch, refusal
 from tsreason.synth.catalogue import MAX_LENGTH
 
 SECONDS = 10  # of processor time; waiting is ended at three times that
 MEMORY = 2**30
 OUTPUT = 2**22
-_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 
 
 class Rejected(Exception):
@@ -28,31 +25,20 @@ class Rejected(Exception):
         self.reason = reason
 
 
-def _refusal(why: str) -> RunError:
-    return RunError(f"Model-written code runs only in isolation, which takes Linux with libseccomp. Here: {why}.")
-
-
 def run_isolated(code: str, seeds: Sequence[int], seconds: int = SECONDS) -> list[Floats]:
     """What the code's `generate(rng)` returns for each seed, cut just past the longest length allowed."""
-    if sys.platform != "linux":
-        raise _refusal(f"the system is {sys.platform}")
     limits = {"seconds": seconds, "wall": 3 * seconds, "memory": MEMORY, "output": OUTPUT, "length": MAX_LENGTH}
-    path = [entry for entry in sys.path if Path(entry).is_absolute()]
-    request = json.dumps({"code": code, "seeds": list(seeds), "limits": limits, "path": path})
+    request = json.dumps({"code": code, "seeds": list(seeds), "limits": limits, "path": import_path()})
     with TemporaryFile() as output:  # a file, so that the limit on its size holds
-        process = subprocess.run(
-            [sys.executable, "-S", "-P", "-B", str(Path(__file__).with_name("child.py"))],
-            input=request.encode(),
-            stdout=output,
-            stderr=subprocess.DEVNULL,
-            env=_ENVIRONMENT,
-            cwd="/",
-            start_new_session=True,
-        )
+        with launch("child", stdin=subprocess.PIPE, stdout=output, stderr=subprocess.DEVNULL) as process:
+            try:
+                process.communicate(request.encode())
+            finally:
+                process.kill()
         output.seek(0)
         first, rest = output.readline().decode(errors="replace").strip(), output.read()
     if first != "locked":
-        raise _refusal(first or f"the sandbox did not start (exit code {process.returncode})")
+        raise refusal(first or f"the sandbox did not start (exit code {process.returncode})")
     if -process.returncode in (signal.SIGXCPU, signal.SIGKILL, signal.SIGALRM):
         raise Rejected("too slow")
     try:  # the code could have written anything

@@ -1,19 +1,17 @@
-"""The program inside the sandbox: it gives up every right, then runs untrusted code.
+"""The program that runs a scenario's code, once it has given up every right.
 
-It is started as a script and imports nothing of the package. Its request comes as JSON on standard input. It writes
-one line once it is locked down, and one with the result.
+Its request comes as JSON on standard input. It writes one line once it is locked down, and one with the result.
 """
 
 import json
+import os
+import signal
 import sys
+from resource import RLIMIT_AS, RLIMIT_CPU, RLIMIT_FSIZE
 from typing import Any
 
-# All that is left: memory, the clock, writing to the open output, and leaving. There is no way to open a file or a
-# socket, start a process or thread, send a signal, or change a limit.
-ALLOWED = (
-    *("brk", "mmap", "mprotect", "mremap", "munmap", "madvise", "futex"),
-    *("clock_gettime", "gettimeofday", "getrandom", "write", "exit", "exit_group", "rt_sigreturn"),
-)
+from .lockdown import COMPUTING, CallFilter, set_limits
+
 # Nothing can be imported once files are out of reach.
 PRELOADED = (
     *("numpy", "numpy.fft", "numpy.linalg", "numpy.ma", "numpy.polynomial", "numpy.random", "numpy.typing"),
@@ -23,25 +21,10 @@ PRELOADED = (
 
 
 def lock_down(limits: dict[str, int]) -> None:
-    import errno
-    import resource
-    import signal
-
-    import pyseccomp
-
-    rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
-    rules.set_attr(pyseccomp.Attr.CTL_TSYNC, 1)  # for every thread that a library may have started
-    for name in ALLOWED:
-        rules.add_rule(pyseccomp.ALLOW, name)
-    for limit, value in (
-        (resource.RLIMIT_CPU, limits["seconds"]),
-        (resource.RLIMIT_AS, limits["memory"]),
-        (resource.RLIMIT_FSIZE, limits["output"]),
-        (resource.RLIMIT_CORE, 0),
-    ):
-        resource.setrlimit(limit, (value, value))
+    calls = CallFilter(COMPUTING)
+    set_limits({RLIMIT_CPU: limits["seconds"], RLIMIT_AS: limits["memory"], RLIMIT_FSIZE: limits["output"]})
     signal.alarm(limits["wall"])  # ends code that waits without using the processor, even if the parent is gone
-    rules.load()
+    calls.enforce()
 
 
 def run(code: str, seed: int, longest: int) -> list[float]:
@@ -68,6 +51,7 @@ def main() -> None:
 
     request = json.load(sys.stdin)
     sys.path[:] = request["path"]
+    os.chdir("/")
     for module in PRELOADED:
         import_module(module)
     output, sys.stdout, sys.stderr = sys.stdout, io.StringIO(), io.StringIO()
