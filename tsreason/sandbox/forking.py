@@ -10,7 +10,8 @@ from contextlib import suppress
 from typing import Any
 
 from tsreason.errors import RunError
-from tsreason.sandbox.launching import import_path, launch, refusal, require_linux
+from tsreason.sandbox.launching import launch, refusal, require_linux
+from tsreason.sandbox.offered import origins
 
 _PATIENCE = 300  # seconds for an answer; the first waits for the libraries to load, perhaps from a network drive
 
@@ -33,7 +34,7 @@ class ForkServer:
         with theirs:
             self._process = launch("server", theirs.fileno(), subprocess.DEVNULL, subprocess.DEVNULL)
         try:
-            self._ask({"path": import_path(), "memory": memory, "parent": os.getpid()})
+            self._ask({"origins": origins(), "memory": memory, "parent": os.getpid()})
         except SandboxFailure as failure:
             self.close()
             raise refusal(failure.why) from failure

@@ -2,15 +2,14 @@
 
 import os
 import pkgutil
-import re
 import sys
 import zoneinfo
 from contextlib import suppress
-from importlib import import_module, metadata
+from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import spec_from_file_location
 from pathlib import Path
 
-OFFERED = ("numpy", "scipy", "pandas", "statsmodels")
 _PRELOADED = (
     *("numpy.fft", "numpy.ma", "numpy.polynomial", "numpy.random", "numpy.rec", "pandas"),
     *("scipy.cluster", "scipy.fft", "scipy.fftpack", "scipy.integrate", "scipy.interpolate", "scipy.linalg"),
@@ -28,9 +27,11 @@ class Libraries:
     It stands in for `sys.path`, whose folders must stay closed: they hold other packages, perhaps tsreason itself.
     """
 
-    def __init__(self, standard_path: list[str], path: list[str]) -> None:
+    def __init__(self, origins: dict[str, str]) -> None:
+        """`origins` gives the file of each module that is offered beside the standard library."""
+        standard_path = sys.path[1:]  # without the folder that this program was started from
         standard = [module.name for module in pkgutil.iter_modules(standard_path) if module.name not in _NOT_STANDARD]
-        found = [PathFinder.find_spec(name, path) for name in _with_requirements(path)]
+        found = [spec_from_file_location(name, origin) for name, origin in origins.items()]
         found += [PathFinder.find_spec(name, standard_path) for name in standard]
         self._specs = {spec.name: spec for spec in found if spec and spec.origin}
         self._compiled = [Path(folder, "__pycache__") for folder in standard_path]
@@ -38,10 +39,12 @@ class Libraries:
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         return self._specs.get(name)
 
-    def load(self) -> None:
-        """Make these the only modules that can be imported, and import those that take long."""
+    def install(self) -> None:
+        """Make these the only modules that can be imported."""
         sys.path.clear()
         sys.meta_path.append(self)
+
+    def preload(self) -> None:
         os.cpu_count = lambda: 1  # so that `workers=-1` asks for no threads
         for name in _PRELOADED:
             import_module(name)
@@ -62,18 +65,3 @@ class Libraries:
     def _places(self) -> list[Path]:
         origins = [Path(str(spec.origin)) for spec in self._specs.values()]
         return [origin.parent if origin.stem == "__init__" else origin for origin in origins]
-
-
-def _with_requirements(path: list[str]) -> set[str]:
-    """The module names of the offered libraries and of all that they require, without optional extras."""
-    names: set[str] = set()
-    waiting = list(OFFERED)
-    while waiting:
-        name = waiting.pop().lower().replace("-", "_")
-        if name in names:
-            continue
-        names.add(name)
-        for installed in metadata.distributions(name=name, path=path):
-            required = [line for line in installed.requires or [] if not re.search(r"\bextra\s*==", line)]
-            waiting += [re.split(r"[^\w.-]", line)[0] for line in required]
-    return {name.removeprefix("python_") for name in names}  # python-dateutil's module is dateutil

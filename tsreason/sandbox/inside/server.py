@@ -15,7 +15,6 @@ import resource
 import select
 import signal
 import socket
-import sys
 import traceback
 from pathlib import Path
 from typing import Any, NoReturn
@@ -29,14 +28,13 @@ _LONGEST_MESSAGE = 2**17
 
 
 class Server:
-    def __init__(self, path: list[str], memory: int) -> None:
-        standard_path = sys.path[1:]  # without the folder that this program was started from
-        sys.path[:] = [*standard_path, *path]
-        libraries = Libraries(standard_path, path)
+    def __init__(self, origins: dict[str, str], memory: int) -> None:
+        libraries = Libraries(origins)
+        libraries.install()
         self._calls = CallFilter([*COMPUTING, *INTERPRETING])
         self._files = FileFilter(libraries.readable())
         self._folders = {*libraries.folders(), str(Path(__file__).parent)}
-        libraries.load()
+        libraries.preload()
         from .notebook import Notebook  # it imports pandas, which must find no package but those offered
 
         self._notebook = Notebook
@@ -109,7 +107,7 @@ def main() -> None:
     control = socket.socket(fileno=0)
     settings = json.loads(control.recv(_LONGEST_MESSAGE))
     try:
-        server = Server(settings["path"], settings["memory"])
+        server = Server(settings["origins"], settings["memory"])
     except Exception as error:
         control.send(json.dumps({"error": str(error)}).encode())
         return
