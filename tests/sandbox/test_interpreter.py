@@ -290,7 +290,7 @@ def test_it_cannot_signal_or_inspect_another_session(interpreter, run):
 )
 def test_it_cannot_outlast_its_time_and_then_starts_afresh(hurried, code):
     process = process_of(hurried)
-    outcome = hurried.run(f"x = 1\ndata['flow'] = 0\nprint('begun')\n{code}")
+    outcome = hurried.run(f"x = 1\ndata.iloc[2, 0] = 0\nprint('begun')\n{code}")
     assert outcome == Outcome(f"begun\nThe code was stopped at its time limit of 0.4 s. {STATE_LOST}", state_lost=True)
     assert not process.is_running()
     assert hurried.run("'x' in dir(), 'os' in dir(), int(data.flow.max())").text == "(False, False, 9)"

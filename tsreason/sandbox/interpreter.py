@@ -132,5 +132,6 @@ class Interpreter:
 
 
 def _as_json(table: Table) -> dict[str, Any]:
-    columns = {name: np.asarray(values, dtype=np.float64).tolist() for name, values in table.columns.items()}
+    """Columns go as their bytes in hexadecimal, which is many times faster than printing and parsing numbers."""
+    columns = {name: np.asarray(values, dtype=np.float64).tobytes().hex() for name, values in table.columns.items()}
     return {"columns": columns, "index": np.asarray(table.index).tolist(), "index_name": table.index_name}

@@ -86,10 +86,10 @@ class Notebook:
             print(text, file=sys.stderr)
 
 
-def _frame(columns: dict[str, list[float]], index: list[Any], index_name: str) -> pd.DataFrame:
+def _frame(columns: dict[str, str], index: list[Any], index_name: str) -> pd.DataFrame:
     labels = _timestamps(index) if index and isinstance(index[0], str) else _steps(index)
-    values = {name: np.array(column, dtype=np.float64) for name, column in columns.items()}
-    return pd.DataFrame(values, index=labels.rename(index_name))
+    values = {name: np.frombuffer(bytes.fromhex(column)) for name, column in columns.items()}
+    return pd.DataFrame(values, index=labels.rename(index_name), copy=True)
 
 
 def _steps(steps: list[int]) -> pd.Index:

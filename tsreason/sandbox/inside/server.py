@@ -46,7 +46,8 @@ class Server:
 
     def _warm_up(self) -> None:
         """Pay here for what pandas imports and caches at first use, and not in every worker."""
-        table = {"columns": {"x": [0, 1, 2]}, "index": ["2000-01-01", "2000-01-02", "2000-01-03"], "index_name": "time"}
+        days = ["2000-01-01", "2000-01-02", "2000-01-03"]
+        table = {"columns": {"zeros": bytes(8 * len(days)).hex()}, "index": days, "index_name": "time"}
         self._notebook(table, self._folders).run("text = repr(data), repr(data.describe())")
 
     def fork(self, channel: int, output: int) -> int:
