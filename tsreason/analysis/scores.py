@@ -68,7 +68,7 @@ def over_samples(board: Board, entry: Entry, condition: str, items: Positions) -
 
 
 def set_accuracy(board: Board, entry: Entry, condition: str, items: Positions) -> Estimate:
-    """The share of whole sets that have every member right. With samples, it is the mean over first, second, ... tries."""
+    """The share of whole sets that have every member right. The n-th samples of a set are one try at it."""
     _, firsts, sets = np.unique(board.sets[items], return_index=True, return_inverse=True)
     wrong = [np.bincount(sets, 1 - right) for right in _right_by_try(board, entry, condition, items)]
     whole = board.in_whole_sets(entry, condition)[items[firsts]]

@@ -98,6 +98,12 @@ def export(data: Source | None = None, out: str | Path | None = None, **options:
         for id, task, prompt, reply in chain([first], examples):
             messages = [{"role": "user", "content": prompt.text}, {"role": "assistant", "content": reply}]
             images = {"images": [_image(path.parent, png) for png in prompt.images]} if prompt.images else {}
-            row = {"id": id, "task": task, "messages": messages, **images, "canary": canary(source.fingerprint)}
+            row = {
+                "id": id,
+                "task": task,
+                "messages": messages,
+                **images,
+                "canary": canary(source.fingerprint, source.origin),
+            }
             file.write(json.dumps(row, ensure_ascii=False) + "\n")
     return path

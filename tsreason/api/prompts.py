@@ -52,7 +52,10 @@ def prompts(data: Source | None = None, out: str | Path | None = None, **options
         for part in selected.parts("Writing prompts"):
             entrant = LanguageEntrant("prompts", speaker, Setup(Prompter(part, style, examples), asking))
             for job in filter(None, (entrant.job(item, condition) for item, condition in planner.planned(part))):
-                file.write(json.dumps(_row(job) | {"canary": canary(selected.source.fingerprint)}) + "\n")
+                file.write(
+                    json.dumps(_row(job) | {"canary": canary(selected.source.fingerprint, selected.source.origin)})
+                    + "\n"
+                )
                 written += 1
         if not written:
             selected.require_items()

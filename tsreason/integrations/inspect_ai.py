@@ -64,7 +64,7 @@ def _registered(name: str, tasks: list[str] | None) -> Callable[..., Any]:
         selected, asked = questions(selection, [condition], Style(rendering, reasoning, shots))
         samples = MemoryDataset([_sample(item, prompt) for item, _, prompt in asked], name=selected.name)
         about = {"fingerprint": selected.fingerprint, "condition": condition, "notes": list(selected.notes)}
-        about["canary"] = canary(selected.fingerprint)
+        about["canary"] = canary(selected.fingerprint, selected.origin)
         return Task(dataset=samples, solver=generate(), scorer=choice(), version=1, metadata=about)
 
     return build

@@ -86,7 +86,10 @@ def export(data: Source | None = None, out: str | Path | None = None, **options:
     groups: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for item, condition, prompt in asked:
         row = {"id": item.id, "set_id": item.set_id, "prompt": prompt.text, "answer": item.target.answer}
-        line = json.dumps(row | {"letters": item.target.labels, "canary": canary(selected.fingerprint)}) + "\n"
+        line = (
+            json.dumps(row | {"letters": item.target.labels, "canary": canary(selected.fingerprint, selected.origin)})
+            + "\n"
+        )
         groups[f"tsreason_{condition}"][f"tsreason_{condition}_{item.task}"].append(line)
     about = {"version": 1, "data": selected.name, "fingerprint": selected.fingerprint}
     with new_folder(folder) as draft:

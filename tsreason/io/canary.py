@@ -3,6 +3,6 @@
 GUID = "7c1e4b52-93af-4d68-b0e7-5a2f8d61c9f4"
 
 
-def canary(fingerprint: str) -> str:
-    """The same for everybody up to the GUID. The rest tells one dataset from another, and gives nothing away."""
-    return f"BENCHMARK DATA, NOT FOR PRETRAINING. tsreason canary GUID {GUID} {fingerprint}"
+def canary(fingerprint: str, origin: str = "") -> str:
+    """The same for everybody up to the GUID. Then comes the whole dataset's fingerprint, whatever was selected."""
+    return f"BENCHMARK DATA, NOT FOR PRETRAINING. tsreason canary GUID {GUID} {origin or fingerprint}"

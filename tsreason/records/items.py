@@ -55,6 +55,7 @@ class Dataset:
     series: Mapping[str, Series]
     items: tuple[Item[Any], ...]
     notes: tuple[str, ...] = ()  # what a reader should know, such as rows that could not be used
+    origin: str = ""  # for a selection, the fingerprint of the whole
 
     def series_of(self, item: Item[Any]) -> list[Series]:
         return [self.series[id] for id in item.series_ids]

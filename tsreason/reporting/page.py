@@ -107,7 +107,7 @@ def page(boards: Sequence[tuple[Results, Sequence[Section]]], title: str) -> str
             "summary": summary(results),
             "results": results,
             "data": results.board.data,
-            "canary": canary(results.board.data.fingerprint),
+            "canary": canary(results.board.data.fingerprint, results.board.data.origin),
             "cautions": results.cautions,
             "cards": cards(results),
             "sections": sections,

@@ -34,5 +34,5 @@ def quiz_page(data: Dataset, items: Sequence[Item]) -> str:
         pack=packed(quiz),
         count=len(items),
         longest_name=human.LONGEST_NAME,
-        canary=canary(data.fingerprint),
+        canary=canary(data.fingerprint, data.origin),
     )

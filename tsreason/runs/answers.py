@@ -107,7 +107,7 @@ class Reader:
     def _question(self, item: Item[Question], condition: str, key: str) -> tuple[dict[str, Any], list[str]]:
         transcripts = self._transcripts(key)
         calls = [call for one in transcripts for call in one.keys]
-        drawn = [self._reply(item, one.last) | {"turns": one.turns} for one in transcripts]
+        drawn: list[dict[str, Any]] = [self._reply(item, one.last) | {"turns": one.turns} for one in transcripts]
         if len(drawn) == 1:
             return drawn[0], calls
         samples = tuple(Answer(self._model, item.id, condition, **fields) for fields in drawn)

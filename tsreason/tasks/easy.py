@@ -12,7 +12,7 @@ from tsreason.synth.catalogue import bundled_catalogue
 from tsreason.synth.plans import SIBLINGS
 from tsreason.tasks.building import Design, build
 
-SEED, SETS, READINGS = 2**40, 12, 6
+SEED, SETS, READINGS = 2**40, 8, 6
 _QUESTIONS: dict[str, Callable[[Floats], float]] = {
     "What is the highest reading?": np.max,
     "What is the last reading?": lambda values: values[-1],

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from tsreason import timeline
@@ -19,12 +20,9 @@ _AMOUNT = re.compile(r"([-+]?\d{1,15}(?:\.\d{1,15})?) ?([^\d.,]{0,20})")  # a pl
 
 
 def _times(form: Any, series: Series) -> list[Question]:
-    reach = form["tolerance"]
+    reach, at = form["tolerance"], partial(timeline.label, series.start, series.freq)
     words = timeline.span(series.freq, reach) if reach else ""
-    return [
-        Time(*(timeline.label(series.start, series.freq, step + move) for move in (0, -reach, reach)), words)
-        for step in form["values"]
-    ]
+    return [Time(at(step), at(step - reach), at(step + reach), words) for step in form["values"]]
 
 
 def _numbers(form: Any) -> list[Question]:
@@ -85,7 +83,5 @@ class _Opened:
 
 
 def opened(source: Sharded) -> Sharded:
-    named = f"{source.name} (open form)"
-    return Sharded(
-        named, fingerprint((), (), f"{source.fingerprint} open"), source.notes, list(map(_Opened, source.shards))
-    )
+    found, shards = fingerprint((), (), f"{source.fingerprint} open"), [_Opened(shard) for shard in source.shards]
+    return Sharded(f"{source.name} (open form)", found, source.notes, shards, source.origin or source.fingerprint)

@@ -126,7 +126,8 @@ class Selected:
         if self.source.has_more_than(len(items)):
             # The whole's fingerprint goes in where it covers what the records do not.
             found = fingerprint(series.values(), items, found if any(one.covariates for one in series.values()) else "")
-        return replace(parts[0], fingerprint=found, series=series, items=items)
+        origin = self.source.origin or self.source.fingerprint
+        return replace(parts[0], fingerprint=found, series=series, items=items, origin=origin)
 
 
 def part_of(data: Dataset, ids: Collection[str]) -> Dataset:
@@ -135,7 +136,8 @@ def part_of(data: Dataset, ids: Collection[str]) -> Dataset:
     if len(items) == len(data.items):
         return data
     shown = {id for item in items for id in item.series_ids}
-    return make_dataset(data.name, [one for one in data.series.values() if one.id in shown], items, data.notes)
+    part = make_dataset(data.name, [one for one in data.series.values() if one.id in shown], items, data.notes)
+    return replace(part, origin=data.origin or data.fingerprint)
 
 
 def _levels_in_words(levels: Collection[int]) -> str:

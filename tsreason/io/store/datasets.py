@@ -37,7 +37,7 @@ def seal(manifest: Mapping[str, Any]) -> str:
 
 def write_manifest(folder: Path, **facts: Any) -> None:
     sealed = {"seal": seal(facts)} if "checksums" in facts else {}
-    marked = {"canary": canary(facts["fingerprint"])} if "fingerprint" in facts else {}
+    marked = {"canary": canary(facts["fingerprint"], facts.get("origin", ""))} if "fingerprint" in facts else {}
     write_text(folder / MANIFEST, json.dumps({"format": FORMAT, **facts, **sealed, **marked}, indent=1) + "\n")
 
 
@@ -47,9 +47,9 @@ def write_dataset(dataset: Dataset, folder: Path) -> None:
     # A selection's fingerprint can cover more than is stored, so what is stored has a checksum of its own.
     check = fingerprint(dataset.series.values(), dataset.items, dataset.fingerprint)
     facts = {"name": dataset.name, "fingerprint": dataset.fingerprint, "notes": dataset.notes, "check": check}
-    write_manifest(folder, complete=True, **facts, checksums=checksums)
+    write_manifest(folder, complete=True, **facts, origin=dataset.origin, checksums=checksums)
 
 
 def read_manifest(folder: Path) -> Mapping[str, Any]:
-    types = {"name": str, "fingerprint": str, "check": str, "notes": list, "checksums": dict}
+    types = {"name": str, "fingerprint": str, "check": str, "origin": str, "notes": list, "checksums": dict}
     return read_manifest_file("dataset", folder / MANIFEST, FORMAT, types)

@@ -154,7 +154,7 @@ class _Folder:
 def _loaded(source: Sharded) -> Dataset:
     series = {one.id: one for shard in source.shards for one in shard.series()}
     items = tuple(item for shard in source.shards for item in shard.items(Wanted()))
-    return Dataset(source.name, source.fingerprint, series, items, source.notes)
+    return Dataset(source.name, source.fingerprint, series, items, source.notes, source.origin)
 
 
 def _require_consistent(folder: Path, data: Dataset) -> None:
@@ -172,7 +172,7 @@ def open_dataset(path: Path, in_run: bool = False) -> Sharded:
     folder = _Folder(path, in_run)
     name, notes = folder.manifest.get("name", path.resolve().name), tuple(map(str, folder.manifest.get("notes", ())))
     shards = [_StoredShard(path, shard, folder.check) for shard in folder.shards]
-    source = Sharded(name, folder.fingerprint(), notes, shards)
+    source = Sharded(name, folder.fingerprint(), notes, shards, folder.manifest.get("origin", ""))
     if folder.is_vouched_for:
         return source
     _require_consistent(path, data := _loaded(source))

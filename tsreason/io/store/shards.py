@@ -44,6 +44,7 @@ class Sharded:
     fingerprint: str
     notes: tuple[str, ...]
     shards: Sequence[Shard]
+    origin: str = ""  # as a `Dataset` has it
 
     def has_more_than(self, items: int) -> bool:
         return any(total > items for total in accumulate(map(len, self.shards)))
@@ -94,4 +95,4 @@ class _InMemory:
 
 
 def as_one_shard(data: Dataset) -> Sharded:
-    return Sharded(data.name, data.fingerprint, data.notes, [_InMemory(data)])
+    return Sharded(data.name, data.fingerprint, data.notes, [_InMemory(data)], data.origin)

@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
-from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -83,7 +82,7 @@ class Codec:
         turns = self._turns(request.prompt.messages)
         opened = self._render(turns[:-1], False, add_generation_prompt=True, **_offering(request))
         whole = self._render(turns, False, **_offering(request))
-        return whole[len(commonprefix([opened, whole])) :]
+        return whole[common_length(np.array(list(opened)), np.array(list(whole))) :]
 
     def _before_answer(self, turns: list[dict[str, Any]]) -> str:
         """The answer must come at once. Where the template itself writes one, it is past any thinking or header."""

@@ -119,7 +119,8 @@ FRAMES = {
     ),
     "calibration": Frame("model n confidence accuracy ece brier", lambda results: map(vars, results.calibrations)),
     "usage": Frame(
-        "model method rendering detail answers failed too_long missing tokens_in tokens_out cost cut samples tool_calls",
+        "model method rendering detail answers failed too_long missing tokens_in tokens_out cost cut samples "
+        "tool_calls",
         lambda results: map(vars, results.usage),
     ),
 }

@@ -103,7 +103,7 @@ def over_samples(results: Results) -> list[Table]:
     )
     note = (
         "Percent wholly right when shown the series, with 95% intervals over items. The majority is the commonest "
-        "answer. pass@k is the chance that k samples hold a right one, so guessing raises it too: compare it with blind."
+        "answer. pass@k is the chance that k samples hold a right one, which guessing raises too."
     )
     return table("samples", "Over several samples", note, rows)
 

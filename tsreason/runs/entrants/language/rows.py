@@ -1,6 +1,6 @@
 """One model under several renderings or methods, each of which is an entrant of its own."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -16,7 +16,7 @@ def rows_of(
 ) -> Iterator[LanguageEntrant]:
     """A row's name has what sets it apart, as in "hf:name (plot)". `stored` has a resumed run's settings, by name."""
     prompters = [setup.prompter.in_rendering(rendering) for rendering in rows.renderings]
-    methods = rows.method or [None]
+    methods: Sequence[str | None] = rows.method or [setup.asking.method]
     for number, (prompter, method) in enumerate(product(prompters, methods)):
         apart = [prompter.style.rendering] * (len(prompters) > 1) + [str(method)] * (len(methods) > 1)
         name = f"{model} ({', '.join(apart)})" if apart else model
