@@ -57,9 +57,9 @@ def ask(server, asked=None, **options):
 class ChatServer:
     """`respond(body)` gives a status, JSON and perhaps headers. `calls` has each chat call's time, headers and body."""
 
-    def __init__(self, respond=by_hash, delay=0.0, fault_rate=0.0):
+    def __init__(self, respond=by_hash, delay=0.0, fault_rate=0.0, port=0):
         self.respond, self.delay, self.fault_rate = respond, delay, fault_rate
-        self.calls, self.faults = [], []
+        self.calls, self.faults, self.port = [], [], port
         self.in_flight = self.most_in_flight = 0
         self.last_reply = 0.0
         self.files, self.batches, self.batch_status = {}, {}, "completed"
@@ -76,8 +76,9 @@ class ChatServer:
 
         async def serve():
             self._loop, self._stop = asyncio.get_running_loop(), asyncio.Event()
-            server = await asyncio.start_server(self._connection, "127.0.0.1", 0, backlog=1024)
-            self.url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/v1"
+            server = await asyncio.start_server(self._connection, "127.0.0.1", self.port, backlog=1024)
+            self.port = server.sockets[0].getsockname()[1]
+            self.url = f"http://127.0.0.1:{self.port}/v1"
             ready.set()
             await self._stop.wait()
             server.close()

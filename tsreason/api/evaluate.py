@@ -1,7 +1,9 @@
 """`tsreason eval`: ask models about a suite or dataset, store every answer, and report."""
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +29,7 @@ from tsreason.runs.ladder.climb import JUDGED
 from tsreason.runs.ladder.stages import Asked, Course, course
 from tsreason.runs.plans import ForecastJob
 from tsreason.runs.processes import Processes
-from tsreason.runs.settings import is_unstated, may_have_changed
+from tsreason.runs.settings import Settings, is_unstated, may_have_changed
 from tsreason.runs.store import Store
 from tsreason.tasks.selection import part_of
 
@@ -45,11 +47,9 @@ def evaluate(model: Any, data: Source | None = None, out: str | Path | None = No
     """
     require_options(options, Selection, Style, Asking, Tools, Backend, Spending)
     rows, others = Rows.among(options), {name: one for name, one in options.items() if name not in Rows.own(options)}
-    selection, style = (
-        Selection.among(options | {"data": data}),
-        Style.among(others | {"rendering": rows.renderings[0]}),
-    )
-    asking, tools, backend = Asking.among(others), Tools.among(options), Backend.among(options)
+    selection = Selection.among(options | {"data": data})
+    style, asking = Style.among(others | {"rendering": rows.renderings[0]}), Asking.among(others)
+    tools, backend = Tools.among(options), Backend.among(options)
     models, planner, processes = runner.named(model), Planner(asking.conditions, asking.detail), Processes()
     price, budget = price_and_budget(Spending.among(options), processes.count)
     if out is None and not asking.dry_run:
@@ -62,25 +62,36 @@ def evaluate(model: Any, data: Source | None = None, out: str | Path | None = No
     }
     if len(samples) == len(models) and not (out is not None and holds_run_on(Path(out), asked)):
         asked = _answered_part(asked, samples.values())
-    setup = Setup(Prompter(asked, style, examples_for(selected, selection, style)), asking, tools, processes)
+    prompter = Prompter(asked, style, examples_for(selected, selection, style))
     folder = None if out is None else RunFolder(Path(out), asked, samples)
-    entrants: list[Entrant] = []
-    for name, source in (models | samples).items():
-        if runner.is_language_model(source):
-            entrants += rows_of(
-                name, Speaker(source, backend, price, budget), setup, rows, folder.stored if folder else {}
-            )
-        else:
-            entrants.append(runner.entrant(name, source, setup))
-    courses = _courses(entrants, list(planner.planned(asked)), setup, folder)
-    if asking.dry_run or folder is None:
-        return _dry_run(courses, asked, folder, price)
+    # It starts before any model is paid for code that could not be run.
+    with code_tool.interpreter(tools) if tools.tools and not asking.dry_run else nullcontext() as interpreter:
+        setup = Setup(prompter, asking, tools, interpreter, processes)
+        speaker = partial(Speaker, backend=backend, price=price, budget=budget)
+        entrants = list(_entrants(models | samples, speaker, setup, rows, folder.stored if folder else {}))
+        courses = _courses(entrants, list(planner.planned(asked)), setup, folder)
+        if asking.dry_run or folder is None:
+            return _dry_run(courses, asked, folder, price)
+        for one in entrants:
+            one.check()
+        return _run(courses, folder, processes)
 
-    for one in entrants:
-        one.check()
-    if tools.tools:
-        with code_tool.interpreter(tools):  # before any model is paid for code that could not be run
-            pass
+
+def _entrants(
+    models: Mapping[str, Any],
+    speaker: Callable[[Any], Speaker],
+    setup: Setup,
+    rows: Rows,
+    stored: Mapping[str, Settings],
+) -> Iterator[Entrant]:
+    for name, source in models.items():
+        if runner.is_language_model(source):
+            yield from rows_of(name, speaker(source), setup, rows, stored)
+        else:
+            yield runner.entrant(name, source, setup)
+
+
+def _run(courses: Iterable[Course], folder: RunFolder, processes: Processes) -> Any:
     processes.gather(None)  # each has now read the folder as it was
     if processes.is_main:
         folder.forget_outdated()

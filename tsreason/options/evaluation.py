@@ -159,5 +159,5 @@ class Spending(Group):
 # Options that would have no effect on a command, which therefore refuses them.
 NOT_IN_A_PROMPT = ("method", "samples", "all_levels", "references", "dry_run")
 NOT_IN_AN_EXPORT = (*NOT_IN_A_PROMPT, "detail", "forecast_method", "reasoning", "shots", "examples", "template")
-NOT_IN_AN_AUDIT = ("open", "conditions", "detail", "forecast_method", "samples", "all_levels", "references", "dry_run")
+NOT_IN_AN_AUDIT = ("conditions", "detail", "forecast_method", "samples", "all_levels", "references", "dry_run")
 NOT_IN_A_BACKTEST = ("detail", "method", "all_levels")

@@ -52,6 +52,11 @@ class CallFormat:
             return None
         return value if isinstance(value, str) else None
 
+    def _start(self, said: str, name: str, argument_at: int) -> int:
+        """Where a call begins. A bare brace opens the arguments too, so there it is the one before the tool's name."""
+        before = argument_at if len(self.opening) > 1 else said.rfind(name, 0, argument_at)
+        return max(said.rfind(self.opening, 0, before), 0)
+
     def with_calls(self, reply: Reply, request: Request) -> Reply:
         """A reply with its calls taken out of its text. A call that is garbled has no arguments."""
         (tool,) = request.tools
@@ -70,9 +75,8 @@ class CallFormat:
             ToolCall(f"call{turn:03}{at:02}", tool["name"], json.dumps({} if value is None else {argument: value}))
             for at, value in enumerate(found)
         ]
-        start = said.rfind(self.opening, 0, values[0].start()) if values else said.find(self.opening)
-        first_call = said[max(start, 0) :]
-        return replace(reply, text=reply.text.removesuffix(first_call).rstrip(), tool_calls=tuple(calls))
+        start = self._start(said, tool["name"], values[0].start()) if values else said.find(self.opening)
+        return replace(reply, text=reply.text.removesuffix(said[start:]).rstrip(), tool_calls=tuple(calls))
 
 
 def learn_format(codec: Codec) -> CallFormat | None:

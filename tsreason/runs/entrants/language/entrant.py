@@ -60,11 +60,10 @@ class LanguageEntrant(Entrant):
     def work(self, jobs: Sequence[Job], store: Store) -> None:
         asker, backend = self.speaker.asker(self.name, store), self.speaker.backend
         questions = [job for job in jobs if not isinstance(job, ForecastJob)]
-        if questions and self._questions.tool_turns:
-            with code_tool.interpreter(self._setup.tools) as interpreter:
-                conversations = list(self._with_code(questions, store, interpreter))
-                at_once = len(conversations) if backend.batch else max(TOOL_CONVERSATIONS, backend.concurrency)
-                asker.converse_in_turns(conversations, "questions", at_once)
+        if self._setup.interpreter:
+            conversations = list(self._with_code(questions, store, self._setup.interpreter))
+            at_once = len(conversations) if backend.batch else max(TOOL_CONVERSATIONS, backend.concurrency)
+            asker.converse_in_turns(conversations, "questions", at_once)
         else:
             asker.converse((single_turn(self.first_calls(job)) for job in questions), "questions")
         forecasts = (self._forecasts.conversation(job, store) for job in jobs if isinstance(job, ForecastJob))
