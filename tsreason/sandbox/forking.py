@@ -66,7 +66,7 @@ class ForkServer:
             finally:
                 if not answer:  # also when interrupted, or a late answer would be taken for the next
                     self._control.close()
-        reply = json.loads(answer) if answer else {"error": "its server has ended"}
+        reply: dict[str, Any] = json.loads(answer) if answer else {"error": "its server has ended"}
         if "error" in reply:
             raise SandboxFailure(reply["error"])
         return reply["result"]
