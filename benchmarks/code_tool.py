@@ -5,7 +5,7 @@ python benchmarks/code_tool.py [--sessions 100] [--readings 1024]
 
 import argparse
 import time
-from collections import defaultdict
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -21,13 +21,23 @@ FIRST_CALLS = {
 }
 
 
-def milliseconds(session, code, expected):
-    started = time.perf_counter()
-    outcome = session.run(code)
-    elapsed = time.perf_counter() - started
-    if outcome.text != expected:
-        raise RuntimeError(outcome.text)
-    return 1000 * elapsed
+def processor_seconds():
+    """Used so far by this process, the server and the workers. Other work on the machine changes it little."""
+    others = psutil.Process().children(recursive=True)
+    nanoseconds = sum(int(Path(f"/proc/{process.pid}/schedstat").read_text().split()[0]) for process in others)
+    return time.process_time() + nanoseconds / 1e9
+
+
+def report(name, sessions, code, expected):
+    before, elapsed = processor_seconds(), []
+    for session in sessions:
+        started = time.perf_counter()
+        outcome = session.run(code)
+        elapsed.append(time.perf_counter() - started)
+        if outcome.text != expected:
+            raise RuntimeError(outcome.text)
+    figures = [*np.percentile(elapsed, [50, 95, 100]), (processor_seconds() - before) / len(sessions)]
+    print(f"{name:40}" + "".join(f"{1000 * figure:10.1f}" for figure in figures))
 
 
 def main():
@@ -39,23 +49,19 @@ def main():
     values = np.random.default_rng(0).normal(size=(4, options.readings))
     table = Table(dict(zip("abcd", values, strict=True)), times, "time")
 
-    costs = defaultdict(list)
     started = time.perf_counter()
     with Interpreter(Limits()) as interpreter:
         print(f"Starting takes {time.perf_counter() - started:.1f} s.")
+        print(f"{'ms':40}{'median':>10}{'95%':>10}{'most':>10}{'processor':>10}")
+        sessions = []
         for name, code in FIRST_CALLS.items():
-            sessions = [interpreter.session(table) for _ in range(options.sessions)]
-            costs[name] = [milliseconds(session, code, str(options.readings)) for session in sessions]
-            costs["later call"] += [milliseconds(session, "1 + 1", "2") for session in sessions]
-            held = sum(process.memory_full_info().pss for process in psutil.Process().children(recursive=True))
             for session in sessions:
-                started = time.perf_counter()
                 session.close()
-                costs["closing a session"].append(1000 * (time.perf_counter() - started))
-    print(f"The server and {options.sessions} idle sessions hold {held / 2**20:.0f} MB.")
-    print(f"{'ms':40}{'median':>8}{'95%':>8}{'most':>8}")
-    for name, cost in costs.items():
-        print(f"{name:40}" + "".join(f"{figure:8.1f}" for figure in np.percentile(cost, [50, 95, 100])))
+            sessions = [interpreter.session(table) for _ in range(options.sessions)]
+            report(name, sessions, code, str(options.readings))
+        report("later call", sessions, "1 + 1", "2")
+        held = sum(process.memory_full_info().pss for process in psutil.Process().children(recursive=True))
+        print(f"The server and {options.sessions} idle sessions hold {held / 2**20:.0f} MB.")
 
 
 if __name__ == "__main__":
