@@ -12,6 +12,7 @@ ROOT = Path(__file__).parents[1]
 SHOWS = {
     "evaluate": ["too few items to tell", r"\begin{tabular}", "p_holm"],
     "pairs": ["num_rows: 600", "phosphate in a garden pond"],
+    "private": ["no leak", "uses the series", "no better than chance", "tsreason canary GUID"],
     "notes": ["the caption helps", "median"],
 }
 

@@ -1,6 +1,8 @@
 import json
 import re
 
+import pytest
+
 import tsreason
 from tsreason.integrations import lm_eval
 
@@ -20,3 +22,12 @@ def test_every_export_of_a_dataset_has_its_canary_and_no_prompt_does(tmp_path):
     (found,) = {tuple(CANARY.findall(text)) for text in [*((tmp_path / n).read_text() for n in whole), *rows, *prompts]}
     assert len(found) == 1 and found[0].endswith(data.fingerprint) and len(rows) > 12
     assert not any("canary" in json.loads(line)["prompt"] for line in prompts)
+
+
+@pytest.mark.parametrize("content", [{"length": [64]}, {"levels": [0]}])
+def test_no_export_tells_a_long_seed(content, tmp_path):
+    seed = 2**62 + 12345
+    data = tsreason.generate(8, seed, out=tmp_path / "data", workers=1, **content)
+    assert tsreason.prompts(data.path, tmp_path / "prompts.jsonl")
+    assert str(seed) in (data.path / "tsreason.json").read_text()
+    assert str(seed) not in (tmp_path / "prompts.jsonl").read_text()

@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import dataclass
 from itertools import islice
 from os import cpu_count
@@ -52,7 +52,9 @@ class Asker:
     def converse_in_turns(self, conversations: Sequence[Conversation], what: str, at_once: int) -> None:
         """The same, for conversations that run tools: only so many are under way, and their tools run side by side."""
         unstarted, waiting = iter(conversations), dict[Conversation, Turn]()
-        with ThreadPoolExecutor(cpu_count()) as pool, progress(f"{self.name}: {what}", len(conversations)) as advance:
+        pool = ThreadPoolExecutor(cpu_count())
+        with ExitStack() as stack, progress(f"{self.name}: {what}", len(conversations)) as advance:
+            stack.callback(pool.shutdown, wait=False, cancel_futures=True)  # Ctrl-C does not wait for running code
             while waiting := waiting | {one: next(one) for one in islice(unstarted, at_once - len(waiting))}:
                 going_on = self._round(waiting, "", pool.map)
                 advance(len(waiting) - len(going_on))

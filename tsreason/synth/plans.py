@@ -12,6 +12,7 @@ from tsreason.records import Floats
 from tsreason.synth.catalogue import MIN_CYCLES, PERIOD_RANGE, Cause, Scenario
 from tsreason.synth.marks import MARKS
 from tsreason.synth.mechanism import mechanisms
+from tsreason.synth.seeds import seed_label
 
 SIBLINGS = 4
 NOISE = {"easy": 0.55, "medium": 0.8, "hard": 1.1}  # by difficulty
@@ -38,7 +39,7 @@ class Key:
 
     @property
     def id(self) -> str:
-        return f"s{self.seed}-f{self.index}"
+        return f"s{seed_label(self.seed)}-f{self.index}"
 
     def random(self, purpose: str) -> np.random.Generator:
         """A stream of its own for each purpose, so that drawing one thing never shifts another."""

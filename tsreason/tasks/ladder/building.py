@@ -11,6 +11,7 @@ import numpy as np
 from tsreason.errors import InputError, require_known
 from tsreason.records import Channel, Floats, Item, Provenance, Series, Texts, Traits
 from tsreason.synth.plans import SIBLINGS
+from tsreason.synth.seeds import seed_label
 from tsreason.synth.systems.catalogue import System
 from tsreason.tasks.building import Block
 from tsreason.tasks.ladder.kind import Case, Puzzle, ladder_kinds
@@ -33,7 +34,7 @@ class Key:
 
     @property
     def id(self) -> str:
-        return f"{self.system}-{self.kind}-level{self.level}-{self.seed}-{self.number}"
+        return f"{self.system}-{self.kind}-level{self.level}-{seed_label(self.seed)}-{self.number}"
 
     def random(self) -> np.random.Generator:
         salt = zlib.crc32(f"{self.system}/{self.kind}".encode())
