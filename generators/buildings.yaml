@@ -208,6 +208,34 @@ scenarios:
         lever: noise
         change: 4.5
         why: Soil gas is pumped in by fits and starts.
+    lookalikes:
+      law: >-
+        Radon seeps in through the floor, mostly at night. The basement is well sealed, and only about half of its air
+        is replaced in a day.
+      period: 4
+      params: {cycle: 3, peak: 0.25, width: 0.25, flush: 0.19, removal: 0}
+      noise: 0.18
+      causes:
+        - text: building work changes how much radon the floor lets in
+          lever: source
+          pace: gradual
+          swings: scaled
+          why: Each night's intake then differs in size, and the store takes time to follow.
+        - text: the basement's air vents are set to another opening
+          lever: flush
+          pace: gradual
+          swings: same
+          why: Each night still adds as much, while the amount carried over changes bit by bit.
+        - text: the detector subtracts a wrong background count
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong zero adds the same error to every reading at once.
+        - text: the detector converts its counts with a wrong factor
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: tower-sway
     split: validation
@@ -412,3 +440,34 @@ scenarios:
         lever: drainage
         change: 0.13
         why: Water cannot drain while the outlet is blocked.
+    lookalikes:
+      law: >-
+        Sprinklers give an equal watering once a day, and no rain falls. Between waterings, the thin soil loses about
+        half of its water.
+      freq: 12h
+      period: 2
+      params: {watering: 0.07, uptake: 0.33, rain: 0, drainage: 0}
+      level: 18
+      decimals: 2
+      noise: 0.4
+      causes:
+        - text: the sprinklers are fitted with nozzles of another size
+          lever: watering
+          pace: gradual
+          swings: scaled
+          why: Each watering then makes a jump of another size, and the soil takes several to follow.
+        - text: the beds are covered with shade netting of another density
+          lever: uptake
+          pace: gradual
+          swings: same
+          why: Each watering still makes the same jump, while the water carried over changes from one to the next.
+        - text: the logger adds a wrong constant to the probe's signal
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong zero adds the same error to every reading at once.
+        - text: the logger multiplies the probe's signal by a wrong constant
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.

@@ -38,6 +38,36 @@ scenarios:
         lever: target
         change: 0.62
         why: It orders up to an ever smaller target.
+    lookalikes:
+      law: >-
+        An equal delivery comes every three days. Shoppers buy in proportion to what is on display, and take about
+        half of the stock between deliveries.
+      setting: the stock of pasta in a supermarket with a standing order
+      mechanism: dosing
+      period: 3
+      params: {half_life: 3, absorption: 5}
+      noise: 0.35
+      causes:
+        - text: the standing order is changed to another number of packs
+          lever: dose
+          pace: gradual
+          swings: scaled
+          why: Each delivery then makes a jump of another size, and the stock takes several to follow.
+        - text: a change of price alters what share of the display is sold
+          lever: clearance
+          pace: gradual
+          swings: same
+          why: Each delivery still makes the same jump, while the stock left over changes from one to the next.
+        - text: a sealed reserve in the storeroom is reclassified in the count
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A sealed reserve changes the total at once, and has no cycle.
+        - text: the stock system assumes a wrong number of packs in a case
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: pharmacy-stock
     split: train
@@ -157,7 +187,7 @@ scenarios:
         change: 1.45
         why: More commuters pass by from then on.
       - title: Holiday travel
-        text: for a while, weekend trippers make up for commuters who are on holiday
+        text: weekend trippers take the place of holidaying commuters for a while
         mark: damped
         lever: cycle
         change: 0.15
@@ -191,13 +221,13 @@ scenarios:
         change: 0.52
         why: Shoppers shun it most at first.
       - title: Southern exports
-        text: for some years, part of the output goes to the other hemisphere instead
+        text: part of the output goes to the other hemisphere for some years
         mark: damped
         lever: cycle
         change: 0.15
         why: Their summer fills in the dairy's winter.
       - title: Sugar tax escalator
-        text: a sugar tax comes in that is raised a little every year
+        text: a sugar tax comes in and is raised a little every year
         mark: slide
         lever: price
         change: 1.9
@@ -242,6 +272,34 @@ scenarios:
         lever: advertising
         change: 0.37
         why: Those who leave are not replaced in the meantime.
+    lookalikes:
+      law: >-
+        People sign up mostly during a promotion that runs every fourth week, and stay for about six weeks on average.
+      mechanism: occupancy
+      period: 4
+      params: {cycle: 3, peak: 0, width: 0.25, stay: 5.9, count: 1900}
+      noise: 0.5
+      causes:
+        - text: the promotions reach an audience of a different size
+          lever: arrivals
+          pace: gradual
+          swings: scaled
+          why: Each promotion's intake then has another size, and the total takes time to follow.
+        - text: a change of recipes alters how long subscribers stay
+          lever: stay
+          pace: gradual
+          swings: same
+          why: Each promotion's intake is as large as before, while the number who remain changes bit by bit.
+        - text: a fixed block of staff accounts is reclassified in the count
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A fixed block changes the total at once, and has no cycle.
+        - text: one region's count is grossed up with a wrong multiplier
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: gym-members
     split: validation
@@ -281,6 +339,36 @@ scenarios:
         text: the membership records for one owner's time are lost
         mark: gap
         why: No counts exist for that stretch.
+    lookalikes:
+      law: >-
+        People join mostly at the start of the year, and stay for about a year and a half on average.
+      mechanism: occupancy
+      freq: QS
+      period: 4
+      params: {cycle: 3, peak: 0, width: 0.25, stay: 5.9, count: 1300}
+      noise: 0.4
+      max_length: 192
+      causes:
+        - text: the gym's advertising draws a different number of recruits
+          lever: arrivals
+          pace: gradual
+          swings: scaled
+          why: Each year's intake then has another size, and the total takes time to follow.
+        - text: the state of the equipment changes how long members stay
+          lever: stay
+          pace: gradual
+          swings: same
+          why: Each year's intake is as large as before, while the number who remain changes bit by bit.
+        - text: a company's fixed block of passes is reclassified in the count
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A fixed block changes the total at once, and has no cycle.
+        - text: the count is worked out from the takings with a wrong fee
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: freezer-cabinet
     split: train

@@ -113,6 +113,36 @@ scenarios:
         lever: noise
         change: 4.5
         why: Power jumps about from moment to moment.
+    lookalikes:
+      law: >-
+        A job heats the processor in one burst every 20 seconds. Its heavy heat sink takes a minute or so to settle
+        after any change.
+      only: up
+      period: 2
+      params: {cycle: 2.4, peak: 0.5, width: 0.25, rate: 0.43, ambient: 0.6}
+      level: 42
+      noise: 0.5
+      causes:
+        - text: the job does a different amount of work in each burst
+          lever: load
+          pace: gradual
+          swings: scaled
+          why: Each burst then adds another amount of heat, and the metal takes time to follow.
+        - text: the fans on the heat sink are set to another speed
+          lever: cooling
+          pace: gradual
+          swings: same
+          why: Each burst still adds as much heat, while the heat left over from earlier ones builds up.
+        - text: the driver adds a wrong correction to the sensor's value
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong zero adds the same error to every reading at once.
+        - text: the driver scales the sensor's value by a wrong factor
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: rack-exhaust
     split: train
@@ -142,7 +172,7 @@ scenarios:
         change: 1.6
         why: The rack draws in warmer air in the meantime.
       - title: Overseas traffic
-        text: for a while, the load is balanced with a region on the other side of the world
+        text: the load is balanced for a while with a region on the other side of the world
         mark: damped
         lever: cycle
         change: 0.15
@@ -153,6 +183,38 @@ scenarios:
         lever: load
         change: 0.82
         why: The servers do less work from then on.
+    lookalikes:
+      law: >-
+        The servers run a batch of work once every 8 minutes. The rack's metal stores heat, and takes about half an
+        hour to settle after any change.
+      only: up
+      freq: min
+      period: 8
+      params: {cycle: 2.4, peak: 0.5, width: 0.25, rate: 0.11, ambient: 0.6}
+      level: 30
+      decimals: 2
+      noise: 0.5
+      causes:
+        - text: each batch is given a different amount of computing to do
+          lever: load
+          pace: gradual
+          swings: scaled
+          why: Each burst then adds another amount of heat, and the metal takes time to follow.
+        - text: the air flow through the rack is set to another rate
+          lever: cooling
+          pace: gradual
+          swings: same
+          why: Each burst still adds as much heat, while the heat left over from earlier ones builds up.
+        - text: the thermometer's zero point is configured wrongly
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong zero adds the same error to every reading at once.
+        - text: the thermometer's scale factor is configured wrongly
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: error-log-rate
     split: train
@@ -192,6 +254,35 @@ scenarios:
         lever: branching
         change: 0.16
         why: Failures stop breeding failures during the trial.
+    lookalikes:
+      law: >-
+        Fresh errors come mostly from a job that runs every 5 minutes. The other three quarters of all errors are
+        failed retries, which come a minute or two after the error or retry that they follow.
+      period: 5
+      params: {cycle: 2.4, peak: 0, width: 0.25, branching: 0.75, memory: 0.3, count: 4000}
+      level: 600
+      noise: 0.07
+      causes:
+        - text: the number of calls that the job makes in each run changes
+          lever: background
+          pace: gradual
+          swings: scaled
+          why: The cycle comes from the fresh errors, so it changes with them, and the chains that follow take time to catch up.
+        - text: the chance that an error leads to a failed retry changes
+          lever: branching
+          pace: gradual
+          swings: same
+          why: The cycle comes from the fresh errors, which are as before, while the chains that follow change link by link.
+        - text: a probe that is never retried fails at another steady rate
+          lever: offset
+          pace: sudden
+          swings: same
+          why: Errors that are never retried change the count at once, and these have no cycle.
+        - text: the share of the errors that the logger keeps is changed
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: Another share of every count is recorded at once, swings included.
 
   - name: malware-detections
     split: train
@@ -308,6 +399,37 @@ scenarios:
         text: the metrics exporter is down until its certificate is renewed
         mark: gap
         why: No readings are collected.
+    lookalikes:
+      law: >-
+        The service keeps a fixed table in memory, and piles up garbage at a steady rate. Every 4 minutes, a collector
+        frees about half of the garbage.
+      only: up
+      setting: the memory used by a service whose garbage collector runs on a timer
+      freq: min
+      period: 4
+      params: {wear: 1.6, feedback: 0, residue: 0.5}
+      noise: 0.15
+      causes:
+        - text: each request leaves a different amount of garbage behind
+          lever: wear
+          pace: gradual
+          swings: scaled
+          why: Each climb between collections then has another height, and the leftovers take several to follow.
+        - text: the collector frees a different share of the garbage
+          lever: service
+          pace: gradual
+          swings: same
+          why: Each climb between collections is as high as before, while the leftovers change from one to the next.
+        - text: the fixed table is swapped for one of a different size
+          lever: baseline
+          pace: sudden
+          swings: same
+          why: The table is part of every reading at once, and does not touch the climbs.
+        - text: the monitor counts memory pages at the wrong page size
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: game-sessions
     split: train
@@ -350,6 +472,34 @@ scenarios:
         text: a hard cap is put on simultaneous connections
         mark: clipped
         why: The count cannot pass the cap at busy times.
+    lookalikes:
+      law: >-
+        Players connect mostly when a round opens, every 5 minutes, and stay for about 7 minutes on average.
+      freq: min
+      period: 5
+      params: {cycle: 3, peak: 0, width: 0.25, stay: 7.2, count: 900}
+      noise: 0.4
+      causes:
+        - text: the game's place on a portal changes how many players come
+          lever: arrivals
+          pace: gradual
+          swings: scaled
+          why: Each round's intake then has another size, and the total takes time to follow.
+        - text: a patch to the game changes how long players stay
+          lever: stay
+          pace: gradual
+          swings: same
+          why: Each round's intake is as large as before, while the number who remain changes bit by bit.
+        - text: a fixed pool of test accounts is reclassified in the count
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A fixed pool changes the total at once, and has no cycle.
+        - text: one server's count is multiplied by a wrong number of servers
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: link-throughput
     split: train

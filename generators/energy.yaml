@@ -244,6 +244,37 @@ scenarios:
         text: the substation's telemetry unit is dead until it is replaced
         mark: gap
         why: No readings arrive in between.
+    lookalikes:
+      law: >-
+        The transformer feeds a furnace that melts one charge an hour. Its oil stores heat, and takes three or four
+        hours to settle after any change.
+      only: up
+      freq: 15min
+      period: 4
+      params: {cycle: 2.4, peak: 0.5, width: 0.25, rate: 0.22, ambient: 0.6}
+      level: 42
+      noise: 0.5
+      causes:
+        - text: the furnace draws a different current for each melt
+          lever: load
+          pace: gradual
+          swings: scaled
+          why: Each burst then adds another amount of heat, and the metal takes time to follow.
+        - text: a different number of the oil's radiators is in service
+          lever: cooling
+          pace: gradual
+          swings: same
+          why: Each burst still adds as much heat, while the heat left over from earlier ones builds up.
+        - text: the gauge's signal picks up a constant stray voltage
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong zero adds the same error to every reading at once.
+        - text: the gauge's signal goes through an amplifier of the wrong gain
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: town-electricity
     split: train
@@ -362,6 +393,37 @@ scenarios:
         lever: release
         change: 2.4
         why: Its stored water passes the plant until the drawdown ends.
+    lookalikes:
+      law: >-
+        A storm each afternoon soaks into a marsh, as does a steady spring. The marsh drains to the river over a day
+        or two. A pipeline adds a steady flow just above the plant, where a canal takes a fixed share of the whole.
+      only: up
+      freq: 12h
+      period: 2
+      params: {cycle: 3, peak: 0.5, width: 0.25, storms: 0, seepage: 0.42, regulated: 0.25, recharge: 0.25, withdrawn: 0.45}
+      decimals: 2
+      noise: 0.4
+      causes:
+        - text: the amount of rain that each afternoon's storm brings changes
+          lever: rain
+          pace: gradual
+          swings: scaled
+          why: Each storm then adds another amount, and the marsh takes days to follow.
+        - text: the amount of water that the spring gives changes
+          lever: recharge
+          pace: gradual
+          swings: same
+          why: A steady inflow has no daily cycle, and the store takes days to pass it on.
+        - text: the amount of water that the pipeline delivers changes
+          lever: release
+          pace: sudden
+          swings: same
+          why: The pipeline's flow has no daily cycle, and reaches the plant at once.
+        - text: the share of the flow that the canal takes changes
+          lever: withdrawal
+          pace: sudden
+          swings: scaled
+          why: The plant at once gets another share of everything, swings included.
 
   - name: turbine-gearbox-debris
     split: test
@@ -402,3 +464,33 @@ scenarios:
         lever: load
         change: 0.73
         why: Light loads wear it less in the meantime.
+    lookalikes:
+      law: >-
+        The gears shed particles at a steady rate. Once a day, a filter takes about half of the particles out of the
+        oil.
+      freq: 12h
+      period: 2
+      params: {wear: 30, feedback: 0, residue: 0.5}
+      noise: 0.15
+      max_length: 2048
+      causes:
+        - text: a change of load alters how much metal the gears shed
+          lever: wear
+          pace: gradual
+          swings: scaled
+          why: Each climb between filterings then has another height, and the leftovers take several to follow.
+        - text: a change of cartridge alters what share the filter catches
+          lever: service
+          pace: gradual
+          swings: same
+          why: Each climb between filterings is as high as before, while the leftovers change from one to the next.
+        - text: the particle counter subtracts a wrong background count
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong zero adds the same error to every reading at once.
+        - text: the particle counter assumes a wrong volume of oil
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.

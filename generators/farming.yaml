@@ -42,6 +42,36 @@ scenarios:
         lever: watering
         change: 1.8
         why: Too much water is given in the meantime.
+    lookalikes:
+      law: >-
+        The vines get an equal watering every two days, and no rain falls. Between waterings, the soil loses about
+        half of its water.
+      period: 4
+      params: {watering: 0.035, uptake: 0.16, rain: 0, drainage: 0}
+      level: 17
+      decimals: 2
+      noise: 0.4
+      causes:
+        - text: the timer runs each watering for a different length of time
+          lever: watering
+          pace: gradual
+          swings: scaled
+          why: Each watering then makes a jump of another size, and the soil takes several to follow.
+        - text: a change in the weather alters the rate at which the soil dries
+          lever: uptake
+          pace: gradual
+          swings: same
+          why: Each watering still makes the same jump, while the water carried over changes from one to the next.
+        - text: the moisture probe's zero point is entered wrongly
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong zero adds the same error to every reading at once.
+        - text: the moisture probe's calibration slope is entered wrongly
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: potato-field-soil
     split: train
@@ -82,6 +112,37 @@ scenarios:
         text: a rodent chews through the probe's cable, which is later spliced
         mark: gap
         why: Nothing is recorded in between.
+    lookalikes:
+      law: >-
+        A rain gun gives the field an equal watering every three days, and no rain falls. Between waterings, the crop
+        draws about half of the water in its root zone.
+      freq: 12h
+      period: 6
+      params: {watering: 0.023, uptake: 0.11, rain: 0, drainage: 0}
+      decimals: 1
+      noise: 0.4
+      max_length: 256
+      causes:
+        - text: the rain gun puts down a different depth on each pass
+          lever: watering
+          pace: gradual
+          swings: scaled
+          why: Each watering then makes a jump of another size, and the soil takes several to follow.
+        - text: the weather changes the rate at which the crop draws water
+          lever: uptake
+          pace: gradual
+          swings: same
+          why: Each watering still makes the same jump, while the water carried over changes from one to the next.
+        - text: the probe's reading for dry soil is stored wrongly
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong zero adds the same error to every reading at once.
+        - text: the probe's readings are scaled to the wrong root depth
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: greenhouse-temperature
     split: train
@@ -326,6 +387,35 @@ scenarios:
         text: a run of blood samples is spoiled in a broken fridge
         mark: gap
         why: There are no results for that stretch.
+    lookalikes:
+      law: >-
+        The horse gets an equal dose every 12 hours, and its body clears about half of the drug between doses.
+      freq: 6h
+      period: 2
+      params: {half_life: 2.2, absorption: 5}
+      decimals: 2
+      noise: 0.3
+      causes:
+        - text: the dial on the dosing syringe is moved to another mark
+          lever: dose
+          pace: gradual
+          swings: scaled
+          why: Each dose then makes a jump of another size, and the level takes several doses to follow.
+        - text: a change of feed alters how the liver clears the drug
+          lever: clearance
+          pace: gradual
+          swings: same
+          why: Each dose still makes the same jump, while the amount carried over changes dose by dose.
+        - text: the analyser is zeroed on the wrong blank sample
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong zero adds the same error to every reading at once.
+        - text: the analyser's calibration slope is entered wrongly
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: feed-silo
     split: test

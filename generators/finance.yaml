@@ -219,7 +219,7 @@ scenarios:
         change: 1.34
         why: More grain reaches the market from then on.
       - title: Grain board stores
-        text: for some years a grain board buys at harvest and sells in the lean months
+        text: a grain board spends some years buying at harvest and selling in the lean months
         mark: damped
         lever: cycle
         change: 0.15
@@ -307,6 +307,35 @@ scenarios:
         text: the exchange starts to enforce a fixed limit on trades per interval
         mark: clipped
         why: The count cannot pass the limit.
+    lookalikes:
+      law: >-
+        Investors' orders come mostly at the top of each minute. The other three quarters of all trades are made by
+        algorithms, some 20 seconds after the trade that they react to.
+      period: 6
+      params: {cycle: 2.4, peak: 0, width: 0.25, branching: 0.75, memory: 0.42, count: 4000}
+      level: 600
+      noise: 0.07
+      causes:
+        - text: the number of orders that investors send in changes
+          lever: background
+          pace: gradual
+          swings: scaled
+          why: The cycle comes from the investors' orders, so it changes with them, and the chains that follow take time to catch up.
+        - text: the chance that an algorithm reacts to a trade changes
+          lever: branching
+          pace: gradual
+          swings: same
+          why: The cycle comes from the investors' orders, which are as before, while the chains that follow change link by link.
+        - text: a steady stream of hidden trades is reclassified in the count
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A steady stream changes the total at once, and has no cycle.
+        - text: the share of the trades that the data feed carries changes
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: Another share of every count is recorded at once, swings included.
 
   - name: cash-machine
     split: test
@@ -385,3 +414,32 @@ scenarios:
         lever: background
         change: 0.5
         why: Its frauds stop in the meantime.
+    lookalikes:
+      law: >-
+        Cards are stolen and first misused mostly at weekends. The other three quarters of all frauds are repeats,
+        which come a few days after an earlier fraud on the same card.
+      period: 7
+      params: {cycle: 2.4, peak: 0.72, width: 0.25, branching: 0.75, memory: 0.5, count: 4000}
+      level: 600
+      noise: 0.07
+      causes:
+        - text: the number of cards that thieves get hold of changes
+          lever: background
+          pace: gradual
+          swings: scaled
+          why: The cycle comes from the first frauds, so it changes with them, and the chains that follow take time to catch up.
+        - text: the chance that a fraud on a card is repeated changes
+          lever: branching
+          pace: gradual
+          swings: same
+          why: The cycle comes from the first frauds, which are as before, while the chains that follow change link by link.
+        - text: a steady daily batch of billing errors is reclassified in the count
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A steady batch changes the total at once, and has no cycle.
+        - text: the share of the frauds that is passed on to the bank changes
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: Another share of every count is recorded at once, swings included.

@@ -38,6 +38,36 @@ scenarios:
         lever: clearance
         change: 2.3
         why: They clear the drug faster and faster.
+    lookalikes:
+      law: >-
+        The patient gets an equal dose every 12 hours, and the kidneys clear about half of the drug between doses.
+      freq: 6h
+      period: 2
+      params: {half_life: 2.2, absorption: 5}
+      decimals: 2
+      noise: 0.3
+      max_length: 256
+      causes:
+        - text: the amount of antibiotic in each dose is changed
+          lever: dose
+          pace: gradual
+          swings: scaled
+          why: Each dose then makes a jump of another size, and the level takes several doses to follow.
+        - text: the rate at which the kidneys clear the drug changes
+          lever: clearance
+          pace: gradual
+          swings: same
+          why: Each dose still makes the same jump, while the amount carried over changes dose by dose.
+        - text: the zero point of the laboratory's assay is set wrongly
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong zero adds the same error to every reading at once.
+        - text: the dilution factor of the laboratory's assay is set wrongly
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: anticonvulsant-level
     split: train
@@ -78,6 +108,35 @@ scenarios:
         lever: clearance
         change: 1.7
         why: The drug is broken down faster from then on.
+    lookalikes:
+      law: >-
+        The patient takes an equal tablet every 12 hours, and the liver breaks down about half of the drug between
+        tablets.
+      period: 4
+      params: {half_life: 4, absorption: 5}
+      decimals: 2
+      noise: 0.3
+      causes:
+        - text: the pharmacy supplies tablets of a different strength
+          lever: dose
+          pace: gradual
+          swings: scaled
+          why: Each dose then makes a jump of another size, and the level takes several doses to follow.
+        - text: another medicine alters how the liver breaks the drug down
+          lever: clearance
+          pace: gradual
+          swings: same
+          why: Each dose still makes the same jump, while the amount carried over changes dose by dose.
+        - text: the laboratory subtracts a wrong blank from its results
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong zero adds the same error to every reading at once.
+        - text: the laboratory converts its results with a wrong factor
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: sedative-infusion
     split: train
@@ -353,11 +412,38 @@ scenarios:
         change: 1.34
         why: Its patients come here from then on.
       - title: Seven-day working
-        text: for a trial, operations are spread evenly over all seven days
+        text: operations are spread evenly over all seven days for a trial
         mark: damped
         lever: cycle
         change: 0.15
         why: Admissions no longer drop at weekends.
+    lookalikes:
+      law: >-
+        Patients are admitted mostly in the first half of the week, and stay for about ten days on average.
+      period: 7
+      params: {cycle: 3, peak: 0.28, width: 0.25, stay: 10, count: 420}
+      noise: 0.3
+      causes:
+        - text: the hospital admits patients from an area of another size
+          lever: arrivals
+          pace: gradual
+          swings: scaled
+          why: Each week's intake then has another size, and the total takes time to follow.
+        - text: the rules on when patients may go home are revised
+          lever: stay
+          pace: gradual
+          swings: same
+          why: Each week's intake is as large as before, while the number who remain changes bit by bit.
+        - text: a wing that is always full is reclassified in the count
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wing that is always full changes the total at once, and has no cycle.
+        - text: the sample of wards is grossed up with a wrong multiplier
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: emergency-wait
     split: train

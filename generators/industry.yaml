@@ -35,6 +35,36 @@ scenarios:
         text: the force sensor is borrowed for another machine, then returned
         mark: gap
         why: Nothing is measured in between.
+    lookalikes:
+      law: >-
+        The force is what a sharp tool needs, plus an amount that grows as the edge dulls. Every 30 minutes, honing
+        takes away about half of the dullness.
+      only: up
+      setting: the cutting force on a lathe whose tool is honed on a schedule
+      period: 6
+      params: {wear: 1.6, feedback: 0, residue: 0.5}
+      noise: 0.15
+      causes:
+        - text: a change of coolant alters how much each cut dulls the edge
+          lever: wear
+          pace: gradual
+          swings: scaled
+          why: Each climb between honings then has another height, and the leftovers take several to follow.
+        - text: a change of stone alters how well each honing restores the edge
+          lever: service
+          pace: gradual
+          swings: same
+          why: Each climb between honings is as high as before, while the leftovers change from one to the next.
+        - text: a change of tool angle alters the force that a sharp edge needs
+          lever: baseline
+          pace: sudden
+          swings: same
+          why: That force is part of every reading at once, and does not touch the climbs.
+        - text: a change of amplifier alters the gain of the force sensor
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: filter-pressure
     split: train
@@ -74,6 +104,35 @@ scenarios:
         lever: load
         change: 0.74
         why: Less water passes through in the meantime.
+    lookalikes:
+      law: >-
+        The drop is that of the pipework, plus an amount that grows as silt collects. Every 4 hours, a backwash
+        removes about half of the silt.
+      only: up
+      period: 4
+      params: {wear: 1.6, feedback: 0, residue: 0.5}
+      noise: 0.15
+      causes:
+        - text: the amount of silt in the incoming water changes
+          lever: wear
+          pace: gradual
+          swings: scaled
+          why: Each climb between backwashes then has another height, and the leftovers take several to follow.
+        - text: the backwash pump is set to a different pressure
+          lever: service
+          pace: gradual
+          swings: same
+          why: Each climb between backwashes is as high as before, while the leftovers change from one to the next.
+        - text: a valve in the pipework is moved to another position
+          lever: baseline
+          pace: sudden
+          swings: same
+          why: The pipework's drop is part of every reading at once, and does not touch the climbs.
+        - text: the pressure gauge is set to the wrong scale factor
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: pump-vibration
     split: train
@@ -187,6 +246,36 @@ scenarios:
         text: the transmitter holds its last value until it is power-cycled
         mark: stuck
         why: The same number is sent again and again.
+    lookalikes:
+      law: >-
+        The conveyor carries one load of ore every 30 minutes, and friction heats the bearing. Its heavy housing takes
+        an hour or two to settle after any change.
+      only: up
+      period: 3
+      params: {cycle: 2.4, peak: 0.5, width: 0.25, rate: 0.29, ambient: 0.6}
+      level: 44
+      noise: 0.5
+      causes:
+        - text: the weight of ore in each load is changed
+          lever: load
+          pace: gradual
+          swings: scaled
+          why: Each burst then adds another amount of heat, and the metal takes time to follow.
+        - text: the draught of air over the housing is changed
+          lever: cooling
+          pace: gradual
+          swings: same
+          why: Each burst still adds as much heat, while the heat left over from earlier ones builds up.
+        - text: the transmitter's zero is knocked out of adjustment
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong zero adds the same error to every reading at once.
+        - text: the transmitter's span is knocked out of adjustment
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: kiln-temperature
     split: train
@@ -274,6 +363,34 @@ scenarios:
         lever: noise
         change: 4.5
         why: Rich and lean pockets reach the outlet by turns.
+    lookalikes:
+      law: >-
+        Feed enters the reactor in one surge every 15 minutes. In that time, the catalyst converts about half of the
+        feed present.
+      period: 3
+      params: {cycle: 3, peak: 0.33, width: 0.25, flush: 0.01, removal: 0.26}
+      noise: 0.18
+      causes:
+        - text: the feed is drawn from a tank of another concentration
+          lever: source
+          pace: gradual
+          swings: scaled
+          why: Each surge then differs in size, and the store takes time to follow.
+        - text: a change of temperature alters the catalyst's activity
+          lever: removal
+          pace: gradual
+          swings: same
+          why: Each surge still adds as much, while the amount carried over changes bit by bit.
+        - text: the spectrometer is given a wrong baseline to subtract
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong zero adds the same error to every reading at once.
+        - text: the spectrometer is given a wrong path length to divide by
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: cooling-tower-biocide
     split: train
@@ -311,6 +428,34 @@ scenarios:
         text: the analyser's sample line is blocked until it is cleared
         mark: stuck
         why: It measures the same trapped water again and again.
+    lookalikes:
+      law: >-
+        A pump adds an equal shot of biocide every 12 hours, and a bleed valve drains about half of it between shots.
+      period: 6
+      params: {half_life: 6, absorption: 5}
+      decimals: 2
+      noise: 0.3
+      causes:
+        - text: the pump is fed from a drum of a different strength
+          lever: dose
+          pace: gradual
+          swings: scaled
+          why: Each dose then makes a jump of another size, and the level takes several doses to follow.
+        - text: the opening of the bleed valve is adjusted
+          lever: clearance
+          pace: gradual
+          swings: same
+          why: Each dose still makes the same jump, while the amount carried over changes dose by dose.
+        - text: the zero of the biocide analyser slips
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong zero adds the same error to every reading at once.
+        - text: the span of the biocide analyser slips
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: robot-battery
     split: test

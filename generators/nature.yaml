@@ -274,6 +274,37 @@ scenarios:
         lever: sensor
         change: 0.5
         why: Fewer are detected until it passes.
+    lookalikes:
+      law: >-
+        Magma sets off earthquakes, mostly at one stage of the 12-hour tide. The other three quarters of all
+        earthquakes are aftershocks, which come some hours after the shock or aftershock that triggers them.
+      only: down
+      freq: 3h
+      period: 4
+      params: {cycle: 2.4, peak: 0.5, width: 0.25, branching: 0.75, memory: 0.13, count: 4000}
+      level: 400
+      noise: 0.07
+      causes:
+        - text: the number of earthquakes that the magma sets off changes
+          lever: background
+          pace: gradual
+          swings: scaled
+          why: The cycle comes from the magma's earthquakes, so it changes with them, and the chains that follow take time to catch up.
+        - text: the chance that an earthquake triggers an aftershock changes
+          lever: branching
+          pace: gradual
+          swings: same
+          why: The cycle comes from the magma's earthquakes, which are as before, while the chains that follow change link by link.
+        - text: the steady rate of false detections from a drilling rig changes
+          lever: offset
+          pace: sudden
+          swings: same
+          why: False detections change the count at once, and have no cycle and no aftershocks.
+        - text: the share of the earthquakes that the network detects changes
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: Another share of every count is recorded at once, swings included.
 
   - name: fox-rabies
     split: train

@@ -39,6 +39,34 @@ scenarios:
         lever: arrivals
         change: 1.9
         why: Ever more people are laid off.
+    lookalikes:
+      law: >-
+        People lose their jobs mostly in winter, and claim for about a year and a half on average.
+      period: 4
+      params: {cycle: 3, peak: 0, width: 0.25, stay: 5.9, count: 1300}
+      noise: 0.4
+      max_length: 192
+      causes:
+        - text: employers lay off a different number of people each season
+          lever: arrivals
+          pace: gradual
+          swings: scaled
+          why: Each winter's intake then has another size, and the total takes time to follow.
+        - text: the time that claimants take to find work changes
+          lever: stay
+          pace: gradual
+          swings: same
+          why: Each winter's intake is as large as before, while the number who remain changes bit by bit.
+        - text: a fixed group of disabled people is reclassified in the count
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A fixed group changes the total at once, and has no cycle.
+        - text: the sample of claims is grossed up with a wrong multiplier
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: remand-prisoners
     split: train
@@ -117,6 +145,34 @@ scenarios:
         text: inspectors set a strict limit on how many dogs may be kept
         mark: clipped
         why: The count cannot pass the limit.
+    lookalikes:
+      law: >-
+        Dogs are brought in mostly at weekends, and wait for about ten days on average to be adopted.
+      freq: D
+      period: 7
+      params: {cycle: 3, peak: 0.8, width: 0.25, stay: 10, count: 310}
+      noise: 0.25
+      causes:
+        - text: the shelters take in dogs from an area of another size
+          lever: arrivals
+          pace: gradual
+          swings: scaled
+          why: Each week's intake then has another size, and the total takes time to follow.
+        - text: a change in the adoption fee alters how long dogs wait
+          lever: stay
+          pace: gradual
+          swings: same
+          why: Each week's intake is as large as before, while the number who remain changes bit by bit.
+        - text: a kennel that is always full is reclassified in the count
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A kennel that is always full changes the total at once, and has no cycle.
+        - text: the total is estimated from one shelter with a wrong multiplier
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: burglaries
     split: train
@@ -195,6 +251,37 @@ scenarios:
         text: the platform limits how many posts can be collected in each interval
         mark: clipped
         why: The count cannot pass the quota.
+    lookalikes:
+      law: >-
+        Passengers write new posts, mostly by day. The other three quarters of all posts are replies, which come some
+        hours after the post or reply that they answer.
+      only: down
+      freq: 6h
+      period: 4
+      params: {cycle: 2.4, peak: 0.5, width: 0.25, branching: 0.75, memory: 0.13, count: 4000}
+      level: 900
+      noise: 0.07
+      causes:
+        - text: the number of passengers who write new posts changes
+          lever: background
+          pace: gradual
+          swings: scaled
+          why: The cycle comes from the new posts, so it changes with them, and the chains that follow take time to catch up.
+        - text: the chance that a post or reply draws a reply changes
+          lever: branching
+          pace: gradual
+          swings: same
+          why: The cycle comes from the new posts, which are as before, while the chains that follow change link by link.
+        - text: an ignored bot that posts round the clock changes its rate
+          lever: offset
+          pace: sudden
+          swings: same
+          why: Posts that nobody answers change the count at once, and these have no cycle.
+        - text: the sample of posts is grossed up with a wrong multiplier
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: party-members
     split: train

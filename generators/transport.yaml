@@ -233,6 +233,34 @@ scenarios:
         text: the measuring train is withdrawn for an overhaul
         mark: gap
         why: Nothing is measured until it returns.
+    lookalikes:
+      law: >-
+        Trains roughen the rails at a steady rate. Every three weeks, grinding takes away about half of the roughness.
+      period: 3
+      params: {wear: 30, feedback: 0, residue: 0.5}
+      decimals: 2
+      noise: 0.15
+      causes:
+        - text: the tonnage that runs over the line each week changes
+          lever: wear
+          pace: gradual
+          swings: scaled
+          why: Each climb between grindings then has another height, and the leftovers take several to follow.
+        - text: the grinder removes a different share on each visit
+          lever: service
+          pace: gradual
+          swings: same
+          why: Each climb between grindings is as high as before, while the leftovers change from one to the next.
+        - text: the measuring trolley is zeroed on the wrong reference
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong zero adds the same error to every reading at once.
+        - text: the measuring trolley's amplifier has the wrong gain
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: footbridge-deflection
     split: train
@@ -394,3 +422,32 @@ scenarios:
         text: the yard's computer shows its last count until it is restored after an attack
         mark: stuck
         why: The same figure is reported every day.
+    lookalikes:
+      law: >-
+        Containers come in mostly with one ship a day, and wait for about a day and a half on average.
+      freq: 12h
+      period: 2
+      params: {cycle: 3, peak: 0.5, width: 0.25, stay: 3.2, count: 1800}
+      noise: 0.45
+      max_length: 1024
+      causes:
+        - text: the daily ship is replaced by one of another size
+          lever: arrivals
+          pace: gradual
+          swings: scaled
+          why: Each day's intake then has another size, and the total takes time to follow.
+        - text: the time that customs takes to clear a container changes
+          lever: stay
+          pace: gradual
+          swings: same
+          why: Each day's intake is as large as before, while the number who remain changes bit by bit.
+        - text: a fixed stack of empty containers is reclassified in the count
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A fixed stack changes the total at once, and has no cycle.
+        - text: the count of stacks is multiplied by a wrong stack height
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.

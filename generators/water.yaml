@@ -39,6 +39,38 @@ scenarios:
         lever: withdrawal
         change: 3.3
         why: Part of the river is taken from then on.
+    lookalikes:
+      law: >-
+        Snow melts by day and soaks into a gravel plain, as does steady leakage from a canal. The plain drains to the
+        river over a day or two. The dam's steady release joins just above the gauge, where a weir diverts a fixed
+        share of the whole flow.
+      only: up
+      period: 4
+      params: {cycle: 3, peak: 0.5, width: 0.25, storms: 0, seepage: 0.21, regulated: 0.25, recharge: 0.25, withdrawn: 0.45}
+      decimals: 2
+      noise: 0.4
+      max_length: 256
+      causes:
+        - text: a change in the weather alters how much snow melts
+          lever: rain
+          pace: gradual
+          swings: scaled
+          why: Each day's melt then has another size, and the store takes days to follow.
+        - text: a change in the canal's level alters how much of it leaks
+          lever: recharge
+          pace: gradual
+          swings: same
+          why: A steady inflow has no daily cycle, and the store takes days to pass it on.
+        - text: the dam's outlet is set to release a different flow
+          lever: release
+          pace: sudden
+          swings: same
+          why: A steady release has no daily cycle, and reaches the gauge at once.
+        - text: the weir is set to divert a different share of the flow
+          lever: withdrawal
+          pace: sudden
+          swings: scaled
+          why: The gauge at once gets another share of everything, swings included.
 
   - name: glacier-stream
     split: train
@@ -79,6 +111,38 @@ scenarios:
         text: the gauge is knocked out by a boulder, and later replaced
         mark: gap
         why: Nothing is measured in between.
+    lookalikes:
+      law: >-
+        Ice melts by day and soaks into a moraine, as does steady seepage from a lake. The moraine drains to the
+        stream over a day or two. A tunnel adds a steady flow just above the gauge, where an intake takes a fixed
+        share of the whole.
+      only: up
+      freq: 4h
+      period: 6
+      params: {cycle: 3, peak: 0.5, width: 0.25, storms: 0, seepage: 0.14, regulated: 0.25, recharge: 0.25, withdrawn: 0.45}
+      noise: 0.4
+      max_length: 512
+      causes:
+        - text: a different air mass changes how much ice melts
+          lever: rain
+          pace: gradual
+          swings: scaled
+          why: Each day's melt then has another size, and the store takes days to follow.
+        - text: a different lake level changes how much water seeps out
+          lever: recharge
+          pace: gradual
+          swings: same
+          why: A steady inflow has no daily cycle, and the store takes days to pass it on.
+        - text: the tunnel's gate is set to pass a different flow
+          lever: release
+          pace: sudden
+          swings: same
+          why: The tunnel's flow has no daily cycle, and reaches the gauge at once.
+        - text: the intake is set to take a different share of the flow
+          lever: withdrawal
+          pace: sudden
+          swings: scaled
+          why: The gauge at once gets another share of everything, swings included.
 
   - name: karst-spring
     split: train
@@ -208,6 +272,34 @@ scenarios:
         lever: noise
         change: 4.5
         why: The dose varies from stroke to stroke.
+    lookalikes:
+      law: >-
+        A pump doses chlorine into a large mixed tank in one surge an hour. Organic matter in the water uses up about
+        half of the chlorine present in an hour.
+      period: 4
+      params: {cycle: 3, peak: 0.5, width: 0.25, flush: 0.01, removal: 0.19}
+      noise: 0.18
+      causes:
+        - text: the pump is fed a chlorine solution of another strength
+          lever: source
+          pace: gradual
+          swings: scaled
+          why: Each surge then differs in size, and the store takes time to follow.
+        - text: the water's appetite for chlorine changes with its source
+          lever: removal
+          pace: gradual
+          swings: same
+          why: Each surge still adds as much, while the amount carried over changes bit by bit.
+        - text: the zero point of the chlorine probe is set wrongly
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong zero adds the same error to every reading at once.
+        - text: the calibration slope of the chlorine probe is set wrongly
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: lake-phosphorus
     split: train
@@ -248,6 +340,37 @@ scenarios:
         lever: source
         change: 2.1
         why: The load is greatest at first and then fades.
+    lookalikes:
+      law: >-
+        Streams wash phosphorus off the fields into the lake, mostly in winter. A canal of clean water renews about
+        half of the lake in a year.
+      freq: QS
+      period: 4
+      params: {cycle: 3, peak: 0, width: 0.25, flush: 0.19, removal: 0}
+      decimals: 1
+      noise: 0.18
+      max_length: 256
+      causes:
+        - text: the farms change how much phosphorus runs off their fields
+          lever: source
+          pace: gradual
+          swings: scaled
+          why: Each winter's load then differs in size, and the store takes time to follow.
+        - text: the flow of clean water through the canal is changed
+          lever: flush
+          pace: gradual
+          swings: same
+          why: Each winter still adds as much, while the amount carried over changes bit by bit.
+        - text: the laboratory's blank sample gives a false zero
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong zero adds the same error to every reading at once.
+        - text: the laboratory's standard gives a false calibration slope
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: estuary-salinity
     split: validation
@@ -288,6 +411,37 @@ scenarios:
         lever: sensor
         change: 0.54
         why: The readings drift below the truth.
+    lookalikes:
+      law: >-
+        Each tide, every 12 hours, pushes some sea water in through a barrage. The river flushes out about half of the
+        salt between one tide and the next.
+      freq: 6h
+      period: 2
+      params: {cycle: 3, peak: 0.5, width: 0.25, flush: 0.38, removal: 0}
+      level: 11
+      decimals: 2
+      noise: 0.18
+      causes:
+        - text: the barrage's sluices admit a different amount on each tide
+          lever: source
+          pace: gradual
+          swings: scaled
+          why: Each tide's load of salt then differs in size, and the store takes time to follow.
+        - text: a dam upstream changes how much river water comes down
+          lever: flush
+          pace: gradual
+          swings: same
+          why: Each tide still adds as much, while the amount carried over changes bit by bit.
+        - text: the salinity probe is zeroed against the wrong sample
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong zero adds the same error to every reading at once.
+        - text: the salinity probe is given the wrong cell constant
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: water-tower
     split: train
@@ -416,3 +570,31 @@ scenarios:
         lever: noise
         change: 4.5
         why: It makes the readings jump about.
+    lookalikes:
+      law: >-
+        Sewage is pumped into the tank in one batch every three hours. In that time, bacteria consume about half of
+        the ammonia present.
+      period: 3
+      params: {cycle: 3, peak: 0.33, width: 0.25, flush: 0.01, removal: 0.26}
+      noise: 0.18
+      causes:
+        - text: the ammonia content of the incoming sewage changes
+          lever: source
+          pace: gradual
+          swings: scaled
+          why: Each batch's load then differs in size, and the store takes time to follow.
+        - text: a change in the air supply alters how the bacteria work
+          lever: removal
+          pace: gradual
+          swings: same
+          why: Each batch still adds as much, while the amount carried over changes bit by bit.
+        - text: the ammonia probe is left with a wrong zero point
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong zero adds the same error to every reading at once.
+        - text: the ammonia probe is left with a wrong scale factor
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.

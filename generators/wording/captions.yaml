@@ -1,16 +1,18 @@
 # Sentences of captions. A series is described only in the wordings of its own split.
+# A setting may be plural, and may end in a clause such as ", which is filtered on a schedule". So it is never the
+# subject of a verb, and punctuation always follows it.
 opening:
   train:
     - "This series shows {setting}, in {unit}, recorded every {step} from {start} to {end}."
-    - "Here is {setting} from {start} to {end}, with one reading every {step}, in {unit}."
-    - "The data track {setting} ({unit}) every {step}, beginning {at_start} and ending {at_end}."
-    - "Every {step} from {start} to {end}, {setting} was logged in {unit}."
-    - "These {count} readings, one every {step} starting {at_start}, give {setting} in {unit}."
+    - "Here is a record of {setting}, from {start} to {end}, with one reading every {step}, in {unit}."
+    - "The data track {setting}, in {unit}, every {step}, beginning {at_start} and ending {at_end}."
+    - "Every {step} from {start} to {end}, a reading in {unit} was taken of {setting}."
+    - "These {count} readings, one every {step} starting {at_start}, give {setting}, in {unit}."
   validation:
     - "A log of {setting}, in {unit}, runs from {start} to {end} with an entry every {step}."
   test:
-    - "The record follows {setting} between {start} and {end}; values are in {unit} and come every {step}."
-    - "Measured every {step} and given in {unit}, {setting} is charted from {start} until {end}."
+    - "Between {start} and {end}, the record follows {setting}; values are in {unit} and come every {step}."
+    - "Taken every {step} from {start} until {end} and given in {unit}, the readings chart {setting}."
 cause:
   train:
     - "{at}, {cause}."
@@ -88,14 +90,18 @@ extremes:
     - "The extremes are {low} and {high}, and the final reading is {last}."
 short:
   train:
-    - "{setting}, when {cause}."
-    - "{setting}; partway through, {cause}."
-    - "What happens to {setting} when {cause}."
+    - "This series shows {setting}; partway through, {cause}."
+    - "In this record of {setting}, {cause}."
+    - "The data track {setting}; along the way, {cause}."
   validation:
-    - "{setting} over a time in which {cause}."
+    - "This is a log of {setting}; at one point, {cause}."
   test:
-    - "A record of {setting} during which {cause}."
-    - "How {setting} responds when {cause}."
+    - "The readings follow {setting}; at some stage, {cause}."
+    - "In the course of these measurements of {setting}, {cause}."
+short-plain:  # one wording each
+  train: ["This series shows {setting}."]
+  validation: ["This is a log of {setting}."]
+  test: ["The readings follow {setting}."]
 known-before:
   train: ["{at}, {cause}."]
   validation: ["It is on record that {at}, {cause}."]

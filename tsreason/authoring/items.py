@@ -11,13 +11,13 @@ from tsreason.authoring.vetting import Accepted
 from tsreason.records import Channel, Floats, ForecastTarget, Item, Provenance, Series, Texts
 from tsreason.synth.captions import HISTORY_SHARE
 from tsreason.synth.families import Family
+from tsreason.synth.mixes import bare
 from tsreason.synth.plans import SIBLINGS
 from tsreason.synth.wording import Voice
 from tsreason.tasks.building import Block, Offer, ask
 from tsreason.tasks.context.announcements import filler
 from tsreason.tasks.context.items import forecast_item
 from tsreason.tasks.kind import Posed, kinds, set_of
-from tsreason.tasks.kinds.etiology import bare
 
 
 def _series(one: Accepted, name: str, split: str, twin: bool) -> tuple[Series, ...]:

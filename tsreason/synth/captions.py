@@ -6,7 +6,7 @@ from tsreason.records import Floats, Texts
 from tsreason.synth.marks import MARKS
 from tsreason.synth.plans import Plan
 from tsreason.synth.reading import Reading, read
-from tsreason.synth.wording import Voice, capital
+from tsreason.synth.wording import Voice, capital, wordings
 
 HISTORY_SHARE = 0.8  # of a series that a forecaster sees
 TIME_TOLERANCE = 0.07  # of the length: how far a mark may lie from where the plan put it
@@ -111,7 +111,7 @@ def describe_plainly(plan: Plan, values: Floats, voice: Voice, title: str, story
     scenario = plan.key.scenario
     return Texts(
         title=title,
-        short_caption=capital(f"{scenario.setting}."),
+        short_caption=wordings("short-plain", voice.split)[0].format(setting=scenario.setting),
         caption=f"{_opening(plan, voice)} {story} {extremes}",
         characteristics=(label,),
         forecast_caption=known

@@ -17,6 +17,8 @@ from tsreason.synth.mechanism import COMMON_LEVERS, mechanisms
 
 MIN_LENGTH, MAX_LENGTH = 32, 4096
 MIN_CYCLES = 7  # with fewer, an event cannot be told from the cycle
+LOOKALIKE_CYCLES = 32  # four stretches of four cycles, with time to settle before and after each
+OFFSET = "offset"  # a lever of lookalikes alone: it adds a fixed amount to the readings
 PERIOD_RANGE = 2.0  # the longest of a family's four periods over the shortest, at least
 _SUFFIXES = (".yaml", ".yml")
 _LONGEST = {"YS": 128, "QS": 256, "MS": 512, "W": 1024}
@@ -24,6 +26,9 @@ _LONGEST = {"YS": 128, "QS": 256, "MS": 512, "W": 1024}
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=400)]
 Word = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1, max_length=80)]
 Factor = Annotated[float, Field(gt=0, le=1000)]
+Decimals = Annotated[int, Field(ge=0, le=6)]
+Hours = Annotated[tuple[Annotated[int, Field(ge=0, le=23)], ...], Field(min_length=1)]
+Length = Annotated[int, Field(ge=MIN_LENGTH, le=MAX_LENGTH)]
 
 
 class Named(Protocol):
@@ -47,7 +52,7 @@ class Entry(BaseModel):
     def _any_case(cls, entry: Any) -> Any:
         return {str(key).strip().lower(): value for key, value in entry.items()} if isinstance(entry, dict) else entry
 
-    @field_validator("split", "shape", mode="before", check_fields=False)
+    @field_validator("split", "shape", "pace", "swings", "only", mode="before", check_fields=False)
     @classmethod
     def _lower(cls, word: Any) -> Any:
         return word.strip().lower() if isinstance(word, str) else word
@@ -88,6 +93,47 @@ class Notices(Entry):
     stop: Text | None = None  # one that takes the readings to zero
 
 
+class Lookalike(Entry):
+    """One of four causes that move the level alike. `pace` and `swings` are what an expert would expect of it."""
+
+    text: Text  # a clause with no word on direction or duration: "the size of each dose is changed"
+    lever: Word
+    pace: Literal["sudden", "gradual"]  # of the move to the new level, and back
+    swings: Literal["same", "scaled"]  # whether the cycle keeps its size, or grows and shrinks with the level
+    why: Text
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.lever in (OFFSET, "sensor") and self.pace != "sudden":
+            raise ValueError(f"the lever {self.lever!r} acts on the readings, so its pace is sudden")
+        return self
+
+
+class Lookalikes(Entry):
+    """Four causes that only the dynamics tell apart, and a form of the scenario that is slow enough to show them."""
+
+    law: Text  # sentences on how the system works, which the question repeats
+    causes: Annotated[tuple[Lookalike, ...], Field(min_length=4, max_length=4)]
+    only: Literal["up", "down"] | None = None  # where the causes cannot move the level both ways
+    # The rest take the place of the scenario's own fields.
+    period: Annotated[int, Field(ge=2)]
+    params: dict[str, float] | None = None
+    mechanism: Word | None = None
+    setting: Text | None = None
+    freq: Text | None = None
+    level: Annotated[float, Field(gt=0)] | None = None
+    decimals: Decimals | None = None
+    noise: Factor | None = None
+    hours: Hours | None = None
+    max_length: Length | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if len({(cause.pace, cause.swings) for cause in self.causes}) < len(self.causes):
+            raise ValueError("each lookalike must differ from the others in pace or in swings")
+        return self
+
+
 class Scenario(Entry):
     name: Word
     domain: Word
@@ -100,28 +146,43 @@ class Scenario(Entry):
     period: Annotated[int, Field(ge=4)] | tuple[Annotated[int, Field(ge=4)], int] | None = None  # fixed, or a range
     level: float  # the typical mean
     spread: Annotated[float, Field(gt=0)] | None = None  # the typical deviation; without it, zero is a true zero
-    decimals: Annotated[int, Field(ge=0, le=6)] = 1
+    decimals: Decimals = 1
     bounds: tuple[float | None, float | None] = (None, None)
     noise: Factor = 1.0
     months: Annotated[tuple[Annotated[int, Field(ge=1, le=12)], ...], Field(min_length=1)] | None = None  # of the start
-    hours: Annotated[tuple[Annotated[int, Field(ge=0, le=23)], ...], Field(min_length=1)] = (0,)  # of the start
+    hours: Hours = (0,)  # of the start
     min_length: Annotated[int, Field(ge=MIN_LENGTH)] = MIN_LENGTH
-    max_length: Annotated[int, Field(ge=MIN_LENGTH, le=MAX_LENGTH)] | None = None
+    max_length: Length | None = None
     input: Input
     notices: Notices
     causes: Annotated[tuple[Cause, ...], Field(min_length=4)]
+    lookalikes: Lookalikes | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        self._check_running([self.input.lever, *(cause.lever for cause in self.causes)])
+        if len({cause.mark for cause in self.causes}) < len(self.causes):
+            raise ValueError("each cause must leave a different mark")
+        if not self.lengths:
+            raise ValueError(f"no length up to the maximum holds {MIN_CYCLES} cycles and the minimum length")
+        if self.lookalikes:
+            form = self.lookalike_form()
+            form._check_running([cause.lever for cause in self.lookalikes.causes if cause.lever != OFFSET])
+            if form.level <= 0:
+                raise ValueError("lookalikes need a level above zero")
+            if not form.lengths:
+                raise ValueError(f"no length up to the maximum holds the {LOOKALIKE_CYCLES} cycles of the lookalikes")
+        return self
+
+    def _check_running(self, levers: Iterable[str]) -> None:
+        """That the mechanism can run as this scenario says, with these levers."""
         require_known("mechanism", self.mechanism, mechanisms())
         mechanism = mechanisms()[self.mechanism]
         require_plain_freq(self.freq)
         for name in self.params:
             require_known("parameter", name, mechanism.params)
-        for lever in (self.input.lever, *(cause.lever for cause in self.causes)):
+        for lever in levers:
             require_known("lever", lever, (*mechanism.levers, *COMMON_LEVERS))
-        if len({cause.mark for cause in self.causes}) < len(self.causes):
-            raise ValueError("each cause must leave a different mark")
         if self.period is None and (mechanism.cycle == "always" or "cycle" in self.aspects):
             raise ValueError("this mechanism or one of these marks needs a period")
         if self.period is not None and mechanism.cycle == "never":
@@ -133,9 +194,12 @@ class Scenario(Entry):
         low, high = self.limits
         if not low < self.level < high:
             raise ValueError("the level must lie between the bounds")
-        if not self.lengths:
-            raise ValueError(f"no length up to the maximum holds {MIN_CYCLES} cycles and the minimum length")
-        return self
+
+    def lookalike_form(self) -> Self:
+        """The scenario as its lookalikes are drawn."""
+        assert self.lookalikes is not None
+        own = self.lookalikes.model_dump(exclude={"law", "causes", "only"}, exclude_none=True)
+        return self.model_copy(update={**own, "min_length": LOOKALIKE_CYCLES * self.lookalikes.period})
 
     @property
     def aspects(self) -> set[str]:

@@ -78,8 +78,7 @@ def caption_family(siblings: Siblings) -> Family:
     voice = voice_of(plan, "captions")
     for row, values in enumerate(siblings.values):
         texts = describe_sibling(plan, row, values, voice)
-        facts = {"mark": plan.causes[row].mark, "onset": int(plan.onset[row]), "duration": int(plan.duration[row])}
-        series.append(make_series(plan, "", "sibling", row, values, texts, **facts))
+        series.append(make_series(plan, "", "sibling", row, values, texts, **plan.event(row)))
     return Family(tuple(series), plan.key.difficulty, plan)
 
 

@@ -35,6 +35,7 @@ class Key:
     index: int
     length: int
     difficulty: str
+    branch: str = ""  # names a further family at the same index, which shares no random draw with the main one
 
     @property
     def id(self) -> str:
@@ -42,7 +43,8 @@ class Key:
 
     def random(self, purpose: str) -> np.random.Generator:
         """A stream of its own for each purpose, so that drawing one thing never shifts another."""
-        salt = hashlib.blake2b(f"{self.scenario.name}/{purpose}".encode(), digest_size=8).digest()
+        path = "/".join(part for part in (self.scenario.name, self.branch, purpose) if part)
+        salt = hashlib.blake2b(path.encode(), digest_size=8).digest()
         entropy = np.random.SeedSequence(self.seed, spawn_key=(self.index, int.from_bytes(salt, "little")))
         return np.random.Generator(np.random.PCG64(entropy))
 
@@ -65,6 +67,10 @@ class Plan:
     outliers: tuple[tuple[int, ...], ...]  # the steps of stray readings
     level: Floats  # how far the mean is from the typical one, from about -1 to 1
     spread: Floats  # the deviation over the typical one
+
+    def event(self, row: int) -> dict[str, str | int]:
+        """What a recipe records of a sibling's cause."""
+        return {"mark": self.causes[row].mark, "onset": int(self.onset[row]), "duration": int(self.duration[row])}
 
 
 def _start(key: Key, random: np.random.Generator) -> str:

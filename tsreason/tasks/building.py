@@ -1,10 +1,10 @@
 """From a design to series and items, one block of families at a time."""
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from tsreason.errors import InputError, require_known
 from tsreason.records import SPLITS, TASKS, Floats, Item, Series
 from tsreason.synth.catalogue import Scenario
 from tsreason.synth.families import GENERATOR_VERSION, Family, caption_family
+from tsreason.synth.lookalikes import LOOKALIKES, draw_lookalikes
+from tsreason.synth.mixes import APART, draw_mixes, standardise
 from tsreason.synth.plans import NOISE, Key, Plan, draw_plan
 from tsreason.synth.siblings import draw_siblings
 from tsreason.synth.twins import draw_twins
@@ -19,7 +21,6 @@ from tsreason.synth.wording import Voice
 from tsreason.tasks.context.announcements import CONTEXTS
 from tsreason.tasks.context.items import forecast_items
 from tsreason.tasks.kind import checked_set, kinds
-from tsreason.tasks.kinds.etiology import mix, standardise
 
 DELAYED_EVERY = 4  # one family in so many also gets twins whose input runs late or early
 
@@ -46,6 +47,15 @@ class Design:
     @property
     def blocks(self) -> int:
         return -(-self.families // self.block_size)
+
+    def asks(self, kind: str) -> bool:
+        return kinds()[kind].task in self.tasks and (self.kinds is None or kind in self.kinds)
+
+    @cached_property
+    def lookalike_forms(self) -> list[Scenario]:
+        """The scenarios that have lookalikes and room for them at one of the lengths, as those are drawn."""
+        forms = [scenario.lookalike_form() for scenario in self.scenarios if scenario.lookalikes]
+        return [form for form in forms if any(length in form.lengths for length in self.lengths)]
 
 
 @dataclass
@@ -85,6 +95,18 @@ def _keys(design: Design, block: int) -> Iterator[Key]:
         difficulty = design.difficulties[(index + index // len(CONTEXTS)) % len(design.difficulties)]
         length = next((one for one in lengths if one in scenario.lengths), scenario.lengths[0])
         yield Key(scenario, design.seed, index, length, difficulty)
+
+
+def _lookalike_keys(design: Design, keys: Iterable[Key]) -> Iterator[Key]:
+    """Beside each family, a family of lookalikes of its split. The scenarios that have them take turns."""
+    forms = [design.lookalike_forms[at] for at in _random(design, 2, 0).permutation(len(design.lookalike_forms))]
+    for key in keys:
+        if own := [form for form in forms if form.split == key.scenario.split]:
+            # Each pass starts at a place of its own, so that no scenario is tied to one difficulty.
+            form = own[(key.index + _random(design, 3, key.index // len(own)).integers(len(own))) % len(own)]
+            lengths = [length for length in design.lengths if length in form.lengths]
+            length = lengths[_random(design, 4, key.index).integers(len(lengths))]
+            yield replace(key, scenario=form, length=length, branch=LOOKALIKES)
 
 
 @dataclass(frozen=True)
@@ -127,28 +149,18 @@ def _add_sets(block: Block, offer: Offer, only: Sequence[str] | None) -> int:
     return kept
 
 
-def _mixes(families: Sequence[Family]) -> Iterator[list[Family]]:
-    """Fours of equal split and length, from four different scenarios."""
-    waiting: dict[tuple[str, int], dict[str, Family]] = defaultdict(dict)
-    for family in families:
-        first = family.series[0].provenance
-        group = waiting[first.split, len(family.series[0].values)]
-        group.setdefault(first.scenario, family)
-        if len(group) == 4:
-            yield list(group.values())
-            group.clear()
-
-
 def _generated(design: Design, plans: Sequence[Plan], families: Sequence[Family]) -> Iterator[Offer]:
     for plan, family in zip(plans, families, strict=True):
         for task, limit in (("etiology", None), ("qa", design.questions)):
             if task in design.tasks:
                 yield Offer(family, task, plan.key.random(task), limit)
-    if "etiology" in design.tasks:
-        for four in _mixes(families):
-            assert four[0].plan is not None
-            random = four[0].plan.key.random("mix")
-            yield Offer(mix(four, random), "etiology", random)
+    keys = [plan.key for plan in plans]
+    if design.asks("scenario"):
+        for key, family in draw_mixes(keys):
+            yield Offer(family, "etiology", key.random("etiology"))
+    if design.asks("mechanism"):
+        for alike in draw_lookalikes(list(_lookalike_keys(design, keys))):
+            yield Offer(alike, "etiology", alike.episodes.plan.key.random("etiology"))
     if "whatif" in design.tasks:
         delayed = [plan for plan in plans if plan.key.index % DELAYED_EVERY == 0]
         for family in (*draw_twins(plans, "changed"), *draw_twins(delayed, "delayed")):
@@ -178,11 +190,17 @@ def regenerate(text: str, scenarios: Sequence[Scenario]) -> Floats:
         raise InputError(f"This recipe is not one of generator version {GENERATOR_VERSION}, which this release has.")
     require_known("scenario", recipe["scenario"], by_name)
     key = Key(by_name[recipe["scenario"]], recipe["seed"], recipe["index"], recipe["length"], recipe["difficulty"])
-    plan, part, row = draw_plan(key), recipe["part"], recipe["sibling"]
+    part, row = recipe["part"], recipe["sibling"]
+    if part == LOOKALIKES:
+        if key.scenario.lookalikes is None:
+            raise InputError(f"This recipe needs the lookalikes of {key.scenario.name!r}, and that scenario has none.")
+        return draw_lookalikes([replace(key, scenario=key.scenario.lookalike_form(), branch=part)])[0].values[row]
+    if part == "bare":
+        return standardise(draw_siblings([draw_plan(replace(key, branch=APART))])[0].values[row])
+    plan = draw_plan(key)
     if part == "forecast":
         return forecast_items([plan])[0][row][0].values
-    if part in ("", "bare"):
-        values = draw_siblings([plan])[0].values[row]
-        return standardise(values) if part else values
+    if not part:
+        return draw_siblings([plan])[0].values[row]
     family = draw_twins([plan], part.removesuffix("-twin"))[0]
     return (family.twins if part.endswith("-twin") else family.series)[row].values

@@ -9,7 +9,15 @@ from tsreason.errors import InputError, require_known
 from tsreason.options.generation import Content, Sources
 from tsreason.options.groups import flag_of, whole_number
 from tsreason.records import SPLITS, TASKS
-from tsreason.synth.catalogue import MAX_LENGTH, MIN_LENGTH, E, Scenario, bundled_catalogue, read_catalogue
+from tsreason.synth.catalogue import (
+    LOOKALIKE_CYCLES,
+    MAX_LENGTH,
+    MIN_LENGTH,
+    E,
+    Scenario,
+    bundled_catalogue,
+    read_catalogue,
+)
 from tsreason.synth.plans import NOISE, SIBLINGS
 from tsreason.synth.systems.catalogue import System, bundled_systems, read_systems
 from tsreason.tasks.building import Design
@@ -93,7 +101,7 @@ def _scenario_design(content: Content) -> Design:
         chosen = _names("kind", content.kinds, [*ladder_kinds(), *task_of])
         if not (tasks := tuple(task for task in tasks if task in map(task_of.get, chosen))):
             raise InputError("None of these kinds belongs to those tasks.")
-    return Design(
+    design = Design(
         scenarios=tuple(fitting),
         seed=content.seed,
         families=-(-content.series // SIBLINGS),
@@ -104,6 +112,12 @@ def _scenario_design(content: Content) -> Design:
         whatif_questions=content.whatif_questions,
         kinds=chosen,
     )
+    if chosen == ("mechanism",) and not design.lookalike_forms:
+        raise InputError(
+            f"The kind mechanism needs a scenario with lookalikes, and a length that holds {LOOKALIKE_CYCLES} of their "
+            "cycles. None of these scenarios has both."
+        )
+    return design
 
 
 def design_of(**options: Any) -> Design | LadderDesign:

@@ -12,7 +12,9 @@ def _wear(drive: Drive) -> Floats:
     params, levers = drive.params, drive.levers
     rate = params["wear"] * levers["wear"] * levers["load"] / drive.period
     damage = rate * scatter(drive, drive.normal[0], 0.5)  # mostly small, with the odd hard knock
-    keep = np.where(drive.phase == 0, params["residue"], np.exp(params["feedback"] / drive.period))
+    # A service multiplies the odds that a bit of damage is removed, so what it leaves stays between none and all.
+    residue = params["residue"] / (1 + (1 - params["residue"]) * (levers["service"] - 1))
+    keep = np.where(drive.phase == 0, residue, np.exp(params["feedback"] / drive.period))
     worn = accumulate(damage, keep)
     return levers["load"] * (levers["baseline"] + worn) * scatter(drive, drive.normal[1], 0.035)
 
@@ -35,7 +37,7 @@ register_mechanism(
         "wear",
         "Damage builds up, faster as it grows, until the next service removes most of it.",
         _wear,
-        levers=("load", "wear", "baseline"),
+        levers=("load", "wear", "baseline", "service"),
         params={"wear": 0.35, "feedback": 1.0, "residue": 0.08},
         cycle="always",
     )

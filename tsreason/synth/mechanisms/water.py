@@ -13,7 +13,7 @@ def _runoff(drive: Drive) -> Floats:
     wet = levers["rain"] * rhythm(drive) * scatter(drive, wander(drive.normal[2], 0.8), 0.04)
     storms = params["storms"] * wet * showers(drive, wander(drive.normal[0], 0.3), params["dry"])
     quick = settle(0.6 * storms, params["recession"]) + settle(0.4 * storms, params["recession"] / 5)
-    slow = settle((1 - params["regulated"]) * wet, params["seepage"])
+    slow = settle((1 - params["regulated"]) * wet + params["recharge"] * levers["recharge"], params["seepage"])
     left = (1 - params["withdrawn"]) ** levers["withdrawal"]
     return (quick + slow + params["regulated"] * levers["release"]) * left * scatter(drive, drive.normal[1], 0.012)
 
@@ -46,7 +46,7 @@ register_mechanism(
         "runoff",
         "Storms drain through quick and slow stores into a river, which is also fed and drawn on by people.",
         _runoff,
-        levers=("rain", "release", "withdrawal", "cycle"),
+        levers=("rain", "release", "withdrawal", "recharge", "cycle"),
         params={
             **RHYTHM,
             "storms": 1.2,
@@ -55,6 +55,7 @@ register_mechanism(
             "seepage": 0.4,
             "regulated": 0.4,
             "withdrawn": 0.2,
+            "recharge": 0.0,
         },
         streams=3,
         bursty=True,
