@@ -6,6 +6,7 @@ python benchmarks/cue_words.py [--series 9600] [--seed 11]
 import argparse
 import json
 import re
+import warnings
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -93,7 +94,7 @@ class Case:
 
     @cached_property
     def unordered(self):
-        """Quantiles on two scales, ties and gaps, and the place and direction of any stretch that the question names."""
+        """Quantiles on two scales, ties and gaps, and the place and direction of any stretch in question."""
         present = np.sort(self.values[~np.isnan(self.values)])
         quantiles = np.quantile(present, np.linspace(0, 1, 33))
         named = [self.stretch.start / len(self.values), self.shape[1]] if self.stretch else [0, 0]
@@ -206,6 +207,7 @@ def main():
     parser.add_argument("--series", type=int, default=9600)
     parser.add_argument("--seed", type=int, default=11)
     options = parser.parse_args()
+    warnings.filterwarnings("ignore", "The number of unique classes")  # `scenario` does have that many options
     block = build_in_memory(design_of(series=options.series, seed=options.seed, tasks=["etiology"]))
     for kind, tags in sorted({(item.kind, item.traits.tags) for item in block.items}):
         tested = sum(item.kind == kind and item.traits.split == "test" for item in block.items)

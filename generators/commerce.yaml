@@ -58,11 +58,11 @@ scenarios:
           pace: gradual
           swings: same
           why: Each delivery still makes the same jump, while the stock left over changes from one to the next.
-        - text: a sealed reserve in the storeroom is reclassified in the count
+        - text: the fixed allowance for stock in the back is entered wrongly
           lever: offset
           pace: sudden
           swings: same
-          why: A sealed reserve changes the total at once, and has no cycle.
+          why: A wrong fixed correction shifts every count by the same amount at once.
         - text: the stock system assumes a wrong number of packs in a case
           lever: sensor
           pace: sudden
@@ -290,11 +290,11 @@ scenarios:
           pace: gradual
           swings: same
           why: Each promotion's intake is as large as before, while the number who remain changes bit by bit.
-        - text: a fixed block of staff accounts is reclassified in the count
+        - text: the fixed deduction for staff accounts is entered wrongly
           lever: offset
           pace: sudden
           swings: same
-          why: A fixed block changes the total at once, and has no cycle.
+          why: A wrong fixed correction shifts every count by the same amount at once.
         - text: one region's count is grossed up with a wrong multiplier
           lever: sensor
           pace: sudden
@@ -342,6 +342,7 @@ scenarios:
     lookalikes:
       law: >-
         People join mostly at the start of the year, and stay for about a year and a half on average.
+      only: up
       mechanism: occupancy
       freq: QS
       period: 4

@@ -133,7 +133,7 @@ scenarios:
           pace: gradual
           swings: same
           why: Each burst still adds as much heat, while the heat left over from earlier ones builds up.
-        - text: the driver adds a wrong correction to the sensor's value
+        - text: the driver adds a wrong constant to the sensor's value
           lever: offset
           pace: sudden
           swings: same
@@ -258,6 +258,7 @@ scenarios:
       law: >-
         Fresh errors come mostly from a job that runs every 5 minutes. The other three quarters of all errors are
         failed retries, which come a minute or two after the error or retry that they follow.
+      only: up
       period: 5
       params: {cycle: 2.4, peak: 0, width: 0.25, branching: 0.75, memory: 0.3, count: 4000}
       level: 600
@@ -273,7 +274,7 @@ scenarios:
           pace: gradual
           swings: same
           why: The cycle comes from the fresh errors, which are as before, while the chains that follow change link by link.
-        - text: a probe that is never retried fails at another steady rate
+        - text: a steady health check, never retried, changes how often it fails
           lever: offset
           pace: sudden
           swings: same
@@ -490,11 +491,11 @@ scenarios:
           pace: gradual
           swings: same
           why: Each round's intake is as large as before, while the number who remain changes bit by bit.
-        - text: a fixed pool of test accounts is reclassified in the count
+        - text: the fixed deduction for test accounts is entered wrongly
           lever: offset
           pace: sudden
           swings: same
-          why: A fixed pool changes the total at once, and has no cycle.
+          why: A wrong fixed correction shifts every count by the same amount at once.
         - text: one server's count is multiplied by a wrong number of servers
           lever: sensor
           pace: sudden

@@ -311,6 +311,7 @@ scenarios:
       law: >-
         Investors' orders come mostly at the top of each minute. The other three quarters of all trades are made by
         algorithms, some 20 seconds after the trade that they react to.
+      only: up
       period: 6
       params: {cycle: 2.4, peak: 0, width: 0.25, branching: 0.75, memory: 0.42, count: 4000}
       level: 600
@@ -418,6 +419,7 @@ scenarios:
       law: >-
         Cards are stolen and first misused mostly at weekends. The other three quarters of all frauds are repeats,
         which come a few days after an earlier fraud on the same card.
+      only: up
       period: 7
       params: {cycle: 2.4, peak: 0.72, width: 0.25, branching: 0.75, memory: 0.5, count: 4000}
       level: 600

@@ -420,6 +420,7 @@ scenarios:
     lookalikes:
       law: >-
         Patients are admitted mostly in the first half of the week, and stay for about ten days on average.
+      only: up
       period: 7
       params: {cycle: 3, peak: 0.28, width: 0.25, stay: 10, count: 420}
       noise: 0.3

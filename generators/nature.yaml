@@ -281,7 +281,7 @@ scenarios:
       only: down
       freq: 3h
       period: 4
-      params: {cycle: 2.4, peak: 0.5, width: 0.25, branching: 0.75, memory: 0.13, count: 4000}
+      params: {cycle: 2.4, peak: 0.5, width: 0.25, branching: 0.75, memory: 0.4, count: 4000}
       level: 400
       noise: 0.07
       causes:
@@ -295,11 +295,11 @@ scenarios:
           pace: gradual
           swings: same
           why: The cycle comes from the magma's earthquakes, which are as before, while the chains that follow change link by link.
-        - text: the steady rate of false detections from a drilling rig changes
+        - text: the fixed allowance for false detections is entered wrongly
           lever: offset
           pace: sudden
           swings: same
-          why: False detections change the count at once, and have no cycle and no aftershocks.
+          why: A wrong fixed correction shifts every count by the same amount at once.
         - text: the share of the earthquakes that the network detects changes
           lever: sensor
           pace: sudden

@@ -57,11 +57,11 @@ scenarios:
           pace: gradual
           swings: same
           why: Each winter's intake is as large as before, while the number who remain changes bit by bit.
-        - text: a fixed group of disabled people is reclassified in the count
+        - text: the fixed allowance for postal claims is entered wrongly
           lever: offset
           pace: sudden
           swings: same
-          why: A fixed group changes the total at once, and has no cycle.
+          why: A wrong fixed correction shifts every count by the same amount at once.
         - text: the sample of claims is grossed up with a wrong multiplier
           lever: sensor
           pace: sudden
@@ -148,6 +148,7 @@ scenarios:
     lookalikes:
       law: >-
         Dogs are brought in mostly at weekends, and wait for about ten days on average to be adopted.
+      only: up
       freq: D
       period: 7
       params: {cycle: 3, peak: 0.8, width: 0.25, stay: 10, count: 310}
@@ -258,7 +259,7 @@ scenarios:
       only: down
       freq: 6h
       period: 4
-      params: {cycle: 2.4, peak: 0.5, width: 0.25, branching: 0.75, memory: 0.13, count: 4000}
+      params: {cycle: 2.4, peak: 0.5, width: 0.25, branching: 0.75, memory: 0.4, count: 4000}
       level: 900
       noise: 0.07
       causes:
@@ -272,11 +273,11 @@ scenarios:
           pace: gradual
           swings: same
           why: The cycle comes from the new posts, which are as before, while the chains that follow change link by link.
-        - text: an ignored bot that posts round the clock changes its rate
+        - text: the fixed deduction for posts by bots is entered wrongly
           lever: offset
           pace: sudden
           swings: same
-          why: Posts that nobody answers change the count at once, and these have no cycle.
+          why: A wrong fixed correction shifts every count by the same amount at once.
         - text: the sample of posts is grossed up with a wrong multiplier
           lever: sensor
           pace: sudden

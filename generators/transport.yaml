@@ -425,6 +425,7 @@ scenarios:
     lookalikes:
       law: >-
         Containers come in mostly with one ship a day, and wait for about a day and a half on average.
+      only: up
       freq: 12h
       period: 2
       params: {cycle: 3, peak: 0.5, width: 0.25, stay: 3.2, count: 1800}

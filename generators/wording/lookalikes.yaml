@@ -23,6 +23,6 @@ lookalike-question:
       has a different one of these causes, which is fully in place from its start to its end. What caused the {nth}
       episode, from {first} through {last}?
 lookalike-stretch:
-  train: ["From {first} to {last}, {cause}.", "For the stretch from {first} to {last}, {cause}."]
-  validation: ["Between {first} and {last}, {cause}."]
-  test: ["From {first} through {last}, {cause}."]
+  train: ["{at}, {cause}; this is undone after {last}.", "{at}, {cause}, and it stays so until {last}."]
+  validation: ["{at}, {cause}; that lasts up to {last}."]
+  test: ["{at}, {cause}; this holds through {last}."]

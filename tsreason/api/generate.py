@@ -117,7 +117,7 @@ def generate(
     settings = _settings(design)
     blocks.begin(folder, settings)
     waiting = [number for number in range(own, design.blocks, shard_count) if not blocks.is_written(folder, number)]
-    scenarios = design.scenarios if isinstance(design, Design) else ()
+    scenarios = (*design.scenarios, *design.lookalike_forms()) if isinstance(design, Design) else ()
     used = [mechanisms()[name] for name in {scenario.mechanism for scenario in scenarios}]
     pool = joblib.Parallel(max(1, min(workers, len(waiting))), return_as="generator_unordered")
     with progress("Generating", len(waiting)) as advance:

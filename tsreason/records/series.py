@@ -45,7 +45,7 @@ class Provenance:
     """Where a series came from. No model is shown any of it."""
 
     family: str = ""
-    role: str = "sibling"  # or "actual" and "twin" (a what-if pair), "forecast", or "bare" (standardised)
+    role: str = "sibling"  # or "actual" and "twin" (a what-if pair), "forecast", "lookalike" or "bare" (standardised)
     domain: str = ""
     scenario: str = ""
     split: str = ""

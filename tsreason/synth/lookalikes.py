@@ -133,12 +133,12 @@ def _family(episodes: Episodes, relative: Floats) -> LookalikeFamily:
     plan, scenario = episodes.plan, episodes.plan.key.scenario
     readings = as_readings(scenario, scenario.level * np.exp(0.1 * plan.level[:, None]) * relative)
     voice, series = voice_of(plan, "captions"), []
-    times = [(voice.when(start), voice.when(start + episodes.duration - 1)) for start in episodes.starts]
+    times = [(voice.at(start), voice.when(start + episodes.duration - 1)) for start in episodes.starts]
     for row, values in enumerate(readings):
         causes = [episodes.lookalikes.causes[cause] for cause in episodes.causes[row]]
         story = [
-            voice.sentence("lookalike-stretch", first=first, last=last, cause=cause.text)
-            for (first, last), cause in zip(times, causes, strict=True)
+            voice.sentence("lookalike-stretch", at=at, last=last, cause=cause.text)
+            for (at, last), cause in zip(times, causes, strict=True)
         ]
         texts = describe_plainly(
             plan, values, voice, "Four passing changes", " ".join([episodes.lookalikes.law, *story])

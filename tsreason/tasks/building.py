@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -51,7 +51,6 @@ class Design:
     def asks(self, kind: str) -> bool:
         return kinds()[kind].task in self.tasks and (self.kinds is None or kind in self.kinds)
 
-    @cached_property
     def lookalike_forms(self) -> list[Scenario]:
         """The scenarios that have lookalikes and room for them at one of the lengths, as those are drawn."""
         forms = [scenario.lookalike_form() for scenario in self.scenarios if scenario.lookalikes]
@@ -99,7 +98,8 @@ def _keys(design: Design, block: int) -> Iterator[Key]:
 
 def _lookalike_keys(design: Design, keys: Iterable[Key]) -> Iterator[Key]:
     """Beside each family, a family of lookalikes of its split. The scenarios that have them take turns."""
-    forms = [design.lookalike_forms[at] for at in _random(design, 2, 0).permutation(len(design.lookalike_forms))]
+    forms = design.lookalike_forms()
+    forms = [forms[at] for at in _random(design, 2, 0).permutation(len(forms))]
     for key in keys:
         if own := [form for form in forms if form.split == key.scenario.split]:
             # Each pass starts at a place of its own, so that no scenario is tied to one difficulty.

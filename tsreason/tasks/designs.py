@@ -112,7 +112,7 @@ def _scenario_design(content: Content) -> Design:
         whatif_questions=content.whatif_questions,
         kinds=chosen,
     )
-    if chosen == ("mechanism",) and not design.lookalike_forms:
+    if chosen == ("mechanism",) and not design.lookalike_forms():
         raise InputError(
             f"The kind mechanism needs a scenario with lookalikes, and a length that holds {LOOKALIKE_CYCLES} of their "
             "cycles. None of these scenarios has both."
