@@ -96,7 +96,7 @@ scenarios:
         change: 1.17
         why: The processor draws more power while it works.
       - title: Fans at maximum
-        text: an administrator fixes the fans at full speed from now on
+        text: an administrator fixes the fans at full speed for good
         mark: fall
         lever: cooling
         change: 1.48

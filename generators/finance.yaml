@@ -392,7 +392,7 @@ scenarios:
     notices: {up: a shopping festival, down: a trial of stricter checks}
     causes:
       - title: Instant blocking
-        text: cards are from now on blocked at the first suspect payment
+        text: a permanent rule blocks cards at the first suspect payment
         mark: fall
         lever: branching
         change: 0.15

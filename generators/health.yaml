@@ -241,7 +241,7 @@ scenarios:
         change: 2.5
         why: Stress hormones release sugar, most of all at first.
       - title: Pump reprogrammed
-        text: the clinic programs the pump to give more insulin from now on
+        text: the clinic permanently programs the pump to give more insulin
         mark: fall
         lever: insulin
         change: 1.8

@@ -162,7 +162,7 @@ scenarios:
         change: 2.8
         why: Parts wear faster between services in the meantime.
       - title: Speed reduced
-        text: a new drive runs the pump more slowly from now on
+        text: a drive that runs the pump more slowly is fitted for good
         mark: fall
         lever: load
         change: 0.74

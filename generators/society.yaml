@@ -191,7 +191,7 @@ scenarios:
     notices: {up: a holiday exodus, down: a police operation}
     causes:
       - title: Victims' locks upgraded
-        text: every burgled home and its neighbours get new locks from now on
+        text: a permanent scheme gives new locks to every burgled home and its neighbours
         mark: fall
         lever: branching
         change: 0.16
@@ -209,7 +209,7 @@ scenarios:
         change: 2.0
         why: Burglars have more cover in the meantime.
       - title: Counting rule changed
-        text: attempted break-ins are counted as burglaries from now on
+        text: a permanent rule counts attempted break-ins as burglaries
         mark: rise
         lever: sensor
         change: 1.9

@@ -97,7 +97,7 @@ short:
     - "This is a log of {setting}; at one point, {cause}."
   test:
     - "The readings follow {setting}; at some stage, {cause}."
-    - "In the course of these measurements of {setting}, {cause}."
+    - "These measurements trace {setting}, and at some point {cause}."
 short-plain:  # one wording each
   train: ["This series shows {setting}."]
   validation: ["This is a log of {setting}."]

@@ -43,7 +43,8 @@ def usual_period(name):
 
 @pytest.mark.parametrize("name", BUNDLED)
 def test_no_lever_reaches_back_in_time_and_each_has_an_effect(name):
-    options = {"period": usual_period(name), "noise": 1.0}
+    params = {"recharge": 0.3} if name == "runoff" else {}  # by default there is none for its lever to scale
+    options = {"period": usual_period(name), "noise": 1.0, "params": params}
     usual = run(name, **options)
     for lever in mechanisms()[name].levers:
         moved = run(name, **options, **{lever: 0.6})

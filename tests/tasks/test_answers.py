@@ -15,7 +15,7 @@ from tsreason.tasks.kind import kinds
 TIME = r"\b(?:1[6-9]|20)\d\d(?:-\d\d){1,2}(?: \d\d:\d\d(?::\d\d)?)?"
 NUMBER = r"[-+]?\d+(?:\.\d+)?"
 FACTS = {"cause", "scenario", "event-onset", "event-shape", "event-duration", "period", "noisy-quarter"}
-FACTS |= {"stray-time", "stray-count", "input-delay"}  # their truth is the plan's, which the solver checks
+FACTS |= {"stray-time", "stray-count", "input-delay", "mechanism"}  # their truth is the plan's, which the solver checks
 
 
 @cache

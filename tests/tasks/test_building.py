@@ -16,6 +16,7 @@ from tsreason.io.store.columns import make_dataset
 from tsreason.io.store.shards import as_one_shard
 from tsreason.synth.catalogue import bundled_catalogue
 from tsreason.synth.families import caption_family, random_plans
+from tsreason.synth.mixes import standardise
 from tsreason.synth.siblings import draw_siblings
 from tsreason.synth.wording import Voice, _slots
 from tsreason.tasks.context.announcements import CONTEXTS
@@ -118,6 +119,28 @@ def test_easy_etiology_shows_four_standardised_series_from_four_scenarios():
             assert abs(np.nanmean(one.values)) < 0.01 and abs(np.nanstd(one.values) - 1) < 0.01
 
 
+def test_easy_etiology_shows_series_that_no_other_item_shows():
+    siblings = {standardise(one.values).tobytes() for one in whole().series if one.provenance.role == "sibling"}
+    bare = [one.values.tobytes() for one in whole().series if one.provenance.role == "bare"]
+    assert len(set(bare)) == len(bare) >= 80 and siblings.isdisjoint(bare)
+
+
+def test_the_options_of_easy_etiology_share_one_frame():
+    settings = {scenario.name: scenario.setting for scenario in bundled_catalogue()}
+    for members in sets_of(item for item in whole().items if item.kind == "scenario"):
+        frames = set()
+        for item in members:
+            option, cause = item.target.options[item.target.answer], dataset().series[item.series_ids[0]].texts.cause
+            frames.add(option.replace(settings[item.traits.scenario], "{setting}").replace(cause, "{cause}"))
+        assert len(frames) == 1 and frames <= set(_slots()["short"][members[0].traits.split])
+
+
+def test_punctuation_follows_a_setting_in_every_wording_so_that_its_last_clause_is_closed():
+    texts = [text for by_split in _slots().values() for own in by_split.values() for text in own if "{setting}" in text]
+    assert len(texts) > 15
+    assert [text for text in texts if not re.search(r". \{setting\}[,;.]", text)] == []
+
+
 def test_a_twin_equals_its_series_until_the_intervention():
     for item in (item for item in whole().items if item.kind == "mean-gap"):
         actual, twin = (dataset().series[name] for name in item.series_ids)
@@ -127,7 +150,7 @@ def test_a_twin_equals_its_series_until_the_intervention():
 
 def test_a_recipe_regenerates_a_series_of_every_role():
     by_role = {one.provenance.role: one for one in whole().series}
-    assert set(by_role) == {"sibling", "actual", "twin", "forecast", "bare"}
+    assert set(by_role) == {"sibling", "actual", "twin", "forecast", "bare", "lookalike"}
     for one in [*by_role.values(), *whole().series[::197]]:
         np.testing.assert_array_equal(tsreason.regenerate(one.provenance.recipe), one.values)
 

@@ -122,7 +122,7 @@ def _inputs(episodes: Episodes, response: _Response) -> dict[str, Floats]:
     names = [OFFSET, *(cause.lever for cause in episodes.lookalikes.causes)]
     inputs = {name: np.zeros((SIBLINGS, episodes.plan.key.length)) for name in names}
     for (row, stretch), cause in np.ndenumerate(episodes.causes):
-        lever, shift = episodes.lookalikes.causes[cause].lever, episodes.shifts[row, stretch]
+        lever, shift = episodes.lookalikes.causes[cause].lever, float(episodes.shifts[row, stretch])
         setting = shift - 1 if lever == OFFSET else _setting(episodes, response, int(cause), shift)
         inputs[lever][row, episodes.steps(stretch)] = setting
     return inputs
