@@ -39,6 +39,34 @@ scenarios:
         lever: arrivals
         change: 1.9
         why: Ever more people are laid off.
+    lookalikes:
+      law: >-
+        People lose their jobs mostly in winter, and claim for about a year and a half on average.
+      period: 4
+      params: {cycle: 3, peak: 0, width: 0.25, stay: 5.9, count: 1300}
+      noise: 0.4
+      max_length: 192
+      causes:
+        - text: employers lay off a different number of people each season
+          lever: arrivals
+          pace: gradual
+          swings: scaled
+          why: Each winter's intake then has another size, and the total takes time to follow.
+        - text: the time that claimants take to find work changes
+          lever: stay
+          pace: gradual
+          swings: same
+          why: Each winter's intake is as large as before, while the number who remain changes bit by bit.
+        - text: the fixed allowance for postal claims is entered wrongly
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong fixed correction shifts every count by the same amount at once.
+        - text: the sample of claims is grossed up with a wrong multiplier
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: remand-prisoners
     split: train
@@ -117,6 +145,35 @@ scenarios:
         text: inspectors set a strict limit on how many dogs may be kept
         mark: clipped
         why: The count cannot pass the limit.
+    lookalikes:
+      law: >-
+        Dogs are brought in mostly at weekends, and wait for about ten days on average to be adopted.
+      only: up
+      freq: D
+      period: 7
+      params: {cycle: 3, peak: 0.8, width: 0.25, stay: 10, count: 310}
+      noise: 0.25
+      causes:
+        - text: the shelters take in dogs from an area of another size
+          lever: arrivals
+          pace: gradual
+          swings: scaled
+          why: Each week's intake then has another size, and the total takes time to follow.
+        - text: a change in the adoption fee alters how long dogs wait
+          lever: stay
+          pace: gradual
+          swings: same
+          why: Each week's intake is as large as before, while the number who remain changes bit by bit.
+        - text: a kennel that is always full is reclassified in the count
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A kennel that is always full changes the total at once, and has no cycle.
+        - text: the total is estimated from one shelter with a wrong multiplier
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: burglaries
     split: train
@@ -134,7 +191,7 @@ scenarios:
     notices: {up: a holiday exodus, down: a police operation}
     causes:
       - title: Victims' locks upgraded
-        text: every burgled home and its neighbours get new locks from now on
+        text: a permanent scheme gives new locks to every burgled home and its neighbours
         mark: fall
         lever: branching
         change: 0.16
@@ -152,7 +209,7 @@ scenarios:
         change: 2.0
         why: Burglars have more cover in the meantime.
       - title: Counting rule changed
-        text: attempted break-ins are counted as burglaries from now on
+        text: a permanent rule counts attempted break-ins as burglaries
         mark: rise
         lever: sensor
         change: 1.9
@@ -195,6 +252,37 @@ scenarios:
         text: the platform limits how many posts can be collected in each interval
         mark: clipped
         why: The count cannot pass the quota.
+    lookalikes:
+      law: >-
+        Passengers write new posts, mostly by day. The other three quarters of all posts are replies, which come some
+        hours after the post or reply that they answer.
+      only: down
+      freq: 6h
+      period: 4
+      params: {cycle: 2.4, peak: 0.5, width: 0.25, branching: 0.75, memory: 0.4, count: 4000}
+      level: 900
+      noise: 0.07
+      causes:
+        - text: the number of passengers who write new posts changes
+          lever: background
+          pace: gradual
+          swings: scaled
+          why: The cycle comes from the new posts, so it changes with them, and the chains that follow take time to catch up.
+        - text: the chance that a post or reply draws a reply changes
+          lever: branching
+          pace: gradual
+          swings: same
+          why: The cycle comes from the new posts, which are as before, while the chains that follow change link by link.
+        - text: the fixed deduction for posts by bots is entered wrongly
+          lever: offset
+          pace: sudden
+          swings: same
+          why: A wrong fixed correction shifts every count by the same amount at once.
+        - text: the sample of posts is grossed up with a wrong multiplier
+          lever: sensor
+          pace: sudden
+          swings: scaled
+          why: A wrong factor multiplies every reading at once, swings included.
 
   - name: party-members
     split: train
