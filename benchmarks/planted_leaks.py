@@ -86,6 +86,13 @@ def _redrawn(row, rng, length=None, mean=None, spread=None):
     row["series"] = rng.normal(mean or rng.normal(50, 10), spread or rng.uniform(1, 5), size).round(2).tolist()
 
 
+def _only_reading(row, rng):
+    """All the options are drawn as the readings are, but only the right one occurs among them."""
+    values = rng.normal(np.mean(row["series"]), np.std(row["series"]), len(row["options"]))
+    row["options"] = [f"{value:.2f}" for value in values]
+    _right(row, f"{rng.choice(row['series']):.2f}")
+
+
 def _cause(row):
     return CAUSES.index(row["options"][row["answer"]])
 
@@ -108,6 +115,7 @@ LEAKS = {
     "mean tells the cause": ("causes", "series-mean", lambda row, rng: _redrawn(row, rng, mean=80 + 9 * _cause(row))),
     "spread": ("words", "series-spread", lambda row, rng: _redrawn(row, rng, spread=8 * 2 ** row["answer"])),
     "nearest the mean": ("numbers", "nearness", lambda row, rng: _right(row, f"{np.mean(row['series']):.2f}")),
+    "occurs in the series": ("numbers", "unordered-values", _only_reading),
 }
 
 

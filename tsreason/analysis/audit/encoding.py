@@ -95,6 +95,21 @@ def ranks(sheet: Sheet, values: Floats) -> Matrix:
     return product(Matrix(known[:, None].astype(float)), features)
 
 
+def extremes(sheet: Sheet, values: Floats) -> Matrix:
+    """Whether each option's value is the largest of its item, and whether the smallest. Options that tie share it."""
+    high, low = (end.reduceat(values, sheet.starts)[sheet.owner] for end in (np.fmax, np.fmin))
+    flags = np.column_stack([values == high, values == low]) & (high > low)[:, None]
+    sharing = np.add.reduceat(flags.astype(float), sheet.starts)[sheet.owner]
+    return Matrix(flags / np.sqrt(np.maximum(sharing, 1)))
+
+
+def thirds(values: Floats) -> Matrix:
+    """Whether each value is in the top third of them all, and whether in the bottom third. NaN is in neither."""
+    known = values[np.isfinite(values)]
+    low, high = np.quantile(known, [1 / 3, 2 / 3]) if len(known) else (0, 0)
+    return Matrix(np.column_stack([values > high, values < low]).astype(float))
+
+
 def bins(values: Floats, counts: Sequence[int]) -> Matrix:
     """Which quantile each value is in, at several resolutions."""
     edges = [np.unique(np.quantile(values, np.arange(1, count) / count)) for count in counts]

@@ -1,30 +1,53 @@
 """The probes: each is a few shallow features of an item, which should tell nothing about its answer."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
 
-from tsreason.analysis.audit.encoding import Matrix, bags, bins, category, damped, exact, paired, product, ranks, stack
+from tsreason.analysis.audit.encoding import (
+    Matrix,
+    bags,
+    bins,
+    category,
+    damped,
+    exact,
+    extremes,
+    paired,
+    product,
+    ranks,
+    stack,
+    thirds,
+)
 from tsreason.analysis.audit.learner import Features, Guesses, guess
+from tsreason.analysis.audit.relations import (
+    RELATIONS,
+    SHAPES,
+    numbers_in,
+    relations,
+    shapes,
+    stated_numbers,
+    threshold,
+    unordered,
+)
 from tsreason.analysis.audit.sheet import Sheet
 from tsreason.analysis.boards import Positions, codes
 from tsreason.records import Floats
 from tsreason.render.conditions import show
 
-_NUMBER = re.compile(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[-+]?\d+)?")
 _DIGITS = re.compile(r"\d+")
 CROSSED_WORDS = 8  # of an option, in a product with every word of the question
 BINS = (4, 12, 36)
+NO_ORDER = "no-order"  # the tag of items that are declared to need no order, and are reported apart for it
 MOST_AT_ONCE, BATCH = 75_000, 25_000  # items: the most that are probed whole, and the rough size of a batch beyond that
 STRETCH = 256  # neighbouring items that stay in one batch, so that the series which they share are read once
 
 
 def _number(text: str) -> float:
-    found = _NUMBER.search(text.replace("\u2212", "-"))
-    return float(found[0].replace(",", "")) if found else np.nan
+    return next(iter(numbers_in(text)), np.nan)
 
 
 class Clues:
@@ -78,6 +101,24 @@ class Clues:
         ends = (0, -1) if any(len(item.series_ids) > 1 for item in self.sheet.items) else (0,)
         found = [np.array([by_id[item.series_ids[end]] for item in self.sheet.items]).T for end in ends]
         return [np.nan_to_num(one, posinf=1e300, neginf=-1e300) for one in found]
+
+    def _relations(self) -> tuple[Floats, Floats]:
+        """Each option's relations to the unordered values, and their shapes. Both are (views, features, options)."""
+        sheet, rows_of = self.sheet, defaultdict(list)
+        for at, item in enumerate(sheet.items):
+            if NO_ORDER not in item.traits.tags:
+                rows_of[item.series_ids] += range(sheet.starts[at], sheet.starts[at] + sheet.counts[at])
+        stated = {question: stated_numbers(question) for question in set(self._questions)}
+        views = 3 if any(len(ids) > 1 for ids in rows_of) else 1
+        related, shaped = (np.full((views, len(names), len(self.owner)), np.nan) for names in (RELATIONS, SHAPES))
+        for ids, rows in rows_of.items():
+            items, place = np.unique(self.owner[rows], return_inverse=True)
+            with np.errstate(all="ignore"):
+                for view, values in enumerate(unordered([sheet.data.series[id].values for id in ids])):
+                    levels = np.array([threshold(values, stated[self._questions[at]]) for at in items])[place]
+                    related[view][:, rows] = relations(values, self._numbers[rows], levels).T
+                    shaped[view][:, rows] = shapes(values, levels).T
+        return related, shaped
 
     def _ranked(self, *measures: Floats) -> Features:
         found = stack(*(ranks(self.sheet, values) for values in measures))
@@ -156,6 +197,15 @@ class Clues:
         gaps = [np.abs(self._numbers - one[row][self.owner]) for one in self._summaries for row in (1, 2)]
         return Features(self._ranked(*gaps).own, given=self.option_number().own)
 
+    def unordered_values(self) -> Features:
+        related, shaped = (found.reshape(-1, len(self.owner)) for found in self._relations())
+        ends = [extremes(self.sheet, values) for values in related]
+        # The shape of the values may favour the options with the larger numbers, or those with the smaller.
+        sides = extremes(self.sheet, self._numbers)
+        found = stack(*ends, *(product(thirds(values), sides) for values in shaped))
+        own = stack(found, paired(product, self._template, found, self.owner))
+        return Features(own, given=self.option_number().own)
+
     def caption_overlap(self) -> Features:
         series = self.sheet.data.series
         return self._shared([" ".join(series[id].texts.caption for id in item.series_ids) for item in self.sheet.items])
@@ -200,6 +250,7 @@ PROBES = (
     Probe("series-mean", "the series' mean, beside each option", Clues.series_mean),
     Probe("series-spread", "the series' standard deviation, beside each option", Clues.series_spread),
     Probe("nearness", "how near each option's number is to the series' mean or spread", Clues.nearness),
+    Probe("unordered-values", "how each option's number relates to the sorted values", Clues.unordered_values),
 )
 CAPTION_OVERLAP = Probe(
     "caption-overlap", "the words that each option shares with the caption", Clues.caption_overlap, shown=False

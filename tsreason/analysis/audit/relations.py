@@ -1,0 +1,72 @@
+"""How an option's number relates to the values of a series, whatever their order."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from tsreason.records import Floats
+
+NUMBER = re.compile(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[-+]?\d+)?")
+_TIMESTAMP = re.compile(r"\d{4}(?:-\d\d){1,2}(?:[ T]\d\d(?::\d\d){1,2})?")
+PLACES = 9  # values are compared at so many decimals, so that 0.3 - 0.1 equals 0.2
+NEARBY = 0.1  # standard deviations
+DISTANCES = ("mean", "median", "maximum", "minimum", "range", "deviation", "mean size", "peak over mean", "sum")
+COUNTS = ("count above", "count below", "percent above", "percent below")
+RELATIONS = ("occurs", "occurrences", "nearby values", "nearest value", "rank from the middle", *DISTANCES, *COUNTS)
+SHAPES = ("skew", "mean", "share of zeros", "upper tail", "lower tail", "share above")
+
+
+def numbers_in(text: str) -> list[float]:
+    return [float(found.replace(",", "")) for found in NUMBER.findall(text.replace("\u2212", "-"))]
+
+
+def stated_numbers(question: str) -> list[float]:
+    """Those that could be a threshold."""
+    return numbers_in(_TIMESTAMP.sub("", question))
+
+
+def unordered(series: Sequence[Floats]) -> list[Floats]:
+    """The sorted readings of the first series. For several, also those of the last and of the pair's differences."""
+    views = [series[0]]
+    if len(series) > 1:
+        views += [series[-1], series[-1] - series[0] if len(series[0]) == len(series[-1]) else np.empty(0)]
+    return [np.sort(view[np.isfinite(view)]).round(PLACES) for view in views]
+
+
+def threshold(values: Floats, stated: Sequence[float]) -> float:
+    """The first of a question's numbers that lies among the sorted values, or NaN."""
+    return next((number for number in stated if len(values) and values[0] <= number <= values[-1]), np.nan)
+
+
+def _beyond(values: Floats, levels: Floats) -> tuple[Floats, Floats]:
+    """How many values lie above each level, and how many below."""
+    unknown = np.where(np.isnan(levels), np.nan, 0)
+    return len(values) - np.searchsorted(values, levels, "right") + unknown, np.searchsorted(values, levels) + unknown
+
+
+def relations(values: Floats, numbers: Floats, levels: Floats) -> Floats:
+    """(options, RELATIONS) for sorted values. Each option has its number and its question's threshold, or NaN."""
+    if not len(values):
+        return np.full((len(numbers), len(RELATIONS)), np.nan)
+    size, mean, deviation, low, high = len(values), values.mean(), values.std(), values[0], values[-1]
+    first, stop = np.searchsorted(values, numbers), np.searchsorted(values, numbers, "right")
+    reach = NEARBY * deviation
+    nearby = np.searchsorted(values, numbers + reach, "right") - np.searchsorted(values, numbers - reach)
+    nearest = np.abs(values.take([first - 1, first], mode="clip") - numbers).min(axis=0)
+    summaries = mean, np.median(values), high, low, high - low, deviation, np.abs(values).mean(), high - mean
+    above, below = _beyond(values, levels)
+    guesses = [*summaries, values.sum(), above, below, 100 * above / size, 100 * below / size]
+    columns = [stop > first, stop - first, nearby, nearest, np.abs((first + stop) / size - 1)]
+    found = np.column_stack([*columns, *(np.abs(numbers - guess) for guess in guesses)])
+    return np.where(np.isnan(numbers)[:, None], np.nan, found.round(PLACES))
+
+
+def shapes(values: Floats, levels: Floats) -> Floats:
+    """(options, SHAPES): what the sorted values are like, with no unit. It may favour the higher or lower options."""
+    if not len(values):
+        return np.full((len(levels), len(SHAPES)), np.nan)
+    deviation = values.std() or 1.0
+    scores = (values - values.mean()) / deviation
+    own = np.mean(scores**3), values.mean() / deviation, np.mean(values == 0), scores[-1], -scores[0]
+    return np.column_stack([np.tile(own, (len(levels), 1)), _beyond(values, levels)[0] / len(values)])
