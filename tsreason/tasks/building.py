@@ -21,8 +21,6 @@ from tsreason.tasks.context.items import forecast_items
 from tsreason.tasks.kind import checked_set, kinds
 from tsreason.tasks.kinds.etiology import mix, standardise
 
-DELAYED_EVERY = 4  # one family in so many also gets twins whose input runs late or early
-
 
 @dataclass(frozen=True, eq=False)
 class Design:
@@ -150,8 +148,7 @@ def _generated(design: Design, plans: Sequence[Plan], families: Sequence[Family]
             random = four[0].plan.key.random("mix")
             yield Offer(mix(four, random), "etiology", random)
     if "whatif" in design.tasks:
-        delayed = [plan for plan in plans if plan.key.index % DELAYED_EVERY == 0]
-        for family in (*draw_twins(plans, "changed"), *draw_twins(delayed, "delayed")):
+        for family in (*draw_twins(plans, "changed"), *draw_twins(plans, "delayed")):
             assert family.plan is not None
             random = family.plan.key.random(family.series[0].provenance.family)
             yield Offer(family, "whatif", random, design.whatif_questions)

@@ -1,7 +1,6 @@
 """The probes: each is a few shallow features of an item, which should tell nothing about its answer."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -23,16 +22,7 @@ from tsreason.analysis.audit.encoding import (
     thirds,
 )
 from tsreason.analysis.audit.learner import Features, Guesses, guess
-from tsreason.analysis.audit.relations import (
-    RELATIONS,
-    SHAPES,
-    numbers_in,
-    relations,
-    shapes,
-    stated_numbers,
-    threshold,
-    unordered,
-)
+from tsreason.analysis.audit.relations import numbers_in, relate
 from tsreason.analysis.audit.sheet import Sheet
 from tsreason.analysis.boards import Positions, codes
 from tsreason.records import Floats
@@ -101,24 +91,6 @@ class Clues:
         ends = (0, -1) if any(len(item.series_ids) > 1 for item in self.sheet.items) else (0,)
         found = [np.array([by_id[item.series_ids[end]] for item in self.sheet.items]).T for end in ends]
         return [np.nan_to_num(one, posinf=1e300, neginf=-1e300) for one in found]
-
-    def _relations(self) -> tuple[Floats, Floats]:
-        """Each option's relations to the unordered values, and their shapes. Both are (views, features, options)."""
-        sheet, rows_of = self.sheet, defaultdict(list)
-        for at, item in enumerate(sheet.items):
-            if NO_ORDER not in item.traits.tags:
-                rows_of[item.series_ids] += range(sheet.starts[at], sheet.starts[at] + sheet.counts[at])
-        stated = {question: stated_numbers(question) for question in set(self._questions)}
-        views = 3 if any(len(ids) > 1 for ids in rows_of) else 1
-        related, shaped = (np.full((views, len(names), len(self.owner)), np.nan) for names in (RELATIONS, SHAPES))
-        for ids, rows in rows_of.items():
-            items, place = np.unique(self.owner[rows], return_inverse=True)
-            with np.errstate(all="ignore"):
-                for view, values in enumerate(unordered([sheet.data.series[id].values for id in ids])):
-                    levels = np.array([threshold(values, stated[self._questions[at]]) for at in items])[place]
-                    related[view][:, rows] = relations(values, self._numbers[rows], levels).T
-                    shaped[view][:, rows] = shapes(values, levels).T
-        return related, shaped
 
     def _ranked(self, *measures: Floats) -> Features:
         found = stack(*(ranks(self.sheet, values) for values in measures))
@@ -198,7 +170,8 @@ class Clues:
         return Features(self._ranked(*gaps).own, given=self.option_number().own)
 
     def unordered_values(self) -> Features:
-        related, shaped = (found.reshape(-1, len(self.owner)) for found in self._relations())
+        probed = [at for at, item in enumerate(self.sheet.items) if NO_ORDER not in item.traits.tags]
+        related, shaped = (one.reshape(-1, len(self.owner)) for one in relate(self.sheet, self._numbers, probed))
         ends = [extremes(self.sheet, values) for values in related]
         # The shape of the values may favour the options with the larger numbers, or those with the smaller.
         sides = extremes(self.sheet, self._numbers)

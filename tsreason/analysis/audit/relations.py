@@ -1,13 +1,15 @@
 """How an option's number relates to the values of a series, whatever their order."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
+from tsreason.analysis.audit.sheet import Sheet
 from tsreason.records import Floats
 
-NUMBER = re.compile(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[-+]?\d+)?")
+_NUMBER = re.compile(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[-+]?\d+)?")
 _TIMESTAMP = re.compile(r"\d{4}(?:-\d\d){1,2}(?:[ T]\d\d(?::\d\d){1,2})?")
 PLACES = 9  # values are compared at so many decimals, so that 0.3 - 0.1 equals 0.2
 NEARBY = 0.1  # standard deviations
@@ -18,15 +20,15 @@ SHAPES = ("skew", "mean", "share of zeros", "upper tail", "lower tail", "share a
 
 
 def numbers_in(text: str) -> list[float]:
-    return [float(found.replace(",", "")) for found in NUMBER.findall(text.replace("\u2212", "-"))]
+    return [float(found.replace(",", "")) for found in _NUMBER.findall(text.replace("\u2212", "-"))]
 
 
-def stated_numbers(question: str) -> list[float]:
+def _stated_numbers(question: str) -> list[float]:
     """Those that could be a threshold."""
     return numbers_in(_TIMESTAMP.sub("", question))
 
 
-def unordered(series: Sequence[Floats]) -> list[Floats]:
+def _unordered(series: Sequence[Floats]) -> list[Floats]:
     """The sorted readings of the first series. For several, also those of the last and of the pair's differences."""
     views = [series[0]]
     if len(series) > 1:
@@ -34,7 +36,7 @@ def unordered(series: Sequence[Floats]) -> list[Floats]:
     return [np.sort(view[np.isfinite(view)]).round(PLACES) for view in views]
 
 
-def threshold(values: Floats, stated: Sequence[float]) -> float:
+def _threshold(values: Floats, stated: Sequence[float]) -> float:
     """The first of a question's numbers that lies among the sorted values, or NaN."""
     return next((number for number in stated if len(values) and values[0] <= number <= values[-1]), np.nan)
 
@@ -45,7 +47,7 @@ def _beyond(values: Floats, levels: Floats) -> tuple[Floats, Floats]:
     return len(values) - np.searchsorted(values, levels, "right") + unknown, np.searchsorted(values, levels) + unknown
 
 
-def relations(values: Floats, numbers: Floats, levels: Floats) -> Floats:
+def _relations(values: Floats, numbers: Floats, levels: Floats) -> Floats:
     """(options, RELATIONS) for sorted values. Each option has its number and its question's threshold, or NaN."""
     if not len(values):
         return np.full((len(numbers), len(RELATIONS)), np.nan)
@@ -62,7 +64,7 @@ def relations(values: Floats, numbers: Floats, levels: Floats) -> Floats:
     return np.where(np.isnan(numbers)[:, None], np.nan, found.round(PLACES))
 
 
-def shapes(values: Floats, levels: Floats) -> Floats:
+def _shapes(values: Floats, levels: Floats) -> Floats:
     """(options, SHAPES): what the sorted values are like, with no unit. It may favour the higher or lower options."""
     if not len(values):
         return np.full((len(levels), len(SHAPES)), np.nan)
@@ -70,3 +72,21 @@ def shapes(values: Floats, levels: Floats) -> Floats:
     scores = (values - values.mean()) / deviation
     own = np.mean(scores**3), values.mean() / deviation, np.mean(values == 0), scores[-1], -scores[0]
     return np.column_stack([np.tile(own, (len(levels), 1)), _beyond(values, levels)[0] / len(values)])
+
+
+def relate(sheet: Sheet, numbers: Floats, probed: Sequence[int]) -> tuple[Floats, Floats]:
+    """(views, RELATIONS, options) and (views, SHAPES, options), for the `probed` items and NaN for the others."""
+    rows_of = defaultdict(list)
+    for at in probed:
+        rows_of[sheet.items[at].series_ids] += range(sheet.starts[at], sheet.starts[at] + sheet.counts[at])
+    stated = {question: _stated_numbers(question) for question in {item.question for item in sheet.items}}
+    views = 3 if any(len(ids) > 1 for ids in rows_of) else 1
+    related, shaped = (np.full((views, len(names), len(numbers)), np.nan) for names in (RELATIONS, SHAPES))
+    for ids, rows in rows_of.items():
+        items, place = np.unique(sheet.owner[rows], return_inverse=True)
+        with np.errstate(all="ignore"):
+            for view, values in enumerate(_unordered([sheet.data.series[id].values for id in ids])):
+                levels = np.array([_threshold(values, stated[sheet.items[at].question]) for at in items])[place]
+                related[view][:, rows] = _relations(values, numbers[rows], levels).T
+                shaped[view][:, rows] = _shapes(values, levels).T
+    return related, shaped

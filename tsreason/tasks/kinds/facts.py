@@ -11,7 +11,6 @@ from tsreason.synth.plans import Plan
 from tsreason.synth.reading import Reading, read
 from tsreason.synth.wording import Voice, capital
 from tsreason.tasks.kind import Kind, Posed, Query, register_kind
-from tsreason.tasks.measures import nearest
 from tsreason.tasks.open_answers import open_number, open_span, open_time
 
 TO_THE_END = 0  # the duration of an event that never ends
@@ -20,13 +19,13 @@ TO_THE_END = 0  # the duration of an event that never ends
 def _register(
     name: str,
     skill: str,
-    what: tuple[str, str],
     *,
     applies: Callable[[Plan], bool],
     truth: Callable[[Plan], list],
     spell: Callable[..., str],
     find: Callable[[Reading, list], int | None],
     opened: Callable[[list, list[Reading], Plan, Voice], Query] | None = None,
+    tags: tuple[str, ...] = (),
     shortest: int = 0,
 ) -> None:
     """`truth` gives each sibling's fact, `spell` its option, and `find` picks among the facts from a reading.
@@ -36,17 +35,17 @@ def _register(
 
     def pose(family: Family, voice: Voice) -> Posed:
         assert family.plan is not None
-        facts, phrase = truth(family.plan), what[voice.split == "test"]
+        facts = truth(family.plan)
         ordered = sorted(facts)
         options = [spell(fact, voice, family.plan) for fact in ordered]
         answers = [ordered.index(fact) for fact in facts]
         evidence = [
-            f"{series.texts.caption.split('. ', 1)[-1]} So {phrase} is: {options[answer]}."
+            f"{series.texts.caption.split('. ', 1)[-1]} That gives: {options[answer]}."
             for series, answer in zip(family.series, answers, strict=True)
         ]
         readings = [read(family.series[facts.index(fact)].values) for fact in ordered]
         query = {"options": ordered, **(opened(ordered, readings, family.plan, voice) if opened else {})}
-        return Posed(voice.sentence("ask", what=phrase), options, answers, query, evidence)
+        return Posed(voice.sentence(f"question-{name}"), options, answers, query, evidence)
 
     def solve(values: Sequence[Floats], query: Query) -> int | None:
         return find(read(values[0]), query["options"])
@@ -54,7 +53,7 @@ def _register(
     def planned(family: Family) -> bool:
         return family.plan is not None and applies(family.plan)
 
-    register_kind(Kind(name, "qa", skill, pose, solve, planned, shortest=shortest))
+    register_kind(Kind(name, "qa", skill, pose, solve, planned, ("no-question", *tags), shortest=shortest))
 
 
 def _one_event(plan: Plan) -> bool:
@@ -71,7 +70,7 @@ def _find_duration(reading: Reading, options: list[int]) -> int | None:
     name, fit = reading.event()
     if MARKS[name].lasting:
         return _position(options, TO_THE_END)
-    return nearest([log(option) if option else inf for option in options], log(max(fit.duration, 1)))
+    return _nearest([log(option) if option else inf for option in options], log(max(fit.duration, 1)))
 
 
 def _open_duration(durations: list[int], readings: list[Reading], plan: Plan, voice: Voice) -> Query:
@@ -83,6 +82,10 @@ def _open_duration(durations: list[int], readings: list[Reading], plan: Plan, vo
     return open_span(steps, found, voice, "If it never ends, give the time from its start to the end of the record.")
 
 
+def _nearest(options: Sequence[float], estimate: float) -> int:
+    return min(range(len(options)), key=lambda position: abs(options[position] - estimate))
+
+
 def _position(options: list, fact: object) -> int | None:
     return options.index(fact) if fact in options else None
 
@@ -90,18 +93,16 @@ def _position(options: list, fact: object) -> int | None:
 _register(
     "event-onset",
     "change points",
-    ("the time at which the series begins to depart from its earlier behaviour", "the start of the one unusual event"),
     applies=_one_event,
     truth=lambda plan: plan.onset.tolist(),
     spell=lambda step, voice, plan: f"Around {voice.when(step)}",
-    find=lambda reading, options: nearest(options, reading.event()[1].onset),
+    find=lambda reading, options: _nearest(options, reading.event()[1].onset),
     opened=lambda steps, readings, plan, voice: open_time(steps, [one.event()[1].onset for one in readings]),
     shortest=96,
 )
 _register(
     "event-shape",
     "change points",
-    ("the best description of the main event in the series", "the most fitting account of what the series does"),
     applies=lambda plan: True,
     truth=lambda plan: [cause.mark for cause in plan.causes],
     spell=lambda mark, voice, plan: capital(f"it {MARKS[mark].words}"),
@@ -110,7 +111,6 @@ _register(
 _register(
     "event-duration",
     "recovery",
-    ("the time for which the series departs from its usual behaviour", "the length of the one unusual event"),
     applies=_has_plain_ends,
     truth=lambda plan: [
         TO_THE_END if MARKS[cause.mark].lasting else int(steps)
@@ -124,18 +124,16 @@ _register(
 _register(
     "period",
     "seasonality",
-    ("the length of the repeating cycle", "the period of the regular oscillation"),
     applies=lambda plan: isinstance(plan.key.scenario.period, tuple),
     truth=lambda plan: plan.period.tolist(),
     spell=lambda steps, voice, plan: f"About {voice.span(steps)}",
-    find=lambda reading, options: nearest(options, reading.period) if reading.period else None,
+    find=lambda reading, options: _nearest(options, reading.period) if reading.period else None,
     opened=lambda steps, readings, plan, voice: open_span(steps, [one.period for one in readings], voice),
     shortest=96,
 )
 _register(
     "noisy-quarter",
     "noise",
-    ("the stretch in which the random scatter is strongest", "the noisiest quarter of the record"),
     applies=lambda plan: plan.noisy_quarter is not None,
     truth=lambda plan: [] if plan.noisy_quarter is None else plan.noisy_quarter.tolist(),
     spell=lambda index, voice, plan: " to ".join(map(voice.when, quarter(plan.key.length, index))),
@@ -144,10 +142,6 @@ _register(
 _register(
     "stray-time",
     "anomalies",
-    (
-        "the time of the one stray reading that stands far above its neighbours",
-        "the moment of the lone one-step outlier",
-    ),
     applies=lambda plan: all(len(steps) == 1 for steps in plan.outliers),
     truth=lambda plan: [steps[0] for steps in plan.outliers],
     spell=lambda step, voice, plan: voice.when(step),
@@ -159,7 +153,6 @@ _register(
 _register(
     "stray-count",
     "anomalies",
-    ("the number of stray readings that stand far above both neighbours", "the count of lone one-step outliers"),
     applies=lambda plan: any(len(steps) > 1 for steps in plan.outliers),
     truth=lambda plan: [len(steps) for steps in plan.outliers],
     spell=lambda count, voice, plan: str(count),
