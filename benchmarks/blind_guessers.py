@@ -1,6 +1,9 @@
 """Guessers that are blind to the order of the values, or to the question. `shortcuts.py` reports them.
 
-Each is fitted to one kind, so even the question-blind ones know which kind it is. A clue is a number for every option,
+Each is fitted to one kind, so even the question-blind ones know which kind it is. The stretch-blind ones also have the
+kind's own code, and try it on many stretches: all that they lack is the question's times and threshold.
+
+A clue is a number for every option,
 shaped (items, 4). A fixed rule picks the option where one clue is largest, or smallest. The learned guesser is a
 gradient-boosted model of all the clues. Rules are chosen, and models fitted, on the train split and scored on the test.
 """
@@ -11,11 +14,12 @@ from collections import defaultdict
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from tsreason.analysis.audit.relations import COUNTS, RELATIONS, SHAPES, relate
+from tsreason.analysis.audit.relations import COUNTS, DISTANCES, RELATIONS, SHAPES, relate
 from tsreason.analysis.audit.sheet import Sheet
 from tsreason.records import Dataset
 from tsreason.tasks.measures import MEASURES, Terms
 
+SORTS = ("order-blind", "question-blind", "stretch-blind")
 VIEWS = ("series", "twin", "differences")
 TRIED = 96  # stretches of each width, when guessing what the question might be
 
@@ -49,7 +53,10 @@ def _outline(values):
     for name, view in {"series": values[0], "differences": values[-1] - values[0]}.items():
         scores = np.nan_to_num((view - np.nanmean(view)) / (np.nanstd(view) or 1))
         found |= {f"{name}, eighth {at}": part.mean() for at, part in enumerate(np.array_split(scores, 8))}
-        found |= {f"{name}, roughness": np.abs(np.diff(scores)).mean(), f"{name}, memory": scores[1:] @ scores[:-1] / len(view)}
+        found |= {
+            f"{name}, roughness": np.abs(np.diff(scores)).mean(),
+            f"{name}, memory": scores[1:] @ scores[:-1] / len(view),
+        }
         found |= {f"{name}, peak time": scores.argmax() / len(view), f"{name}, low time": scores.argmin() / len(view)}
     return found
 
@@ -58,7 +65,9 @@ def _other_answers(measure, values, steps, random):
     """Each sibling's answers to many other questions of the kind, each from that sibling's readings alone."""
     length, found = values.shape[-1], []
     for share in measure.widths[:3]:
-        width = measure.cycles * steps + 1 if measure.cycles or not share else min(max(round(share * length), 5), length)
+        width = (
+            measure.cycles * steps + 1 if measure.cycles or not share else min(max(round(share * length), 5), length)
+        )
         starts = random.permutation(length - width + 1)[: TRIED if share else None]
         several = np.sort(random.integers(len(starts), size=(4 * TRIED, measure.stretches)))
         choices = np.arange(len(starts))[:, None] if measure.stretches == 1 else several
@@ -95,11 +104,16 @@ def _at_times(values, steps):
     view = values[1] - values[0] if values.ndim == 3 else values
     view = np.nan_to_num((view - np.nanmean(view, 1, keepdims=True)) / (np.nanstd(view, 1, keepdims=True) + 1e-12))
     here, before, after = (view.take(steps.astype(int) + shift, axis=1, mode="clip") for shift in (0, -1, 1))
-    return {"value then": here, "size then": abs(here), "jump then": abs(here - before), "peak then": abs(2 * here - before - after)}
+    return {
+        "value then": here,
+        "size then": abs(here),
+        "jump then": abs(here - before),
+        "peak then": abs(2 * here - before - after),
+    }
 
 
 def _set_clues(members, series, outlines, random):
-    """For the four items of a set: the clues that all guessers have, the order-blind ones', and the question-blind's."""
+    """For the four items of a set: the clues that all guessers have, then those that each sort adds."""
     query, measure = json.loads(members[0].query), MEASURES.get(members[0].kind)
     pairs = np.array([[series[id].values for id in item.series_ids] for item in members])
     values = pairs.swapaxes(0, 1) if pairs.shape[1] == 2 else pairs[:, 0]
@@ -154,11 +168,20 @@ def clues_of(block):
             for names, table in ((RELATIONS, related), (SHAPES, shaped)):
                 for row, name in enumerate(names):
                     clue = table[view, row].reshape(-1, 4)[places]
-                    clue = clue / shared["deviation"] if names is RELATIONS and 3 <= row != 4 and name not in COUNTS else clue
+                    clue = (
+                        clue / shared["deviation"]
+                        if names is RELATIONS and name in ("nearest value", *DISTANCES)
+                        else clue
+                    )
                     needs_question = name in (*COUNTS, "share above")
-                    (stated if needs_question else shared)[f"{VIEWS[view]}, {name}{' (shape)' * (names is SHAPES)}"] = clue
+                    (stated if needs_question else shared)[f"{VIEWS[view]}, {name}{' (shape)' * (names is SHAPES)}"] = (
+                        clue
+                    )
         answers = np.array([item.target.answer for item in own])
-        found[kind] = answers, {"order-blind": shared | stated, "question-blind": shared | ordered, "stretch-blind": shared | ordered | others}
+        found[kind] = (
+            answers,
+            dict(zip(SORTS, (shared | stated, shared | ordered, shared | ordered | others), strict=True)),
+        )
     return found
 
 
@@ -169,13 +192,13 @@ def _accuracy(scores, answers):
 
 
 def best_rule(train, test):
-    """The fixed rule that does best on the train split, and its accuracy on the test split. Each is (answers, clues)."""
+    """The test split's accuracy of the fixed rule that does best on the train split. Each is (answers, clues)."""
 
     def accuracy(split, name, sign):
         return _accuracy(sign * np.nan_to_num(split[1][name]), split[0])
 
     name, sign = max(((name, sign) for name in train[1] for sign in (1, -1)), key=lambda rule: accuracy(train, *rule))
-    return f"{'largest' if sign > 0 else 'smallest'} {name}", accuracy(test, name, sign)
+    return accuracy(test, name, sign)
 
 
 def _rows(clues):
@@ -187,6 +210,8 @@ def _rows(clues):
 def learned(train, test):
     rows, right = _rows(train[1]), (train[0][:, None] == np.arange(4)).ravel()
     varies = np.ptp(rows, axis=0) > 1e-6
-    model = HistGradientBoostingClassifier(max_iter=50, max_depth=4, max_bins=32, min_samples_leaf=40, early_stopping=False)
+    model = HistGradientBoostingClassifier(
+        max_iter=50, max_depth=4, max_bins=32, min_samples_leaf=40, early_stopping=False
+    )
     model.fit(rows[:, varies], right)
     return _accuracy(model.decision_function(_rows(test[1])[:, varies]).reshape(-1, 4), test[0])

@@ -1,19 +1,24 @@
 """How far shallow guessers get on generated items. Chance is 25%.
 
-python benchmarks/shortcuts.py [--series 4800]
+python benchmarks/shortcuts.py [summaries] [quick] [standard] [long] [--families 1000]
 """
 
 import argparse
 import json
 from collections import defaultdict
+from dataclasses import replace
 
+import blind_guessers
 import numpy as np
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from tsreason.api.generate import build_in_memory, design_of
 from tsreason.synth.reading import read
+from tsreason.tasks.kind import kinds
 from tsreason.tasks.solver import solve
+
+LENGTHS = {"quick": [64], "standard": [96, 128, 192, 256], "long": [1024, 2048, 4096]}
 
 
 def _cross_validated(features, labels, groups):
@@ -37,19 +42,6 @@ def cause_from_summary(series):
     return float(np.mean(hits)), float(np.mean(chance))
 
 
-def nearest_the_mean(series, items):
-    """By kind: the accuracy of picking the option whose number is nearest the series' mean."""
-    means, hits = {one.id: np.nanmean(one.values) for one in series}, defaultdict(list)
-    for item in (item for item in items if item.task != "forecast"):
-        try:
-            numbers = np.array([float(option.split()[0].rstrip("%")) for option in item.target.options])
-        except ValueError:
-            continue
-        if len(set(numbers)) == 4:
-            hits[item.kind].append(np.abs(numbers - means[item.series_ids[0]]).argmin() == item.target.answer)
-    return {kind: float(np.mean(own)) for kind, own in hits.items()}
-
-
 def _features(values, query):
     """The shape of one series, what it does in the stretches that the question names, and the options."""
     scale = values.std()
@@ -59,6 +51,11 @@ def _features(values, query):
     named = [f(part) for part in parts for f in (np.mean, np.ptp, np.max, np.min)]
     level = sign * (query.get("level", 0) - values.mean()) / scale
     return [*(part.mean() for part in np.array_split(z, 12)), *named, sign * named[0], level, *options / scale]
+
+
+def _nearest_option(item):
+    """With no rounding stated, the solver takes the option that is nearest to what it finds."""
+    return replace(item, query=json.dumps({k: v for k, v in json.loads(item.query).items() if k != "rounding"}))
 
 
 def one_series(series, items):
@@ -77,7 +74,12 @@ def one_series(series, items):
             visible = [values[item.series_ids[side]] for item in own]
             pairs = [(one, one.mean() + read(one).cycle)[:: 1 - 2 * side] for one in visible]
             scores.append(
-                np.mean([solve(item, pair) == item.target.answer for item, pair in zip(own, pairs, strict=True)])
+                np.mean(
+                    [
+                        solve(_nearest_option(item), pair) == item.target.answer
+                        for item, pair in zip(own, pairs, strict=True)
+                    ]
+                )
             )
             features = [_features(one, json.loads(item.query)) for item, one in zip(own, visible, strict=True)]
             scores.append(_cross_validated(features, answers, [item.set_id for item in own]).mean())
@@ -85,18 +87,44 @@ def one_series(series, items):
     return best
 
 
+def blind(suite, families, seed):
+    """Prints a row for each kind: its sets, and the accuracy of each guesser in `blind_guessers`."""
+    options = {"series": 4 * families, "seed": seed, "length": LENGTHS[suite], "tasks": ["qa", "whatif"]}
+    train = blind_guessers.clues_of(build_in_memory(design_of(split="train", **options)))
+    block = build_in_memory(design_of(split="test", **options))
+    test = blind_guessers.clues_of(block)
+    print(f"At the lengths of {suite}: test sets kept and tried, then a fixed rule and a learned model, in %, that are")
+    print(" " * 30 + "".join(f"{sort:>16}" for sort in blind_guessers.SORTS))
+    for kind in sorted(train.keys() & test.keys()):
+        row = f"{kind:20}{block.tried[kind] - block.dropped[kind]:5}{block.tried[kind]:5}"
+        for sort in blind_guessers.SORTS:
+            splits = [(answers, clues[sort]) for answers, clues in (train[kind], test[kind])]
+            row += f"{100 * blind_guessers.best_rule(*splits):10.1f}{100 * blind_guessers.learned(*splits):6.1f}"
+        print(row, *kinds()[kind].tags, flush=True)
+
+
+def summaries(count, seed):
+    pairs = build_in_memory(design_of(series=4 * count, seed=seed, pairs_only=True))
+    accuracy, chance = cause_from_summary(pairs.series)
+    print(f"cause from length, mean and spread: {accuracy:.1%} (chance {chance:.1%})")
+    whole = build_in_memory(design_of(series=count, seed=seed, tasks=["whatif"]))
+    print("one series of a pair:")
+    for kind, accuracy in sorted(one_series(whole.series, whole.items).items(), key=lambda pair: -pair[1]):
+        print(f"  {kind:20} {accuracy:.1%}", *kinds()[kind].tags)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--series", type=int, default=4800)
-    count = parser.parse_args().series
-    accuracy, chance = cause_from_summary(build_in_memory(design_of(series=4 * count, seed=7, pairs_only=True)).series)
-    print(f"cause from length, mean and spread: {accuracy:.1%} (chance {chance:.1%})")
-    whole = build_in_memory(design_of(series=count, seed=7, tasks=["qa", "whatif"]))
-    tags = {item.kind: item.traits.tags for item in whole.items}
-    for name, guesser in (("option nearest the mean", nearest_the_mean), ("one series of a pair", one_series)):
-        print(f"{name}:")
-        for kind, accuracy in sorted(guesser(whole.series, whole.items).items(), key=lambda pair: -pair[1]):
-            print(f"  {kind:20} {accuracy:.1%} {' '.join(tags[kind])}")
+    parser.add_argument("parts", nargs="*", default=["summaries", *LENGTHS], help="summaries, or a suite's name")
+    parser.add_argument("--series", type=int, default=4800, help="for the summaries")
+    parser.add_argument("--families", type=int, default=1000, help="in each of the train and test splits")
+    parser.add_argument("--seed", type=int, default=7)
+    given = parser.parse_args()
+    for part in given.parts:
+        if part == "summaries":
+            summaries(given.series, given.seed)
+        else:
+            blind(part, given.families, given.seed)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ rounding:
   validation: ["Give it to the nearest {step}."]
   test: ["Answer to the nearest {step}."]
 during:
-  train: ["from {first} to {last} inclusive", "between {first} and {last} (both included)"]
+  train: ["from {first} to {last} inclusive", "from {first} to {last} (both included)"]
   validation: ["from {first} up to and including {last}"]
   test: ["from {first} through {last}"]
 etiology:
@@ -68,7 +68,7 @@ question-moves-one-way:
   validation: ["How many one-step {rise}s are there among the readings {0}? Two equal readings make no {rise}."]
   test: ["Of the values {0}, how many are {higher} than the one just before? Leave out the first, and any that are equal to the one before."]
 question-seasonal-change:
-  train: ["The series has a cycle: a pattern that repeats at a fixed interval, such as every day or every week. How much did the reading change between the one {0} and the one exactly a cycle later?"]
+  train: ["The series has a cycle: a pattern that repeats at a fixed interval, such as every day or every week. How much did the series change from the reading {0} to the reading exactly one cycle later?"]
   validation: ["These readings follow a cycle, meaning a pattern that comes round again at a fixed interval. Starting from the reading {0}, what is the change over exactly one cycle?"]
   test: ["One cycle is the time that the regular pattern in this series takes to repeat. How far up or down from the value {0} is the value one cycle later?"]
 question-seasonal-mean:
@@ -116,9 +116,9 @@ question-longest-spell:
   validation: ["For how many readings in a row, at most, did the series stay {above} {level} {0}?"]
   test: ["Look at the values {0}. How many of them make up the longest unbroken run {above} {level}?"]
 question-after-extreme:
-  train: ["Find the {highest} reading {0}. How far back from it had the series moved {span} later?"]
+  train: ["Find the {highest} reading {0}. How far is it {above} the reading {span} later?"]
   validation: ["By how much does the {highest} reading {0} differ from the reading {span} after it?"]
-  test: ["Look for the {highest} value {0}. How far is it {above} the value recorded {span} after it?"]
+  test: ["Look for the {highest} value {0}. How far {above} the value recorded {span} later does it lie?"]
 question-before-extreme:
   train: ["Find the {highest} reading {0}. How far is it {above} the average of the {steps} readings just before it?"]
   validation: ["By how much does the {highest} reading {0} differ from the average of the {steps} that lead up to it?"]
@@ -138,13 +138,13 @@ question-net-change:
 question-direction-pattern:
   train: ["Average the readings in each of three windows: {0}; {1}; and {2}. Which way did the average move from each window to the next?"]
   validation: ["Compare the average readings {0}, then {1}, then {2}. Did they go up or down each time?"]
-  test: ["Did the mean go up or down between the window {0} and the window {1}, and then on to the window {2}?"]
+  test: ["One window runs {0}, a second {1}, and a third {2}. Did the mean go up or down from each window to the next?"]
 question-level-change:
-  train: ["How much did the average reading change from the window {0} to the window {1}?"]
+  train: ["Compare the readings {0} with those {1}. How much did the average change?"]
   validation: ["Compared with the average {0}, how far up or down was the average {1}?"]
   test: ["By how much did the mean go up or down, between the values {0} and those {1}?"]
 question-peak-growth:
-  train: ["By what percentage did the highest reading change from the window {0} to the window {1}?"]
+  train: ["Compare the readings {0} with those {1}. By what percentage did the highest reading change?"]
   validation: ["Compared with the highest reading {0}, how far up or down in percent was the highest reading {1}?"]
   test: ["Take the largest value {0} as the base. What is the percentage change to the largest value {1}?"]
 question-extreme-stretch:
@@ -196,7 +196,7 @@ question-identical-count:
   validation: ["How many times {0} do the two series give the same reading?"]
   test: ["At how many of the moments {0} are Series 1 and Series 2 exactly equal?"]
 question-untouched-times:
-  train: ["Do the two series have the same reading {0}, and do they {1}?"]
+  train: ["Do the two series have the same reading {0}? What about {1}?"]
   validation: ["Compare the two series {0} and {1}. Where do they differ?"]
   test: ["Are Series 1 and Series 2 equal {0}? And are they equal {1}?"]
 question-rejoin-time:
@@ -244,7 +244,7 @@ question-gap-at-extreme:
   validation: ["Find the {highest} reading of Series 1 {0}. How far up or down from it is Series 2 at that time?"]
   test: ["Look at the values {0}. At the moment when Series 1 is at its {top}, what is Series 2 minus Series 1?"]
 question-gap-growth:
-  train: ["Take the gap as Series 2 minus Series 1. How much does its average change from the window {0} to the window {1}?"]
+  train: ["Take the gap as Series 2 minus Series 1. Compare the gaps {0} with those {1}. How much does the average gap change?"]
   validation: ["Compared with its average {0}, how far up or down is the average of Series 2 minus Series 1 {1}?"]
   test: ["The effect of the change is Series 2 minus Series 1. By how much does the mean effect go up or down, between the values {0} and those {1}?"]
 question-input-delay:

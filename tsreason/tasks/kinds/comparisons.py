@@ -30,7 +30,14 @@ register_bundled(
     strict=True,
 )
 register_bundled(
-    "level-change", "effect size", lambda x, t: x.mean(-1), "change", widths=BLOCKS, stretches=2, combine=difference
+    "level-change",
+    "effect size",
+    lambda x, t: x.mean(-1),
+    "change",
+    strict=True,
+    widths=BLOCKS,
+    stretches=2,
+    combine=difference,
 )
 register_bundled(
     "peak-growth",
@@ -41,6 +48,7 @@ register_bundled(
     stretches=2,
     combine=lambda peaks: np.where(peaks[..., 0] > peaks[..., 1] / 10, 100 * difference(peaks) / peaks[..., 0], np.nan),
     applies=has_true_zero,
+    strict=True,
 )
 register_bundled(
     "extreme-stretch",

@@ -50,7 +50,9 @@ register_bundled(
 )
 register_bundled("first-crossing", "change points", _first_crossing, "offset", widths=WIDE)
 register_bundled("sharpest-move", "change points", lambda x, t: peak(t.sign * np.diff(x)) + 1, "offset", widths=WIDE)
-register_bundled("fitted-change", "trend", lambda x, t: slope(x) * (x.shape[-1] - 1), "change", widths=WIDE)
+register_bundled(
+    "fitted-change", "trend", lambda x, t: slope(x) * (x.shape[-1] - 1), "change", strict=True, widths=WIDE
+)
 register_bundled(
     "moves-one-way", "trend", lambda x, t: (t.sign * np.diff(x) > 0).sum(-1), "count", widths=(*WIDE, 0.03, 0.01)
 )
@@ -107,7 +109,7 @@ register_bundled(
     "several steps",
     lambda x, t: (t.sign * x).max(-1) - t.sign * pick(rolling_mean(x, t.steps), peak(t.sign * x) - t.steps),
     "amount",
-    widths=(*WIDE, *NARROW),
+    widths=(0.2, 0.1, 0.3, 0.15, *NARROW),
     shortest=64,
 )
 register_bundled(

@@ -105,15 +105,19 @@ _about_a_change(
 # An input that runs late or early parts the two series several times and both ways, so the stretch decides the answer.
 _about_a_delay = partial(register_bundled, task="whatif", applies=_delayed)
 
-_about_a_delay("longest-agreement", "recovery", lambda x, t: longest(~_apart(x, t)), "count", widths=NARROW)
-_about_a_delay("apart-count", "comparing stretches", lambda x, t: _apart(x, t).sum(-1), "count", widths=NARROW)
-_about_a_delay("mean-gap", "effect size", lambda x, t: (x[1] - x[0]).mean(-1), "change", widths=NARROW, strict=True)
+_about_a_delay(
+    "longest-agreement", "recovery", lambda x, t: longest(~_apart(x, t)), "count", strict=True, widths=NARROW
+)
+_about_a_delay(
+    "apart-count", "comparing stretches", lambda x, t: _apart(x, t).sum(-1), "count", strict=True, widths=NARROW
+)
+_about_a_delay("mean-gap", "effect size", lambda x, t: (x[1] - x[0]).mean(-1), "change", widths=WIDE, strict=True)
 _about_a_delay(
     "percent-effect",
     "effect size",
     lambda x, t: 100 * (x[1].sum(-1) / x[0].sum(-1) - 1),
     "percent-change",
-    widths=NARROW,
+    widths=WIDE,
     applies=lambda family: _delayed(family) and has_true_zero(family),
     strict=True,
 )
@@ -122,6 +126,7 @@ _about_a_delay(
     "reading values",
     lambda x, t: t.sign * ((t.sign * x[1]).max(-1) - (t.sign * x[0]).max(-1)),
     "change",
+    strict=True,
     widths=WIDE,
     tags=("one-series",),  # an extreme that is far out can hardly go farther
 )

@@ -39,8 +39,9 @@ def _rounding(measure: Measure, found: Found, voice: Voice) -> str:
     """A sentence that states it, if any of the four answers was rounded."""
     if np.abs(found.exact - found.answers).max() < 1e-9:
         return ""
+    whole = replace(voice, decimals=0) if float(found.rounding).is_integer() else voice
     step = (
-        voice.amount(found.rounding) if measure.has_unit else f"{found.rounding:g}{'%' * ('percent' in measure.form)}"
+        whole.amount(found.rounding) if measure.has_unit else f"{found.rounding:g}{'%' * ('percent' in measure.form)}"
     )
     return voice.sentence("rounding", step=step)
 
