@@ -23,7 +23,7 @@ def test_the_phrases_that_the_reader_is_said_to_share_with_the_test_split_are_in
     assert all(phrase in test_wording and phrase in text("data/patch-text/wording.yaml") for phrase in phrases)
 
 
-def test_the_docs_count_the_kinds_whose_solver_is_the_function_that_made_the_key():
+def test_the_docs_count_the_kinds_of_each_sort_of_check():
     same = sum(kind.solve.__module__ == "tsreason.tasks.measures" for kind in kinds().values())
     method = text("docs/method.md")
     assert f"| {same} that ask for an exact statistic" in method

@@ -120,3 +120,12 @@ def test_refusals_do_not_pass_for_a_clean_benchmark(tmp_path, answered, verdict)
     audit = tsreason.audit(make_dataset("known", data.series.values(), items), model=model, out=tmp_path)
     assert audit.verdict == verdict
     assert f"leaves out {800 - len(keys)} of 800 replies" in " ".join(audit.notes)
+
+
+def test_items_that_are_tagged_as_needing_no_order_are_not_held_against_the_values():
+    data = dataset(leaky_rows("occurs in the series", seed=0, count=400, share=1)[0])
+    tagged = [replace(item, traits=replace(item.traits, tags=("no-order",))) for item in data.items]
+    assert probe(tsreason.audit(data), "unordered-values").accuracy > 0.7
+    audit = tsreason.audit(make_dataset("tagged", data.series.values(), tagged))
+    assert probe(audit, "unordered-values").accuracy == pytest.approx(0.25)
+    assert "400 items are tagged no-order" in " ".join(audit.notes)

@@ -11,7 +11,9 @@ import pytest
 
 from tsreason import timeline
 from tsreason.api.generate import build_in_memory, design_of
+from tsreason.synth.wording import wordings
 from tsreason.tasks.kind import kinds
+from tsreason.tasks.measures import MEASURES
 
 TIME = r"\b(?:1[6-9]|20)\d\d(?:-\d\d){1,2}(?: \d\d:\d\d(?::\d\d)?)?"
 NUMBER = r"[-+]?\d+(?:\.\d+)?"
@@ -33,21 +35,19 @@ class Asked:
         self.times = timeline.labels(one.start, one.freq, len(one.values))
         self.all, self.twin = pd.Series(one.values), pd.Series(series[item.series_ids[-1]].values)
         self.at = [self.times.index(time) for time in re.findall(TIME, text)]
-        words = re.sub(TIME, "", text)
-        self.up = not re.search(
-            r"lowest reading(?!\))|minimum(?!\))|below|falls?\b|lower than|is lowest|lowest av", words
-        )
-        if side := re.search(r"(above|below) (?:-?\d|it)", words):
+        rounding = re.search(rf"to the nearest ({NUMBER})", text)
+        self.rounding = float(rounding[1]) if rounding else 0
+        words = re.sub(f"{TIME}|to the nearest .*", "", text)
+        self.up = not re.search(r"lowest|minimum|below|falls?\b|lower", words)
+        if side := re.search(r"(above|below) -?\d", words):
             self.up = side[1] == "above"
-        threshold = re.search(rf"(?:above|below|distance from|more than|at most|by over|within) ({NUMBER})", words)
+        threshold = re.search(rf"(?:above|below|more than|by over|within) ({NUMBER})", words)
         self.level = float(threshold[1]) if threshold else None
         self.per_step = int(timeline.span(one.freq).split()[0])
-        steps = re.search(r"(?:the|comes|reading) (\d+)[ -]", words)
+        steps = re.search(r"(?:the|of|reading|recorded|series) (\d+) ", words)
         self.steps = int(steps[1]) if steps else None
         self.period = int(re.search(r'"period": (\d+)', one.provenance.recipe)[1])
         self.stretches = [slice(*pair) for pair in zip(self.at[::2], self.at[1::2], strict=False)]
-        if not self.at and re.match(f"{TIME} to", item.target.options[0]):
-            self.stretches = [slice(*map(self.times.index, option.split(" to "))) for option in item.target.options]
         self.parts = [self.all.loc[stretch] for stretch in self.stretches]
         self.x = self.parts[0] if self.parts else self.all
         self.y = self.twin[self.x.index]
@@ -67,6 +67,9 @@ class Asked:
 
     def time(self, step):
         return self.times[step]
+
+    def offset(self, step):
+        return (step - self.x.index[0]) * self.per_step
 
     def mean_gap(self, number):
         return (self.twin - self.all).loc[self.stretches[number]].mean()
@@ -97,24 +100,24 @@ def untouched(q):
 
 
 def best(q, figure):
-    return f"{q.time(q.parts[np.argmax([figure(part) for part in q.parts])].index[0])} to .*"
+    return f"Window {np.argmax([figure(part) for part in q.parts]) + 1}"
 
 
 WORKED = {
     "value-at": lambda q: q.all[q.at[0]],
     "extreme-value": lambda q: q.top(q.x),
-    "extreme-time": lambda q: q.time(q.when(q.x)),
+    "extreme-time": lambda q: q.offset(q.when(q.x)),
     "mean": lambda q: q.x.mean(),
     "median": lambda q: q.x.median(),
     "count-beyond": lambda q: q.beyond(q.x).sum(),
     "share-beyond": lambda q: 100 * q.beyond(q.all).mean(),
-    "first-crossing": lambda q: q.time(q.beyond(q.x).idxmax()),
-    "sharpest-move": lambda q: q.time(q.when(q.x.diff().dropna())),
+    "first-crossing": lambda q: q.offset(q.beyond(q.x).idxmax()),
+    "sharpest-move": lambda q: q.offset(q.when(q.x.diff().dropna())),
     "fitted-change": lambda q: np.polyfit(np.linspace(0, 1, len(q.x)), q.x, 1)[0],
     "moves-one-way": lambda q: (q.sign * q.x.diff() > 0).sum(),
     "seasonal-change": lambda q: q.all[q.at[0] + q.period] - q.all[q.at[0]],
     "seasonal-mean": lambda q: q.all[[q.at[0] + cycles * q.period for cycles in range(3)]].mean(),
-    "farthest-reading": lambda q: q.time(q.when((q.x - q.x.median()).abs())),
+    "farthest-reading": lambda q: q.offset(q.when((q.x - q.x.median()).abs())),
     "range": lambda q: q.x.max() - q.x.min(),
     "mean-move": lambda q: q.x.diff().abs().mean(),
     "turning-points": lambda q: ((q.sign * q.x.diff() > 0) & (q.sign * q.x.diff(-1) > 0)).sum(),
@@ -124,9 +127,9 @@ WORKED = {
     "largest-swing": lambda q: np.triu(q.sign * (q.x.values - q.x.values[:, None])).max(),
     "recovery-time": recovery,
     "longest-spell": lambda q: spell(q.beyond(q.x)),
-    "after-extreme": lambda q: q.all[q.when(q.x) + q.steps // q.per_step],
-    "before-extreme": lambda q: q.all.iloc[q.when(q.x) - q.steps : q.when(q.x)].mean(),
-    "best-run": lambda q: q.time(q.when(q.x.rolling(q.steps).mean().dropna()) - q.steps + 1),
+    "after-extreme": lambda q: abs(q.top(q.x) - q.all[q.when(q.x) + q.steps // q.per_step]),
+    "before-extreme": lambda q: abs(q.top(q.x) - q.all.iloc[q.when(q.x) - q.steps : q.when(q.x)].mean()),
+    "best-run": lambda q: q.offset(q.when(q.x.rolling(q.steps).mean().dropna()) - q.steps + 1),
     "mean-excess": lambda q: (q.x[q.beyond(q.x)] - q.level).abs().mean(),
     "net-change": lambda q: q.all[max(q.at)] - q.all[min(q.at)],
     "direction-pattern": pattern,
@@ -163,13 +166,14 @@ def test_the_key_is_what_a_reader_of_the_question_works_out(kind):
     ]
     assert len(own) >= 8
     for item in own:
-        answer, right = WORKED[kind](Asked(item, series)), item.target.options[item.target.answer]
+        asked = Asked(item, series)
+        assert asked.level not in {*asked.all, *asked.twin, *asked.gap.abs()}
+        answer, right = WORKED[kind](asked), item.target.options[item.target.answer]
         if isinstance(answer, str):
             assert re.fullmatch(answer, right), (item.question, item.target.options)
         else:
-            shown = re.match(NUMBER, right)[0]
-            half_a_digit = 0.5 * 10.0 ** -len(shown.partition(".")[2])
-            assert abs(float(shown) - answer) <= half_a_digit + 1e-6, (item.question, item.target.options, answer)
+            miss = abs(float(re.match(NUMBER, right)[0]) - answer)  # never at the edge between two roundings
+            assert miss <= 0.46 * asked.rounding + 1e-6, (item.question, item.target.options, answer)
 
 
 CHOICES = {"direction-pattern", "extreme-stretch", "widest-stretch", "steepest-stretch", "untouched-times"}
@@ -200,3 +204,18 @@ def test_an_open_answer_is_what_its_option_says_and_its_tolerance_takes_in_the_e
         if item.kind in WORKED and not one.freq.endswith("YS"):
             exact = WORKED[item.kind](Asked(item, series))
             assert isinstance(exact, str) or abs(exact - value) <= asked["tolerance"] + 1e-6
+
+
+@pytest.mark.parametrize("split", ["train", "validation", "test"])
+def test_a_question_defines_its_terms_and_needs_no_options_for_a_number(split):
+    definitions = {"cycle": "pattern", "outlier": "reading|value", "nois": "jitter|jump"}
+    for kind in (name for name, kind in kinds().items() if kind.task != "etiology"):
+        for text in wordings(f"question-{kind}", split):
+            assert "?" in text and (
+                kind in CHOICES
+                or not re.search("[Ww]hich|option", text.replace("in which", "").replace("at which", ""))
+            ), text
+            assert all(re.search(told, text) for term, told in definitions.items() if term in text.lower()), text
+            # The train wording decides which terms are drawn, so the others must state the same.
+            for fields in (["level"], ["gap"], ["highest", "top", "above", "rise", "higher"]) * (kind in MEASURES):
+                assert MEASURES[kind].mentions(*fields) == any(f"{{{field}}}" in text for field in fields), text

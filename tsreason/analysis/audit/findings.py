@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from tsreason.analysis.audit.learner import Guesses, deal
-from tsreason.analysis.audit.probes import CAPTION_OVERLAP, PROBES, Clues, Probe
+from tsreason.analysis.audit.probes import CAPTION_OVERLAP, NO_ORDER, PROBES, Clues, Probe
 from tsreason.analysis.audit.sheet import Sheet, worth
 from tsreason.analysis.boards import codes
 from tsreason.records import Dataset, Item
@@ -195,6 +195,8 @@ def examine(
     notes = [*data.notes, *([_RELATED[sheet.related_by]] if sheet.related_by in _RELATED else [])]
     if others := len(data.items) - len(sheet.items):
         notes.append(f"Items with no options, such as forecasts, are checked only for shared series: {others:,}.")
+    if tagged := sum(NO_ORDER in item.traits.tags for item in sheet.items):
+        notes.append(f"{tagged:,} items are tagged {NO_ORDER}, so unordered-values does not probe them.")
     sizes = len(sheet.items), int(sheet.clusters.max()) + 1
     blank, repeated, shared = having(sheet.blank), having(sheet.repeated), _shared_series(sheet)
     found = Audit(data.name, data.fingerprint, *sizes, tuple(findings), blank, repeated, shared, tuple(notes))

@@ -1,4 +1,4 @@
-"""Candidates for a question: many stretches are tried at once, and kept where the siblings' answers lie clearly apart."""
+"""Candidates for a question: many stretches are tried at once, and kept where the four answers lie clearly apart."""
 
 import math
 from dataclasses import dataclass

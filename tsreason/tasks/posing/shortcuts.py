@@ -1,4 +1,4 @@
-"""What each candidate for a question would give away to a guesser that ignores the order of the values, or the question.
+"""What each candidate would give away to a guesser that ignores the order of the values, or the question.
 
 Such a guesser can still tell the siblings apart, and knows which answers are typical of each. In the arrays here,
 option i is the answer of sibling i.
@@ -55,7 +55,7 @@ def _plausibilities(measure: Measure, family: Family, found: Candidates) -> Floa
 
 
 def _hints(measure: Measure, family: Family, found: Candidates) -> list[Floats]:
-    """Figures that tend to rise or fall with the answer. Each is (siblings, candidates), or the same for all of them."""
+    """Figures that tend to rise or fall with the answer. Each is (siblings, candidates), or (siblings, 1)."""
     values, hints = family.values, []
     if family.twins:
         differences = values[1] - values[0]
