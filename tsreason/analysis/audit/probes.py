@@ -7,24 +7,37 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from tsreason.analysis.audit.encoding import Matrix, bags, bins, category, damped, exact, paired, product, ranks, stack
+from tsreason.analysis.audit.encoding import (
+    Matrix,
+    bags,
+    bins,
+    category,
+    damped,
+    exact,
+    extremes,
+    paired,
+    product,
+    ranks,
+    stack,
+    thirds,
+)
 from tsreason.analysis.audit.learner import Features, Guesses, guess
+from tsreason.analysis.audit.relations import numbers_in, relate
 from tsreason.analysis.audit.sheet import Sheet
 from tsreason.analysis.boards import Positions, codes
 from tsreason.records import Floats
 from tsreason.render.conditions import show
 
-_NUMBER = re.compile(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e[-+]?\d+)?")
 _DIGITS = re.compile(r"\d+")
 CROSSED_WORDS = 8  # of an option, in a product with every word of the question
 BINS = (4, 12, 36)
+NO_ORDER = "no-order"  # the tag of items that are declared to need no order, and are reported apart for it
 MOST_AT_ONCE, BATCH = 75_000, 25_000  # items: the most that are probed whole, and the rough size of a batch beyond that
 STRETCH = 256  # neighbouring items that stay in one batch, so that the series which they share are read once
 
 
 def _number(text: str) -> float:
-    found = _NUMBER.search(text.replace("\u2212", "-"))
-    return float(found[0].replace(",", "")) if found else np.nan
+    return next(iter(numbers_in(text)), np.nan)
 
 
 class Clues:
@@ -156,6 +169,16 @@ class Clues:
         gaps = [np.abs(self._numbers - one[row][self.owner]) for one in self._summaries for row in (1, 2)]
         return Features(self._ranked(*gaps).own, given=self.option_number().own)
 
+    def unordered_values(self) -> Features:
+        probed = [at for at, item in enumerate(self.sheet.items) if NO_ORDER not in item.traits.tags]
+        related, shaped = (one.reshape(-1, len(self.owner)) for one in relate(self.sheet, self._numbers, probed))
+        ends = [extremes(self.sheet, values) for values in related]
+        # The shape of the values may favour the options with the larger numbers, or those with the smaller.
+        sides = extremes(self.sheet, self._numbers)
+        found = stack(*ends, *(product(thirds(values), sides) for values in shaped))
+        own = stack(found, paired(product, self._template, found, self.owner))
+        return Features(own, given=self.option_number().own)
+
     def caption_overlap(self) -> Features:
         series = self.sheet.data.series
         return self._shared([" ".join(series[id].texts.caption for id in item.series_ids) for item in self.sheet.items])
@@ -200,6 +223,7 @@ PROBES = (
     Probe("series-mean", "the series' mean, beside each option", Clues.series_mean),
     Probe("series-spread", "the series' standard deviation, beside each option", Clues.series_spread),
     Probe("nearness", "how near each option's number is to the series' mean or spread", Clues.nearness),
+    Probe("unordered-values", "how each option's number relates to the sorted values", Clues.unordered_values),
 )
 CAPTION_OVERLAP = Probe(
     "caption-overlap", "the words that each option shares with the caption", Clues.caption_overlap, shown=False
