@@ -27,11 +27,9 @@ def closed_and_open():
 def test_the_right_option_is_a_right_open_answer_and_no_other_option_is(closed_and_open):
     closed, opened = closed_and_open
     choices = {item.id: item.target for item in closed.items}
-    assert {item.target.sort for item in opened.items} == {"number", "time"}
+    assert {item.target.sort for item in opened.items} == {"number", "change", "time"}
     for item in opened.items:
-        # An open lag has a sign, where its option has a word.
-        texts = [re.sub(r"^(.*) before$", r"-\1", text) for text in choices[item.id].options]
-        scores = [item.target.score(item.target.read(text)) for text in texts]
+        scores = [item.target.score(item.target.read(text)) for text in choices[item.id].options]
         assert scores == [float(at == choices[item.id].answer) for at in range(4)], item.id
 
 

@@ -11,6 +11,7 @@ from tsreason import timeline
 from tsreason.io.store.columns import fingerprint
 from tsreason.io.store.shards import SetFacts, Shard, Sharded, Wanted, set_facts
 from tsreason.records import Item, Question, Series
+from tsreason.records.targets.change import Change
 from tsreason.records.targets.choice import Choice
 from tsreason.records.targets.number import Number
 from tsreason.records.targets.time import Time
@@ -26,7 +27,8 @@ def _times(form: Any, series: Series) -> list[Question]:
 
 
 def _numbers(form: Any) -> list[Question]:
-    return [Number(float(value), float(form["tolerance"]), unit=form["unit"]) for value in form["values"]]
+    sort = Change if form["hint"] else Number  # a hint says which direction is negative
+    return [sort(float(value), float(form["tolerance"]), unit=form["unit"]) for value in form["values"]]
 
 
 def _read_from(options: Sequence[str]) -> dict[str, Any] | None:
