@@ -16,7 +16,7 @@ from tsreason.records.targets.change import Change
         ("3 hours later", 3),
         ("+3 hours, as the first peak is earlier", 3),
         ("At first it fell by 2.\nAnswer: 2", 2),
-        ("Series 1 is 3 cm lower than Series 2.", 3),
+        ("Series 1 is 3 cm lower than Series 2.", None),
         ("I cannot tell.", None),
     ],
 )

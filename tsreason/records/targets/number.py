@@ -321,7 +321,7 @@ def _cleaned(reply: str, unit: str) -> str:
     for pattern, replacement in _BEFORE.items():
         text = re.sub(pattern, replacement, text)
     text = plain(text).partition("\nQuestion: ")[0]  # a base model goes on to invent one
-    if re.search(r"\d", unit):  # such as L/100km
+    if re.search(r"\d|quarters", unit):  # it would pass for part of the number, as L/100km would
         text = re.sub(rf"(?<=\d) ?[x\u00d7]? ?{re.escape(unit)}", "", text)
     for pattern, replacement in _AFTER.items():
         text = re.sub(pattern, replacement, text)
