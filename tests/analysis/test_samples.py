@@ -76,8 +76,8 @@ def test_samples_are_separate_calls_that_resume_and_can_be_added_to(tmp_path):
             6
         ]
         report = tsreason.evaluate("openai:m", items, tmp_path / "run", samples=3, **asked)
-        with pytest.raises(InputError, match="samples_per_question was 3"):
-            tsreason.evaluate("openai:m", items, tmp_path / "run", samples=2, **asked)
+        fewer = tsreason.evaluate("openai:m", items, tmp_path / "run", samples=2, **asked)
+    assert (len(fewer.replies), fewer.partial) == (8, False)
     assert Counter(body["seed"] for body in server.bodies) == {0: 4, 1: 6, 2: 4}
     assert (report.partial, report.usage.tokens_in[0]) == (False, 1200)
 

@@ -25,6 +25,7 @@ MINUTE, DAY, MONTH, YEAR = "2024-03-05 14:00", "2024-03-05", "2024-04", "2024"
         ("The answer is 2024-03-05, because 2024-03-06 is lower.", DAY),
         ("Answer: 2024-03-05 00:00", DAY),
         ("Answer:\n2024-03-05 (reading 5, not 6)", DAY),
+        ("2024-03-01 + 4 days = 2024-03-05", DAY),
         ("April 2024", MONTH),
         ("2024-04-01", MONTH),
         ("Q2 2024", MONTH),

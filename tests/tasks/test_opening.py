@@ -85,3 +85,19 @@ def test_data_with_nothing_to_open_is_refused(tmp_path):
     (tmp_path / "items.jsonl").write_text(json.dumps(row))
     with pytest.raises(InputError, match="--open needs questions"):
         tsreason.evaluate(reader, tmp_path / "items.jsonl", tmp_path / "run", open=True)
+
+
+@pytest.mark.parametrize(
+    ("options", "unit"),
+    [
+        (["1,000 kg", "2,000 kg"], "kg"),
+        (["2 or more", "4 or more"], None),
+        (["2 am", "4 am"], None),
+        (["2nd", "4th"], None),
+    ],
+)
+def test_only_options_that_are_plain_amounts_are_opened(options, unit, tmp_path):
+    rows = [{"series": [1, 2], "question": "Q?", "options": own, "answer": "A"} for own in (["1 m", "2 m"], options)]
+    (tmp_path / "items.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    items = selected_by(Selection(data=tmp_path / "items.jsonl", open=True)).whole().items
+    assert [item.target.unit for item in items] == (["m", unit] if unit else ["m"])

@@ -1,19 +1,20 @@
 """When a score tells of our limit, our reading of replies, a server or a fallback, and so earns no verdict or rank."""
 
-from collections import Counter
-
 from tsreason.analysis.boards import Board, Entry, Positions
 from tsreason.analysis.forecasts.benefit import main_metric
+from tsreason.analysis.habits import habit
 from tsreason.analysis.losses import causes
 from tsreason.analysis.scores import accuracy, estimate
 from tsreason.analysis.wording import counted, number
-from tsreason.records.targets.choice import LETTERS, ONE_LETTER, Choice
 from tsreason.runs.settings import method_of
 
 # Lost and unreadable answers are seldom a random sample. Up to this share, they cannot move a score far.
 TOLERATED = 0.05
 MOST = 0.5
-FEWEST_LETTERS = 12  # fewer answers may be alike by luck
+_REMEDIES = {
+    "logprob": "It may know answers and not how to use letters. --method text tells, for a local model.",
+    "text": "The options' lengths may outweigh what it knows. Try --method logprob, or options of like length.",
+}
 
 
 def _share(value: float) -> str:
@@ -42,28 +43,13 @@ def _unreadable(board: Board, entry: Entry, condition: str, items: Positions) ->
     return f"{_share(unparsed)} of its replies could not be read as {wanted}.{others}"
 
 
-def one_letter(board: Board, entry: Entry, items: Positions) -> str:
-    """A sentence if it gives one letter throughout, and other letters were due."""
-    answers, choices = entry.answers.get("series", {}), board.data.having(Choice)
-    asked = [at for at in items.tolist() if at in choices and at in answers and answers[at].status == "ok"]
-    if len(asked) < FEWEST_LETTERS or method_of(entry.settings) == "text":
-        return ""
-    given = [one.choice for at in asked for one in answers[at].draws]
-    ((option, count),) = Counter(given).most_common(1)
-    due = sum(choices[at].target.answer == option for at in asked)
-    if option is None or count < ONE_LETTER * len(given) or due > MOST * len(asked):
-        return ""
-    return f"It gives one letter throughout: {LETTERS[option]} is {_share(count / len(given))} of its answers."
-
-
-def _stuck_on_a_letter(board: Board, entry: Entry, items: Positions) -> str:
-    """A model that writes one letter has chosen it. Where we only compared letters, it may not know how to use them."""
-    if method_of(entry.settings) != "logprob" or not (stuck := one_letter(board, entry, items)):
+def _stuck(board: Board, entry: Entry, items: Positions) -> str:
+    """A model that writes one letter has chosen it. Where we only compared likelihoods, our way may be the cause."""
+    method = method_of(entry.settings)
+    if method not in _REMEDIES or not (stuck := habit(board, entry, items)):
         return ""
     found = accuracy(board, entry, "series", "", items)
-    if found.estimate.low > found.chance:
-        return ""
-    return f"{stuck} It may know answers and not how to use letters. --method text tells, for a local model."
+    return "" if found.estimate.low > found.chance else f"{stuck} {_REMEDIES[method]}"
 
 
 def fallback_share(board: Board, entry: Entry, condition: str) -> float:
@@ -84,7 +70,7 @@ def obstacle(board: Board, entry: Entry, condition: str, items: Positions) -> st
     if lost := _lost(entry, items):
         return lost
     if items[0] in board.questions:
-        return _unreadable(board, entry, condition, items) or _stuck_on_a_letter(board, entry, items)
+        return _unreadable(board, entry, condition, items) or _stuck(board, entry, items)
     if share := fallback_share(board, entry, condition):
         return (
             f"Under {condition}, {_share(share)} of its forecasts could not be read, and a fallback took their place."

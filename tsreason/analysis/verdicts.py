@@ -9,9 +9,10 @@ from tsreason.analysis import intervals
 from tsreason.analysis.boards import Board, Entry, Positions
 from tsreason.analysis.forecasts import benefit
 from tsreason.analysis.forecasts.scaling import WILD, parts
+from tsreason.analysis.habits import habit
 from tsreason.analysis.intervals import Estimate
 from tsreason.analysis.losses import causes
-from tsreason.analysis.obstacles import borrows_history, obstacle, one_letter
+from tsreason.analysis.obstacles import borrows_history, obstacle
 from tsreason.analysis.ranking import lead
 from tsreason.analysis.scores import Score, accuracy, estimate
 from tsreason.analysis.siblings import on_siblings
@@ -127,7 +128,7 @@ def _series_verdict(board: Board, entry: Entry, task: str, items: Positions) -> 
             reason += " A shortcut solves every one of these kinds."
     if entry.samples > 1:
         reason += f" Each item counts once, with the mean of its {entry.samples:,} samples."
-    reason += f" {one_letter(board, entry, items)}".rstrip()
+    reason += f" {habit(board, entry, items)}".rstrip()
     return Verdict(
         entry.name, task, "series", finding, reason + _unparsed(board, entry, "series", items, "count as wrong")
     )

@@ -135,7 +135,7 @@ def show(
     images = (_drawn(series, labelled),) if rendering in ("plot", "both") else ()
     channels = len(series[0].channels)
     paragraphs = [parts.plot(image_number, channels, column_count(channels, labelled))] if images else []
-    if rendering != "plot":
+    if rendering != "plot" or condition == "labelled":
         by_digit = rendering == "digits"
         in_rows = labelled or condition == "labelled" or rendering == "rows"
         paragraphs += _as_rows(series, by_digit) if in_rows else _as_lines(series, by_digit)

@@ -40,7 +40,7 @@ def _figures(
         calls = {key: (job, request) for job in jobs for key, request in model.first_calls(job).items()}
         calls = {key: call for key, call in calls.items() if key not in counted}
         counted.update(calls)
-        left = [call for key, call in calls.items() if store is None or model.speaker.is_due(key, call[1], store)]
+        left = [call for key, call in calls.items() if store is None or model.is_due(key, call[1], store)]
     tokens_in = sum(estimate_tokens(request) for _, request in left)
     tokens_out = sum(_reply_tokens(*call) for call in left)
     return {

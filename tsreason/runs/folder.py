@@ -27,7 +27,6 @@ from tsreason.runs.settings import (
     SAMPLE,
     SOLVER,
     Settings,
-    adds_samples,
     differences,
     is_unstated,
     starts_anew,
@@ -175,7 +174,7 @@ class RunFolder:
             earlier = dict(settings)
         if stored.models and not same_data:
             raise self._other_data(stored)
-        goes_on = earlier == settings or adds_samples(earlier, settings)
+        goes_on = same_but_for_samples(earlier, settings)
         if not (goes_on or starts_anew(earlier, settings) or self._moves_limit(earlier, settings, stored.models)):
             raise InputError(
                 f"{self.path} holds answers from {model} under other settings: "
@@ -199,6 +198,9 @@ class RunFolder:
                 f'{aside}. For runs that resume, give it a `version` attribute, such as "1".',
                 file=sys.stderr,
             )
+
+    def holds_others(self, model: str) -> bool:
+        return any(name != model for name in read_manifest(self.path).models)
 
     def withdraw(self, model: str) -> bool:
         """Forget a model if it never answered, so that a mistyped name leaves no row behind."""

@@ -11,6 +11,7 @@ from tsreason.forecasters.protocol import Forecaster
 from tsreason.llm import registry as language_models
 from tsreason.llm.identity import name_of
 from tsreason.llm.protocol import LanguageModel
+from tsreason.llm.spending import BUDGET_SPENT
 from tsreason.records import Answer, Status
 from tsreason.runs.answers import Reader
 from tsreason.runs.entrants.baselines import BASELINES, BaselineEntrant
@@ -107,7 +108,9 @@ class _Runner:
                     model.prepare(jobs)
                 model.work(left, store)
             except BaseException as error:
-                withdrawn = processes.count == 1 and folder.withdraw(model.name)
+                # A model whose budget the others have spent keeps its row, and the report shows it as not asked.
+                is_crowded_out = str(error) == BUDGET_SPENT and folder.holds_others(model.name)
+                withdrawn = processes.count == 1 and not is_crowded_out and folder.withdraw(model.name)
                 if withdrawn or not isinstance(error, RunError):
                     raise
                 reason = str(error)

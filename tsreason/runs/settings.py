@@ -26,9 +26,9 @@ def tool_turns(settings: Settings) -> int:
     return int(settings.get(TOOLS, {}).get("tool_turns", 0))
 
 
-def adds_samples(old: Settings, new: Settings) -> bool:
-    """Whether all that is new is a higher number of samples."""
-    return new.get(SAMPLES, 1) > old.get(SAMPLES, 1) and {**old, SAMPLES: new[SAMPLES]} == new
+def same_but_for_samples(old: Settings, new: Settings) -> bool:
+    """A question's first samples are the same however many there are, so their number may change."""
+    return {**old, SAMPLES: 1} == {**new, SAMPLES: 1}
 
 
 def token_limit(settings: Settings) -> int | None:

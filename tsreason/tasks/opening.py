@@ -17,7 +17,12 @@ from tsreason.records.targets.number import Number
 from tsreason.records.targets.time import Time
 from tsreason.tasks.open_answers import widest_tolerance
 
-_AMOUNT = re.compile(r"([-+]?\d{1,15}(?:\.\d{1,15})?) ?([^\d.,]{0,20})")  # a plain number, and perhaps its unit
+# A plain number, and perhaps its unit.
+_AMOUNT = re.compile(
+    r"([-+]?(?:\d{1,15}|[1-9]\d{0,2}(?:,\d{3}){1,4})(?:\.\d{1,15})?)"
+    r" ?(?! |or |and |[ap]m$|st$|nd$|rd$|th$)([^\d.,+]{0,20})",
+    re.I,
+)
 
 
 def _times(form: Any, series: Series) -> list[Question]:
@@ -34,7 +39,7 @@ def _numbers(form: Any) -> list[Question]:
 def _read_from(options: Sequence[str]) -> dict[str, Any] | None:
     """The open form of someone else's item. A reply is right if it is clearly nearest to the right option."""
     amounts = [found for text in options if (found := _AMOUNT.fullmatch(text.strip()))]
-    values, units = [float(found[1]) for found in amounts], {found[2] for found in amounts}
+    values, units = [float(found[1].replace(",", "")) for found in amounts], {found[2] for found in amounts}
     if len(set(values)) < max(len(options), 2) or len(units) > 1:
         return None
     tolerance = widest_tolerance(values, whole=all(value.is_integer() for value in values))

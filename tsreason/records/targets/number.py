@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from text_to_num import alpha2digit
@@ -23,7 +23,7 @@ STEP = "step"  # as a unit, it asks for a position
 class Number(Question):
     sort = "number"
     form = "one number"
-    own_fields = ("tolerance", "answer_unit")
+    own_fields: ClassVar[tuple[str, ...]] = ("tolerance", "answer_unit")
 
     answer: float
     tolerance: float
@@ -316,6 +316,11 @@ def _without_checks(text: str) -> str:
     return text[:start] + _A_CHECK.sub("", text[start:])
 
 
+def _set_aside(found: re.Match[str]) -> str:
+    """A label leaves a word behind, or the reading in "Series 1: 512" would look like an answer on its own line."""
+    return "it" if found.string.startswith((":", " :", " ="), found.end()) else ""
+
+
 def _cleaned(reply: str, unit: str) -> str:
     text = _without_checks(visible(reply) or "")
     for pattern, replacement in _BEFORE.items():
@@ -331,10 +336,10 @@ def _cleaned(reply: str, unit: str) -> str:
         text = _FRACTION_THEN_PERCENT.sub(_percent_only, text)
     if unit == STEP and not _A_STEP.search(text):
         text = _STEP_IN_WORDS.sub(lambda found: alpha2digit(found[0], "en", threshold=0), text)
-    bare = _BESIDE.sub("", text)
+    bare = _BESIDE.sub(_set_aside, text)
     if unit == STEP or _NUMBER.search(_POSITIONS.sub("", bare)):
         return bare
-    return _BESIDE.sub("", _MOVED_TO.sub("is ", text))  # with no other number, "fell from 28 to 23" gives 23
+    return _BESIDE.sub(_set_aside, _MOVED_TO.sub("is ", text))  # with no other number, "fell from 28 to 23" gives 23
 
 
 def _candidates(text: str) -> Iterator[str]:

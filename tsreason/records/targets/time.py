@@ -89,7 +89,7 @@ def read_time(reply: str, length: int) -> str | None:
         return None
     # With no announcement, a first sentence that is only a time is the answer, and the rest explains it.
     sentence = sentences[0] if earlier or single.fullmatch(sentences[0].rstrip(".")) else naming[-1]
-    main = re.split(r",? (?:because|since|when|where|which)\b| \(", sentence)[0]
+    main = re.split(r",? (?:because|since|when|where|which)\b| \(", sentence)[0].rpartition("=")[2]
     sentence = main if single.search(main) else sentence
     found = {_spelled(written, length) for written in single.findall(sentence)}
     return found.pop() if len(found) == 1 and not _DOUBT.search(sentence) else None

@@ -59,6 +59,7 @@ def test_a_run_that_is_killed_between_turns_repeats_no_stored_call_and_gets_its_
     assert {one.status for one in load_run(tmp_path / "run").answers} == {"missing"}
     # The same address, since a run belongs to its endpoint.
     with ChatServer(coder, port=server.port) as again:
+        assert list(evaluate(again, items, tmp_path / "run", conditions=["series"], dry_run=True).calls) == [12]
         report = evaluate(again, items, tmp_path / "run", conditions=["series"])
     assert score(report, condition="series") == 1
     assert sorted(len(results(body)) for body in again.bodies) == sorted([*range(fatal_turn, 3)] * 12)

@@ -164,3 +164,18 @@ def test_the_labelled_control_shows_what_is_lost_to_counting(tmp_path):
     (path := tmp_path / "items.jsonl").write_text("\n".join(map(json.dumps, rows)))
     report = tsreason.evaluate(cannot_count, path, tmp_path / "run", conditions="series,labelled")
     assert list(report.controls.query("against == 'labelled'").value) == [-1]
+
+
+def test_picking_the_longest_text_throughout_is_said_and_earns_no_verdict(tmp_path):
+    options = ["Up", "Down", "Flat at first", "It goes round and round in circles"]
+    rows = [{"series": [n, 2], "question": "Shape?", "options": options, "answer": "ABC"[n % 3]} for n in range(24)]
+    (path := tmp_path / "items.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    verdict = tsreason.evaluate(Scorer(lambda prompt, label: -9.0), path, tmp_path / "run", method="text").verdicts
+    assert verdict.finding[0] == "no verdict" and "the longest option" in verdict.reason[0]
+
+
+def test_rows_that_a_spent_budget_leaves_unasked_are_still_reported(highest, tmp_path):
+    with ChatServer() as server:
+        options = {"base_url": server.url, "rendering": "values,rows,digits", "token_budget": 1000}
+        report = tsreason.evaluate("openai:m", highest, tmp_path, **options)
+    assert report.partial and list(report.usage.missing)[1:] == [96, 96]

@@ -54,6 +54,11 @@ class LanguageEntrant(Entrant):
         """By key, as they are sent."""
         return self._forecasts.calls(job.requests) if isinstance(job, ForecastJob) else self._questions.calls(job)
 
+    def is_due(self, key: str, sent: Request, store: Store) -> bool:
+        """Whether the conversation that begins with this call has a call left to make."""
+        transcript = store.transcript(key, self._questions.tool_turns)
+        return transcript.last is None or self.speaker.is_due(transcript.keys[-1], sent, store)
+
     def join(self, store: Store) -> None:
         self.speaker.model.join_run(store.folder, store.every_reply())
 
