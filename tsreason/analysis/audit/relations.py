@@ -43,8 +43,8 @@ def _threshold(values: Floats, stated: Sequence[float]) -> float:
 
 def _beyond(values: Floats, levels: Floats) -> tuple[Floats, Floats]:
     """How many values lie above each level, and how many below."""
-    unknown = np.where(np.isnan(levels), np.nan, 0)
-    return len(values) - np.searchsorted(values, levels, "right") + unknown, np.searchsorted(values, levels) + unknown
+    above, below = len(values) - np.searchsorted(values, levels, "right"), np.searchsorted(values, levels)
+    return np.where(np.isnan(levels), np.nan, above), np.where(np.isnan(levels), np.nan, below)
 
 
 def _relations(values: Floats, numbers: Floats, levels: Floats) -> Floats:
@@ -76,7 +76,7 @@ def _shapes(values: Floats, levels: Floats) -> Floats:
 
 def relate(sheet: Sheet, numbers: Floats, probed: Sequence[int]) -> tuple[Floats, Floats]:
     """(views, RELATIONS, options) and (views, SHAPES, options), for the `probed` items and NaN for the others."""
-    rows_of = defaultdict(list)
+    rows_of: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for at in probed:
         rows_of[sheet.items[at].series_ids] += range(sheet.starts[at], sheet.starts[at] + sheet.counts[at])
     stated = {question: _stated_numbers(question) for question in {item.question for item in sheet.items}}
