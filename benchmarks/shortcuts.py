@@ -87,9 +87,9 @@ def one_series(series, items):
     return best
 
 
-def blind(suite, families, seed):
+def blind(suite, families, seed, only):
     """Prints a row for each kind: its sets, and the accuracy of each guesser in `blind_guessers`."""
-    options = {"series": 4 * families, "seed": seed, "length": LENGTHS[suite], "tasks": ["qa", "whatif"]}
+    options = {"series": 4 * families, "seed": seed, "length": LENGTHS[suite], "tasks": ["qa", "whatif"], "kinds": only}
     train = blind_guessers.clues_of(build_in_memory(design_of(split="train", **options)))
     block = build_in_memory(design_of(split="test", **options))
     test = blind_guessers.clues_of(block)
@@ -119,12 +119,13 @@ def main():
     parser.add_argument("--series", type=int, default=4800, help="for the summaries")
     parser.add_argument("--families", type=int, default=1000, help="in each of the train and test splits")
     parser.add_argument("--seed", type=int, default=7)
+    parser.add_argument("--kinds", nargs="+", help="measure only these")
     given = parser.parse_args()
     for part in given.parts:
         if part == "summaries":
             summaries(given.series, given.seed)
         else:
-            blind(part, given.families, given.seed)
+            blind(part, given.families, given.seed, given.kinds)
 
 
 if __name__ == "__main__":

@@ -107,6 +107,7 @@ _register(
     truth=lambda plan: [cause.mark for cause in plan.causes],
     spell=lambda mark, voice, plan: capital(f"it {MARKS[mark].words}"),
     find=lambda reading, options: _position(options, reading.best_mark(options)),
+    tags=("no-order",),  # a gap, a stuck sensor or a skew shows in any order
 )
 _register(
     "event-duration",

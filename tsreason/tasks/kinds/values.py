@@ -8,6 +8,7 @@ from tsreason.tasks.measures import Terms, register_bundled
 from tsreason.tasks.stretches import first, longest, peak, pick, rolling_mean, since, slope
 
 NARROW = (0.1, 0.05, 0.03, 0.02, 0.2, 0.04, 0.01, 0.01)
+NARROWING = (0.15, 0.08, 0.04, 0.02, 0.01)
 WIDE = (0.3, 0.5, 0.2, 0.7, 0.1, 0.4, 0.85)
 
 
@@ -33,11 +34,16 @@ def _turns(x: Floats, t: Terms) -> Floats:
 
 register_bundled("value-at", "reading values", lambda x, t: x[..., 0], "value", widths=(0, 0, 0), strict=True)
 register_bundled(
-    "extreme-value", "reading values", lambda x, t: t.sign * (t.sign * x).max(-1), "value", widths=NARROW, strict=True
+    "extreme-value",
+    "reading values",
+    lambda x, t: t.sign * (t.sign * x).max(-1),
+    "value",
+    widths=(0.02, 0.01, 0.04, 0.005, 0.07, 0.003, 0.1),
+    strict=True,
 )
 register_bundled("extreme-time", "reading values", lambda x, t: peak(t.sign * x), "offset", widths=WIDE)
-register_bundled("mean", "reading values", lambda x, t: x.mean(-1), "value", strict=True)
-register_bundled("median", "reading values", lambda x, t: np.median(x, axis=-1), "value", strict=True)
+register_bundled("mean", "reading values", lambda x, t: x.mean(-1), "value", widths=NARROWING, strict=True)
+register_bundled("median", "reading values", lambda x, t: np.median(x, axis=-1), "value", widths=NARROWING, strict=True)
 register_bundled("count-beyond", "reading values", lambda x, t: t.beyond(x).sum(-1), "count", widths=WIDE)
 register_bundled(
     "share-beyond",

@@ -189,6 +189,6 @@ register_kind(
         _pose_delay,
         _solve_delay,
         lambda f: bool(f.delays),
-        tags=("no-question",),
+        tags=BLIND,
     )
 )

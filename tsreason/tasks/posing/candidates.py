@@ -23,6 +23,7 @@ LARGEST_DISTANCE = 0.3  # between a series and its twin that a question names, i
 # Fine digits would occur in the right sibling alone. So answers are rounded to a step of some standard deviations of
 # all the answers, over the length of the series. Several readings then round to each option.
 CROWD = (4, 14)
+CROWDED_LENGTH = 256  # a longer series gets no finer step for its values, since its extremes are still few
 ROUNDING_EDGE = 0.45  # of the rounding step: no exact answer lies farther from its option
 OPEN_EDGE = 0.4  # likewise, of the smallest gap between options, which leaves room for an open answer's tolerance
 
@@ -102,7 +103,10 @@ def _rounding(measure: Measure, family: Family, spread: float, random: np.random
     if not measure.has_unit and measure.form != "percent-change":
         return 1
     digit = _digit(family) if measure.has_unit else 0.1
-    digits = random.uniform(*CROWD) * spread / family.values.shape[-1] / digit
+    length = family.values.shape[-1]
+    digits = (
+        random.uniform(*CROWD) * spread / (min(length, CROWDED_LENGTH) if measure.form == "value" else length) / digit
+    )
     if digits <= 1.5:
         return digit
     decade = 10 ** math.floor(math.log10(digits))
