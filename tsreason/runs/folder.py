@@ -29,6 +29,7 @@ from tsreason.runs.settings import (
     Settings,
     differences,
     is_unstated,
+    same_but_for_samples,
     starts_anew,
     without_limit,
 )

@@ -11,7 +11,7 @@ from tsreason.synth.wording import Voice, capital
 from tsreason.tasks.kind import Kind, Posed, Query, register_kind
 
 # Words such as "until" name the shape, and the sorted values show gaps, ceilings and the side that an event lies on.
-SHORTCUTS = ("cue-words", "sorted-values")
+SHORTCUTS = ("cue-words", "no-order")
 
 
 def _pose(causes: Sequence[Cause], texts: Sequence[str], voice: Voice) -> Posed:
