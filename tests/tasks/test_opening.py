@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from itertools import combinations
 
+import numpy as np
 import pandas as pd
 import pytest
 from own_items import reader, score, shown_numbers, write_items
@@ -24,14 +25,26 @@ def closed_and_open():
     return [selected_by(Selection(**ASKED, open=is_open)).whole() for is_open in (False, True)]
 
 
-def test_the_right_option_is_a_right_open_answer_and_no_other_option_is(closed_and_open):
+def test_an_open_answer_is_unrounded_and_nearest_to_the_right_option(closed_and_open):
     closed, opened = closed_and_open
     choices = {item.id: item.target for item in closed.items}
     assert {item.target.sort for item in opened.items} == {"number", "change", "time"}
-    for item in opened.items:
-        for at, text in enumerate(choices[item.id].options):
-            if text != "It goes on to the end of the record":
-                assert item.target.score(item.target.read(text)) == (at == choices[item.id].answer), item.id
+    assert not any("nearest" in item.question for item in opened.items)
+    for item in (item for item in opened.items if item.kind != "event-duration"):  # one of its options has no number
+        options, answer = list(map(item.target.read, choices[item.id].options)), item.target.answer
+        nearest = options.index(answer) if answer in options else np.abs(np.subtract(options, answer)).argmin()
+        assert nearest == choices[item.id].answer, item.id
+
+
+def test_the_tolerance_of_a_mean_is_about_the_mean_of_the_readings(closed_and_open):
+    opened = closed_and_open[1]
+    means = [item for item in opened.items if item.kind == "mean"]
+    for item in means:
+        query = json.loads(item.query)
+        mean = opened.series_of(item)[0].values[query["starts"][0] :][: query["width"]].mean()
+        reach = item.target.tolerance
+        assert [item.target.score(float(mean + share * reach)) for share in (-1.02, -0.98, 0.98, 1.02)] == [0, 1, 1, 0]
+    assert means
 
 
 def test_every_kind_with_numbers_or_times_for_options_is_asked(closed_and_open):

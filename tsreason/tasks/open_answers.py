@@ -8,6 +8,7 @@ from typing import Any
 from tsreason.synth.wording import Voice
 
 _ROUND = (1, 1.5, 2, 2.5, 3, 4, 5, 6, 8)  # times a power of ten
+FURTHER_DECIMALS = 4  # so that the key is as good as the true value
 _SLACK = 1e-9  # for floating-point error
 
 
@@ -40,6 +41,17 @@ def open_number(values: Sequence[float], found: Sequence[float], unit: str, hint
     `values` are the options' numbers, in order. `found` is what the readings give for each, before any rounding.
     """
     return _entry("number", values, unit, _tolerance(values, found, whole=False), hint)
+
+
+def open_statistic(exact: Sequence[float], decimals: int, unit: str, hint: str, rounding: str) -> dict[str, Any]:
+    """The same where the options are rounded, and the sentence `rounding` says so. An open answer is not rounded.
+
+    It must be exact where the answers have no more `decimals` than the readings do.
+    """
+    is_exact = all(abs(one - round(one, decimals)) < _SLACK for one in exact)
+    values = [round(one, decimals if is_exact else decimals + FURTHER_DECIMALS) + 0.0 for one in exact]
+    entry = _entry("number", values, unit, 0 if is_exact else widest_tolerance(values, whole=False), hint)
+    return {"open": entry["open"] | {"without": rounding}}
 
 
 def open_time(steps: Sequence[float], found: Sequence[float]) -> dict[str, Any]:

@@ -56,7 +56,7 @@ def _opened(item: Item[Choice], form: Any, series: Series) -> Item[Question]:
     targets = _times(form, series) if form["sort"] == "time" else _numbers(form)
     # The solver picks an option, as ever, and needs to know how that one is written.
     query = item.query and json.dumps(json.loads(item.query) | {"replies": [one.right_reply for one in targets]})
-    question = f"{item.question} {form['hint']}".strip()
+    question = " ".join(filter(None, [item.question.removesuffix(form.get("without", "")).strip(), form["hint"]]))
     return replace(item, target=targets[item.target.answer], question=question, query=query)  # type: ignore[arg-type]
 
 

@@ -9,7 +9,7 @@ from tsreason.records import Floats
 from tsreason.synth.families import Family
 from tsreason.synth.wording import Voice, capital, wordings
 from tsreason.tasks.kind import Posed, Query
-from tsreason.tasks.open_answers import open_number, open_span, open_time
+from tsreason.tasks.open_answers import open_span, open_statistic, open_time
 from tsreason.tasks.posing.candidates import Found
 from tsreason.tasks.posing.measure import WORDS, Measure
 
@@ -67,7 +67,7 @@ def _question(measure: Measure, found: Found, voice: Voice) -> str:
     )
     question = voice.sentence("pick" if measure.form == "stretch" else "ask", what=text) if own else capital(text)
     windows = [f"Window {number} runs {place}." for number, place in enumerate(places, 1) if measure.form == "stretch"]
-    return " ".join([*windows, question, _rounding(measure, found, voice)]).strip()
+    return " ".join([*windows, question])
 
 
 def _any_wording(slot: str, voice: Voice) -> str:
@@ -75,7 +75,7 @@ def _any_wording(slot: str, voice: Voice) -> str:
     return choices[int(voice.random.random() * len(choices))]
 
 
-def _open(measure: Measure, found: Found, voice: Voice) -> Query:
+def _open(measure: Measure, found: Found, voice: Voice, rounding: str) -> Query:
     order = found.answers.argsort()
     values, exact = found.answers[order].tolist(), found.exact[order].tolist()
     if measure.form == "time":
@@ -85,16 +85,17 @@ def _open(measure: Measure, found: Found, voice: Voice) -> Query:
     difference = "percentage points" if voice.unit == "%" else voice.unit
     units = {"value": voice.unit, "amount": difference, "change": difference, "percent": "%", "percent-change": "%"}
     hint = "A decrease is negative." * str(measure.form).endswith("change")
-    return open_number(values, exact, units.get(str(measure.form), ""), hint)
+    decimals = voice.decimals if measure.has_unit else 0
+    return open_statistic(exact, decimals, units.get(str(measure.form), ""), hint, rounding)
 
 
-def _query(measure: Measure, found: Found, voice: Voice) -> Query:
+def _query(measure: Measure, found: Found, voice: Voice, rounding: str) -> Query:
     query: dict[str, Any] = {"starts": found.starts, "sign": found.terms.sign, "level": found.terms.level}
     if not measure.cycles:
         query |= {"width": found.width, "steps": found.terms.steps}
     if not measure.chooses:
         query |= {"options": sorted(found.answers.tolist()), "form": measure.form, "rounding": found.rounding}
-        query |= _open(measure, found, voice)
+        query |= _open(measure, found, voice, rounding)
     return query
 
 
@@ -144,4 +145,5 @@ def put_in_words(measure: Measure, family: Family, found: Found, voice: Voice) -
     evidence = [
         f"{_working(measure, family, found, row, voice)} That gives: {options[right[row]]}." for row in range(4)
     ]
-    return Posed(_question(measure, found, voice), options, right, _query(measure, found, voice), evidence)
+    question, rounding = _question(measure, found, voice), _rounding(measure, found, voice)
+    return Posed(f"{question} {rounding}".strip(), options, right, _query(measure, found, voice, rounding), evidence)
