@@ -7,6 +7,7 @@ Loading the model is not timed, and each side has answered one short prompt befo
 
 import argparse
 import time
+from functools import cache
 from itertools import groupby
 
 import numpy as np
@@ -26,21 +27,30 @@ LENGTH = 192  # the middle one of the suite's three
 WRITTEN = 32
 
 
-def questions_by_series(style, suite="standard", length=LENGTH):
-    """The QA requests about the first series of this length in each family."""
-    data = load_suite(suite)
-    prompter, found = Prompter(data, style), {}
+@cache
+def items_by_series(suite="standard", length=LENGTH):
+    """The suite, and the QA items about the first series of this length in each family."""
+    data, found = load_suite(suite), {}
     items = sorted((item for item in data.items if item.task == "qa"), key=lambda item: item.series_ids)
     for (name,), group in groupby(items, key=lambda item: item.series_ids):
         series = data.series[name]
         if len(series.values) == length and series.provenance.family not in found:
-            found[series.provenance.family] = [
-                Request(prompter.prompt(item, "series"), max_tokens=WRITTEN)
-                if style.reasoning
-                else Request(prompter.prompt(item, "series"), tuple(LETTERS[: len(item.target.options)]))
-                for item in group
-            ]
-    return list(found.values())
+            found[series.provenance.family] = list(group)
+    return data, list(found.values())
+
+
+def questions_by_series(style, suite="standard", length=LENGTH):
+    data, found = items_by_series(suite, length)
+    prompter = Prompter(data, style)
+    return [
+        [
+            Request(prompter.prompt(item, "series"), max_tokens=WRITTEN)
+            if style.reasoning
+            else Request(prompter.prompt(item, "series"), tuple(LETTERS[: len(item.target.options)]))
+            for item in items
+        ]
+        for items in found
+    ]
 
 
 def timed(model, requests):

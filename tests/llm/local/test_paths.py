@@ -7,7 +7,7 @@ import pytest
 import torch
 import transformers
 
-from tsreason.llm.local import attention, forked, onednn, packed
+from tsreason.llm.local import forked, onednn, packed
 from tsreason.llm.local.jobs import Images, Job
 from tsreason.llm.local.paths import choose_engine
 
@@ -109,7 +109,7 @@ def test_each_architecture_takes_a_path_that_gives_its_plain_logits(kind):
 @pytest.mark.parametrize("with_onednn", [True, False])
 @pytest.mark.parametrize("batch_tokens", [150, 700, 10_000])
 def test_packed_logits_do_not_depend_on_how_the_work_is_cut(batch_tokens, with_onednn, monkeypatch):
-    monkeypatch.setattr(attention, "FIRST_STEPS", 2)
+    monkeypatch.setattr(packed, "LIKELY_STEPS", 2)
     if not with_onednn:  # the attention that GPUs and other processors run
         monkeypatch.setattr(onednn, "suits", lambda tensor: False)
     model, rng = tiny("llama"), np.random.default_rng(batch_tokens)

@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from torch.nn import functional
-from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.nn.attention import SDPBackend
 from transformers import AttentionInterface
 
 from tsreason.llm.local import onednn
-from tsreason.llm.local.jobs import Tokens
+from tsreason.llm.local.jobs import Group, Tokens
 from tsreason.llm.local.tree import Tree
 
 NAME = "tsreason_tree"
 BLOCK_TOKENS = {"cpu": 128, "mps": 512, "cuda": 2048}
 # Not cuDNN's, which plans anew for each length of keys, and here nearly every call has another.
 KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
-FIRST_STEPS = 512  # room is made for so many written tokens a row, and doubled when it runs out
+GROUP_ROWS = 8  # each row scores its whole group's keys, which costs little while reading them is the slow part
 
 
 class Memory:
@@ -45,8 +45,7 @@ def _attention(
     extras = ("softcap", "s_aux", "sliding_window", "position_bias", "indices")
     if attention_mask is not None or any(options.get(name) is not None for name in extras):
         raise NotImplementedError("This is not plain causal attention.")
-    with sdpa_kernel(KERNELS):
-        output = tree_memory.attend(query[0], key[0], value[0], query.shape[-1] ** -0.5 if scaling is None else scaling)
+    output = tree_memory.attend(query[0], key[0], value[0], query.shape[-1] ** -0.5 if scaling is None else scaling)
     tree_memory.layer += 1
     return output[None], None
 
@@ -54,7 +53,7 @@ def _attention(
 AttentionInterface.register(NAME, _attention)
 
 
-def _additive(visible: np.ndarray, like: torch.Tensor) -> torch.Tensor:
+def additive(visible: np.ndarray, like: torch.Tensor) -> torch.Tensor:
     hidden = torch.from_numpy(~visible).to(like.device)
     return like.new_zeros(visible.shape).masked_fill_(hidden, torch.finfo(like.dtype).min)
 
@@ -85,7 +84,7 @@ class Reading(Memory):
                 if onednn.suits(query):  # it needs no mask for the keys that every token sees
                     visible = visible[:, min(np.argmin(visible.all(0)), len(seen) - 1) :]
                 runs = [slice(run[0], run[-1] + 1) for run in np.split(seen, np.flatnonzero(np.diff(seen) > 1) + 1)]
-                blocks.append(_Block(slice(first - self.start, last - self.start), runs, _additive(visible, query)))
+                blocks.append(_Block(slice(first - self.start, last - self.start), runs, additive(visible, query)))
         return self._blocks[query.device]
 
     def attend(self, query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, scale: float) -> torch.Tensor:
@@ -118,19 +117,28 @@ class Continuing(Memory):
     Keys are (groups, heads, columns, size): a group's prompts as a tree, then what its rows wrote, interleaved.
     """
 
+    @staticmethod
+    def takes(group: Group) -> bool:
+        return len(group.jobs) <= GROUP_ROWS
+
+    @staticmethod
+    def held(groups: Sequence[Group], steps: int) -> int:
+        """The tokens that it holds for these groups, padding included."""
+        return len(groups) * (max(group.read for group in groups) + max(len(group.jobs) for group in groups) * steps)
+
     def __init__(self, reading: Reading, groups: Sequence[Sequence[Tokens]], steps: int) -> None:
-        """Take over what was read. A group is the slots of each of its prompts."""
+        """Take over what was read, with room for so many steps. A group is the slots of each of its prompts."""
         super().__init__()
         held = [np.unique(np.concatenate(paths)) for paths in groups]
         self.width, self.length = max(map(len, groups)), max(map(len, held))
-        columns = self.length + self.width * min(steps, FIRST_STEPS)
+        columns = self.length + self.width * steps
         slots = np.zeros((len(groups), self.length), dtype=np.int64)
         visible = np.zeros((len(groups), self.width, columns), dtype=bool)
         for place, (paths, own) in enumerate(zip(groups, held, strict=True)):
             slots[place, : len(own)] = own
             for row, path in enumerate(paths):
                 visible[place, row, np.searchsorted(own, path)] = True
-        self.mask = _additive(visible, reading.stores[0][0])
+        self.mask = additive(visible, reading.stores[0][0])
         self.stores: list[list[torch.Tensor]] = []
         while reading.stores:  # layer by layer, so that the two copies never exist in full at once
             gathered = (part[:, torch.from_numpy(slots)].transpose(0, 1) for part in reading.stores.pop(0))
@@ -141,13 +149,11 @@ class Continuing(Memory):
         """Name the group and the row of each token that the next pass feeds, in rising order."""
         group, row = np.array(cells).T
         live, firsts, counts = np.unique(group, return_index=True, return_counts=True)
-        columns = self.mask.shape[-1] * (2 if self.length + self.width > self.mask.shape[-1] else 1)
-        if columns > self.mask.shape[-1] or len(live) <= 0.6 * len(self.kept):
+        if len(live) <= 0.6 * len(self.kept):
             keep, self.kept = torch.from_numpy(np.searchsorted(self.kept, live)), live
-            hidden = torch.finfo(self.mask.dtype).min
-            self.mask = functional.pad(self.mask[keep], (0, columns - self.mask.shape[-1]), value=hidden)
+            self.mask = self.mask[keep]
             for store in self.stores:
-                store[:] = [_widened(part[keep, :, : self.length], columns) for part in store]
+                store[:] = [_widened(part[keep, :, : self.length], self.mask.shape[-1]) for part in store]
         column = self.length + np.arange(len(cells)) - np.repeat(firsts, counts)
         self.layer, self.start, self.length = 0, self.length, self.length + int(counts.max())
         self.cells = torch.from_numpy(np.stack([np.searchsorted(self.kept, group), row, column]))

@@ -70,7 +70,7 @@ class Forked:
         def fits(group: Group) -> bool:
             images = group.jobs[0].images
             room = len(group.jobs) * (group.longest + group.steps) <= batch_tokens
-            return room and group.shared > (images.end if images else 1) and _worth_joining(group)
+            return room and group.shared > (images.end if images else 1) and group.worth_joining
 
         for group in grouped(jobs, fits):
             first, rows = group.jobs[0], _Rows(self.model)
@@ -100,11 +100,6 @@ def _read_in_parts(rows: _Rows, tokens: Tokens, images: Images | None, batch_tok
         part = row[:, start : start + size]
         logits = rows.feed(part, [part.shape[1] - 1])
     return logits[:, 0]
-
-
-def _worth_joining(group: Group) -> bool:
-    """Two series in one group would each be read once for every question."""
-    return sum(len(job.tokens) - group.shared for job in group.jobs) <= 2 * group.read
 
 
 def _to_the_ends(rows: _Rows, jobs: Sequence[Job], read: int, last_logits: torch.Tensor) -> Iterator[Job]:

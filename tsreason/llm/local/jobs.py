@@ -130,6 +130,11 @@ class Group:
         repeated = sum(common_length(first.tokens, second.tokens) for first, second in pairwise(self.jobs))
         return sum(len(job.tokens) for job in self.jobs) - repeated
 
+    @property
+    def worth_joining(self) -> bool:
+        """Where only `shared` is held once, two series in one group would each be held once for every question."""
+        return sum(len(job.tokens) - self.shared for job in self.jobs) <= 2 * self.read
+
     @cached_property
     def longest(self) -> int:
         return max(len(job.tokens) for job in self.jobs)

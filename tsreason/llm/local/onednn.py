@@ -10,6 +10,7 @@ from transformers.pytorch_utils import Conv1D
 # Weights laid out for the kernel are a second copy, since a model's code may read the first. Large models go without.
 REPACK_BYTES = 2**31
 TYPICAL_ROWS = 512
+TYPICAL_QUERIES = 24
 IMAGE_ATTENTION = "tsreason_image"
 IMAGE_BLOCK = 256
 GATED_LAYERS = ("LlamaMLP", "MistralMLP", "Qwen2MLP", "Qwen3MLP")  # known to be `_gated` and nothing more
@@ -30,6 +31,26 @@ def linear(inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None
     if not inputs.numel():
         return inputs.new_empty(*inputs.shape[:-1], weight.shape[0])
     return torch.ops.mkldnn._linear_pointwise(inputs, weight, bias, "none", [], "")
+
+
+class Heads:
+    """A matrix for each head, (heads, outputs, inputs), that is laid out once and multiplied many times.
+
+    PyTorch has no batched product through oneDNN in float32. A grouped convolution of width 1 is the same thing.
+    """
+
+    def __init__(self, matrices: torch.Tensor) -> None:
+        self.heads, _, inputs = matrices.shape
+        self.settings = [0, 0], [1, 1], [1, 1], self.heads  # padding, stride, dilation and groups
+        weight = matrices.reshape(-1, inputs)[..., None, None]
+        typical = [1, self.heads * inputs, TYPICAL_QUERIES, 1]
+        self.weight = torch.ops.mkldnn._reorder_convolution_weight(weight, *self.settings, typical)
+
+    def times(self, inputs: torch.Tensor) -> torch.Tensor:
+        """From (..., heads, inputs) to (..., heads, outputs)."""
+        image = inputs.contiguous().view(1, -1, 1, self.heads * inputs.shape[-1]).permute(0, 3, 1, 2)
+        output = torch.ops.mkldnn._convolution_pointwise(image, self.weight, None, *self.settings, "none", [], "")
+        return output.permute(0, 2, 3, 1).reshape(*inputs.shape[:-1], -1)
 
 
 def speed_up(model: Any) -> None:
