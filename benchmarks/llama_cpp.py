@@ -45,13 +45,10 @@ class Case:
 
 
 CASES = {
-    "135M": {"letters": Case(192, 2, 24, 1), "text": Case(192, 2, 24, 4), "replies": Case(192, 2, 8, 8)},
+    "135M": {"letters": Case(192, 2, 24, 1), "text": Case(192, 2, 24, 1), "replies": Case(192, 2, 8, 8)},
     "1.7B": {"letters": Case(96, 1, 24, 1), "text": Case(96, 1, 24, 4), "replies": Case(96, 1, 4, 4)},
 }
-SERVER_OPTIONS = {
-    "float32": "--flash-attn on --cache-type-k f32 --cache-type-v f32",
-    "bfloat16": "--flash-attn on --cache-type-k f16 --cache-type-v f16",
-}
+CACHE_TYPES = {"float32": "f32", "bfloat16": "bf16"}
 
 
 def requests_for(job, case):
@@ -128,13 +125,16 @@ class Server:
 
 
 @contextmanager
-def server_for(case, encoded, weights, dtype, options):
+def server_for(job, case, encoded, weights, dtype, options):
     longest = max(len(tokens) + max(map(len, labels), default=WRITTEN) for tokens, labels, _ in chain(*encoded))
     slots, port = case.series * case.slots, free_port()
+    # Of the settings tried, these were its fastest. One cache for all slots was several times slower.
+    flash, cache = "on" if dtype == "float32" and job != "replies" else "off", CACHE_TYPES[dtype]
     with tempfile.TemporaryDirectory() as saved:
         settings = (
             f"--threads {options.threads} --parallel {slots} --ctx-size {slots * (longest + 8)} --no-kv-unified "
-            f"--threads-http {slots + 2} --cache-ram 0 --slot-save-path {saved} {SERVER_OPTIONS[dtype]} {options.extra}"
+            f"--threads-http {slots + 2} --cache-ram 0 --slot-save-path {saved} --flash-attn {flash} "
+            f"--cache-type-k {cache} --cache-type-v {cache} {options.extra}"
         )
         with serving(options.server, weights, port, settings):
             server = Server(port, case.slots)
@@ -197,7 +197,7 @@ def compare(size, dtype, folder, options):
 
     for job, case in cases.items():
         (seconds, replies), encoded = ours[job], [codec.encode(series) for series in requests[job]]
-        with server_for(case, encoded, weights, dtype, options) as server:
+        with server_for(job, case, encoded, weights, dtype, options) as server:
             started = time.perf_counter()
             results = ask_server(server, job, encoded, ends)
             theirs = time.perf_counter() - started
@@ -211,7 +211,7 @@ def compare(size, dtype, folder, options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--server", default="llama-server")
-    for name, choices in (("--model", CASES), ("--dtype", SERVER_OPTIONS), ("--job", CASES["135M"])):
+    for name, choices in (("--model", CASES), ("--dtype", CACHE_TYPES), ("--job", CASES["135M"])):
         parser.add_argument(name, nargs="+", choices=list(choices), default=list(choices))
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--gguf", type=Path, help="a folder in which the GGUF files are kept between runs")

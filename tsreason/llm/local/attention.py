@@ -90,7 +90,8 @@ class Reading(Memory):
     def attend(self, query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, scale: float) -> torch.Tensor:
         if self.layer == len(self.stores):
             shape = len(key), len(self.tree.tokens)
-            self.stores.append((key.new_empty(*shape, key.shape[-1]), value.new_empty(*shape, value.shape[-1])))
+            empty = onednn.zeros if onednn.suits(key) else torch.Tensor.new_empty
+            self.stores.append((empty(key, *shape, key.shape[-1]), empty(value, *shape, value.shape[-1])))
         store = self.stores[self.layer]
         store[0][:, self.start : self.stop] = key
         store[1][:, self.start : self.stop] = value

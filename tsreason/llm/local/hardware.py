@@ -12,7 +12,7 @@ from tsreason.errors import InputError
 # Tokens in one forward pass. A CPU is fastest when the activations stay in its cache; a GPU needs more to be busy.
 PASS_TOKENS = {"cpu": 1024, "mps": 2048, "cuda": 8192}
 MOST_LOGITS = 512  # tokens in one pass that get logits, each over the whole vocabulary
-CPU_CACHE_BYTES = 2**31  # more keys and values than this make a CPU no faster
+CPU_CACHE_BYTES = 2**31  # more keys and values than this, or than the weights, make a CPU little faster
 TYPICAL_CACHED_NUMBERS = 2**16  # those of an 8B Llama, for a config that states no sizes
 # Only CUDA's own allocator has an exception for running out of memory. The rest say so in these words.
 OUT_OF_MEMORY_WORDS = (
@@ -62,7 +62,7 @@ def affordable_tokens(model: Any) -> int:
     elif model.device.type == "mps":
         room = (torch.mps.recommended_max_memory() - torch.mps.driver_allocated_memory()) // 3
     else:
-        room = min(psutil.virtual_memory().available // 3, CPU_CACHE_BYTES)
+        room = min(psutil.virtual_memory().available // 3, max(CPU_CACHE_BYTES, model.get_memory_footprint()))
     return max(room // (cached_numbers(model.config) * model.dtype.itemsize), 1024)
 
 

@@ -1,19 +1,22 @@
 """Matrix products through oneDNN. PyTorch sends float32 to MKL, which leaves AVX-512 unused on AMD processors."""
 
+import math
 from functools import cache, partial
 from typing import Any
 
+import numpy as np
+import psutil
 import torch
 from transformers import AttentionInterface, AttentionMaskInterface
 from transformers.pytorch_utils import Conv1D
 
-# Weights laid out for the kernel are a second copy, since a model's code may read the first. Large models go without.
-REPACK_BYTES = 2**31
+SPARE_BYTES = 2**31  # the most that second copies of weights may take
 TYPICAL_ROWS = 512
-TYPICAL_QUERIES = 24
 IMAGE_ATTENTION = "tsreason_image"
 IMAGE_BLOCK = 256
-GATED_LAYERS = ("LlamaMLP", "MistralMLP", "Qwen2MLP", "Qwen3MLP")  # known to be `_gated` and nothing more
+KNOWN_FAMILIES = ("Llama", "Mistral", "Qwen2", "Qwen3")
+GATED_LAYERS = [f"{family}MLP" for family in KNOWN_FAMILIES]  # known to be `_gated` and nothing more
+ONLY_CALLERS = [*GATED_LAYERS, *(f"{family}Attention" for family in KNOWN_FAMILIES)]  # they never read a weight
 
 
 @cache
@@ -36,21 +39,31 @@ def linear(inputs: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None
 class Heads:
     """A matrix for each head, (heads, outputs, inputs), that is laid out once and multiplied many times.
 
-    PyTorch has no batched product through oneDNN in float32. A grouped convolution of width 1 is the same thing.
+    PyTorch has no batched product through oneDNN in float32. A grouped convolution of width 1 is the same thing. Its
+    layout depends on the number of rows, and the wrong one is 30 times as slow. So the first product settles that
+    number, and later ones, which may not have more rows, are padded to it.
     """
 
     def __init__(self, matrices: torch.Tensor) -> None:
-        self.heads, _, inputs = matrices.shape
-        self.settings = [0, 0], [1, 1], [1, 1], self.heads  # padding, stride, dilation and groups
-        weight = matrices.reshape(-1, inputs)[..., None, None]
-        typical = [1, self.heads * inputs, TYPICAL_QUERIES, 1]
-        self.weight = torch.ops.mkldnn._reorder_convolution_weight(weight, *self.settings, typical)
+        self.settings = [0, 0], [1, 1], [1, 1], len(matrices)  # padding, stride, dilation and groups
+        self.weight = matrices.flatten(0, 1).contiguous()[..., None, None]
+        self.rows = 0
 
     def times(self, inputs: torch.Tensor) -> torch.Tensor:
-        """From (..., heads, inputs) to (..., heads, outputs)."""
-        image = inputs.contiguous().view(1, -1, 1, self.heads * inputs.shape[-1]).permute(0, 3, 1, 2)
+        """From (rows, heads, inputs) to (rows, heads, outputs)."""
+        rows, heads, size = inputs.shape
+        if not self.rows:
+            self.rows, shape = rows, [1, heads * size, rows, 1]
+            self.weight = torch.ops.mkldnn._reorder_convolution_weight(self.weight, *self.settings, shape)
+        padded = inputs if rows == self.rows else torch.cat([inputs, inputs.new_zeros(self.rows - rows, heads, size)])
+        image = padded.contiguous().view(1, self.rows, 1, -1).permute(0, 3, 1, 2)
         output = torch.ops.mkldnn._convolution_pointwise(image, self.weight, None, *self.settings, "none", [], "")
-        return output.permute(0, 2, 3, 1).reshape(*inputs.shape[:-1], -1)
+        return output.permute(0, 2, 3, 1).reshape(self.rows, heads, -1)[:rows]
+
+
+def zeros(like: torch.Tensor, *shape: int) -> torch.Tensor:
+    """From NumPy, which takes memory only as it is written, and in huge pages, which are much quicker to take."""
+    return torch.from_numpy(np.zeros(math.prod(shape) * like.itemsize, np.uint8)).view(like.dtype).view(shape)
 
 
 def speed_up(model: Any) -> None:
@@ -58,13 +71,7 @@ def speed_up(model: Any) -> None:
     # Once glibc has freed a block of this size, it keeps smaller ones for reuse. Until then it hands every layer's
     # activations back to the system, and faulting them in again takes a sixth of the time.
     torch.empty(31 * 2**20, dtype=torch.uint8)
-    repack = model.get_memory_footprint() <= REPACK_BYTES
-    for module in model.modules():
-        if type(module) in (torch.nn.Linear, Conv1D) and suits(module.weight):
-            weight = module.weight.detach().T if isinstance(module, Conv1D) else module.weight.detach()
-            if repack:
-                weight = torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), TYPICAL_ROWS)
-            module.forward = partial(linear, weight=weight, bias=module.bias)
+    _route_linear_layers(model)
     for module in model.modules():
         if type(module).__name__ in GATED_LAYERS and type(module.act_fn).__name__ in ("SiLU", "SiLUActivation"):
             gate, up = (getattr(part.forward, "keywords", None) for part in (module.gate_proj, module.up_proj))
@@ -73,6 +80,25 @@ def speed_up(model: Any) -> None:
     vision = getattr(model.config, "vision_config", None)
     if vision is not None and vision._attn_implementation == "sdpa" and model.dtype in _dtypes():
         vision._attn_implementation = IMAGE_ATTENTION
+
+
+def _route_linear_layers(model: Any) -> None:
+    """Weights that are laid out for the kernel halve the time of a small batch.
+
+    They replace the usual ones where no code reads those. Elsewhere they are a second copy, if that is small.
+    """
+    layers = [one for one in model.modules() if type(one) in (torch.nn.Linear, Conv1D) and suits(one.weight)]
+    replaced = set()
+    if model.get_memory_footprint() < 2 / 3 * psutil.virtual_memory().total:  # or else they may be paged from disk
+        replaced = {part for one in model.modules() if type(one).__name__ in ONLY_CALLERS for part in one.children()}
+    copies_fit = sum(layer.weight.nbytes for layer in layers if layer not in replaced) <= SPARE_BYTES
+    for layer in layers:
+        weight = layer.weight.detach().T if isinstance(layer, Conv1D) else layer.weight.detach()
+        if layer in replaced or copies_fit:
+            weight = torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), TYPICAL_ROWS)
+        if layer in replaced:
+            layer.weight = torch.nn.Parameter(weight, requires_grad=False)
+        layer.forward = partial(linear, weight=weight, bias=layer.bias)
 
 
 def _gated(inputs: torch.Tensor, gate: dict[str, Any], up: dict[str, Any], down: torch.nn.Module) -> torch.Tensor:

@@ -6,6 +6,7 @@ stands in pages. Both products with those are weighted sums of a table's lines, 
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -16,6 +17,7 @@ from tsreason.llm.local.hardware import MOST_LOGITS
 from tsreason.llm.local.jobs import Group, Tokens, common_length
 
 PAGE = 64  # tokens
+MOST_QUERIES = 24  # in one product with what a group shares
 SHARED_STEP = 16  # oneDNN writes a kernel for each shape and keeps a limited number, so lengths come in steps
 
 
@@ -25,6 +27,11 @@ def _pages(tokens: int) -> int:
 
 def _in_steps(shared: int) -> int:
     return shared - shared % SHARED_STEP
+
+
+class _Shared(NamedTuple):
+    keys: onednn.Heads
+    values: onednn.Heads
 
 
 class Paged(attention.Memory):
@@ -54,18 +61,18 @@ class Paged(attention.Memory):
             np.concatenate([at + np.arange(n) for at, n in zip(starts, self.lengths, strict=True)])
         )
         slots = torch.from_numpy(np.concatenate(own))
-        self.shared: list[list[tuple[onednn.Heads, onednn.Heads] | None]] = []
+        self.shared: list[list[_Shared | None]] = []
         self.own: list[tuple[torch.Tensor, torch.Tensor]] = []  # (heads, pages, size, PAGE) and (heads, places, size)
         while reading.stores:  # layer by layer, so that the two copies never exist in full at once
             key, value = reading.stores.pop(0)
             self.shared.append(
                 [
-                    (onednn.Heads(key[:, part]), onednn.Heads(value[:, part].mT)) if len(part) else None
+                    _Shared(onednn.Heads(key[:, part]), onednn.Heads(value[:, part].mT)) if len(part) else None
                     for part in map(torch.from_numpy, common)
                 ]
             )
-            keys = _zeros(key, len(key), size // PAGE, key.shape[-1], PAGE)
-            self.own.append((keys, _zeros(value, len(value), size, value.shape[-1])))
+            keys = onednn.zeros(key, len(key), size // PAGE, key.shape[-1], PAGE)
+            self.own.append((keys, onednn.zeros(value, len(value), size, value.shape[-1])))
             self._store(len(self.own) - 1, places // PAGE, places % PAGE, places, key[:, slots], value[:, slots])
 
     def _store(
@@ -94,58 +101,58 @@ class Paged(attention.Memory):
     def attend(self, query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, scale: float) -> torch.Tensor:
         self._store(self.layer, *self.places, key, value)
         keys, values = self.own[self.layer]
-        heads, rows, size = key.shape
-        # (rows, repeats, heads, size): the heads of queries that share a head of keys act as further rows.
-        queries = (query.unflatten(0, (heads, -1)).permute(2, 1, 0, 3) * scale).contiguous()
+        heads, rows, _ = key.shape
+        repeats = len(query) // heads  # the heads of queries that share a head of keys count as further rows
+        queries = (query.unflatten(0, (heads, repeats)).permute(2, 1, 0, 3) * scale).flatten(0, 1).contiguous()
         if queries.shape not in self._bags:
-            self._bags[queries.shape] = _Bags(self.starts[self.live], self.lengths[self.live], queries, keys.shape[1])
+            live = self.live.repeat(repeats)
+            self._bags[queries.shape] = _Bags(self.starts[live], self.lengths[live], queries, keys.shape[1])
         bags = self._bags[queries.shape]
         weights = bags.scores(queries, keys)
-        output = queries.new_zeros(*queries.shape[:3], values.shape[-1])
+        output = queries.new_zeros(len(queries), heads, values.shape[-1])
         for group, (first, last) in self.spans:
-            own = weights[first:last]
-            if (shared := self.shared[self.layer][group]) is None:
-                torch.softmax(own, -1, out=own)
-                continue
-            both = torch.cat([shared[0].times(queries[first:last]), own], -1)
-            torch.softmax(both, -1, out=both)
-            own.copy_(both[..., -own.shape[-1] :])
-            output[first:last] = shared[1].times(both[..., : -own.shape[-1]])
+            for start in range(first * repeats, last * repeats, MOST_QUERIES):
+                part = slice(start, min(start + MOST_QUERIES, last * repeats))
+                _add_shared(self.shared[self.layer][group], queries[part], weights[part], output[part])
         output += bags.mix(weights, values)
-        return output.transpose(1, 2).reshape(rows, len(query), -1)
+        return output.unflatten(0, (rows, repeats)).transpose(1, 2).flatten(1, 2)
+
+
+def _add_shared(shared: _Shared | None, queries: torch.Tensor, own: torch.Tensor, output: torch.Tensor) -> None:
+    """Put the shared tokens' part of the result in `output`, and turn the `own` scores into weights."""
+    if shared is None:
+        torch.softmax(own, -1, out=own)
+        return
+    scores = torch.cat([shared.keys.times(queries), own], -1)
+    torch.softmax(scores, -1, out=scores)
+    own.copy_(scores[..., -own.shape[-1] :])
+    output.copy_(shared.values.times(scores[..., : -own.shape[-1]]))
 
 
 class _Bags:
-    """Which lines of the tables each query sums. It serves every layer of a step.
+    """Which lines of the tables each of the queries, (rows, heads, size), sums. It serves every layer of a step.
 
     All rows get as many columns as the longest. Those that a row lacks are masked, and name lines that it has.
     """
 
     def __init__(self, starts: Tokens, lengths: Tokens, queries: torch.Tensor, pages: int) -> None:
-        _, repeats, heads, size = queries.shape
+        _, heads, size = queries.shape
         self.pages = _pages(int(lengths.max()))
         columns = np.arange(self.pages * PAGE)
-        self.mask = attention.additive(columns < lengths[:, None], queries)[:, None, None]
+        self.mask = attention.additive(columns < lengths[:, None], queries)[:, None]
         places = starts[:, None] + np.minimum(columns, lengths[:, None] - 1)
-        lines = torch.from_numpy(places[:, None, None] + PAGE * pages * np.arange(heads)[:, None])
-        key_lines = (lines[..., ::PAGE] // PAGE * size)[..., None] + torch.arange(size)
-        self.value_lines = lines.expand(-1, repeats, -1, -1).reshape(-1, len(columns))
-        self.key_lines = key_lines.expand(-1, repeats, -1, -1, -1).reshape(-1, size)
+        self.value_lines = torch.from_numpy(places[:, None] + PAGE * pages * np.arange(heads)[:, None])
+        self.key_lines = (self.value_lines[..., ::PAGE] // PAGE * size)[..., None] + torch.arange(size)
 
     def scores(self, queries: torch.Tensor, keys: torch.Tensor) -> torch.Tensor:
-        """(rows, repeats, heads, columns). A page's scores are its lines, each weighted by a number of the query."""
-        weights = queries[..., None, :].expand(-1, -1, -1, self.pages, -1)
-        return _sums(keys, self.key_lines, weights).view(*queries.shape[:3], -1).add_(self.mask)
+        """(rows, heads, columns). A page's scores are its lines, each weighted by a number of the query."""
+        weights = queries[:, :, None].expand(self.key_lines.shape)
+        return _sums(keys, self.key_lines, weights).view(self.value_lines.shape).add_(self.mask)
 
     def mix(self, weights: torch.Tensor, values: torch.Tensor) -> torch.Tensor:
-        return _sums(values, self.value_lines, weights).view(*weights.shape[:3], -1)
+        return _sums(values, self.value_lines, weights).view(*weights.shape[:2], -1)
 
 
 def _sums(table: torch.Tensor, lines: torch.Tensor, weights: torch.Tensor) -> torch.Tensor:
-    flat = table.view(-1, table.shape[-1])
-    return functional.embedding_bag(lines, flat, mode="sum", per_sample_weights=weights.reshape(lines.shape))
-
-
-def _zeros(like: torch.Tensor, *shape: int) -> torch.Tensor:
-    """From NumPy, which takes memory only as it is written, and asks for huge pages."""
-    return torch.from_numpy(np.zeros(np.prod(shape) * like.itemsize, np.uint8)).view(like.dtype).view(shape)
+    lines, table, weights = (part.flatten(0, -2) for part in (lines, table, weights))
+    return functional.embedding_bag(lines, table, mode="sum", per_sample_weights=weights)
