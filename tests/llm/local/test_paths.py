@@ -117,6 +117,39 @@ def test_packed_logits_do_not_depend_on_how_the_work_is_cut(batch_tokens, with_o
     assert_plain(model, choose_engine(model, rng.integers(3, 80, 20)), jobs + settled(jobs), batch_tokens)
 
 
+@pytest.mark.parametrize("with_onednn", [True, False])
+def test_replies_with_a_high_limit_share_a_batch_and_those_that_outgrow_it_go_on(with_onednn, monkeypatch):
+    monkeypatch.setattr(packed, "LIKELY_STEPS", 8)
+    if not with_onednn:
+        monkeypatch.setattr(onednn, "suits", lambda tensor: False)
+    model, rng = tiny("llama"), np.random.default_rng(0)
+    engine, passes = choose_engine(model, rng.integers(3, 80, 20)), []
+    prompt = rng.integers(3, 80, 48)
+    jobs = [Recording(prompt, 4096, script=rng.integers(3, 80, count).tolist()) for count in (3, 5, 20, 120)]
+    model.get_input_embeddings().register_forward_hook(lambda module, inputs, output: passes.append(inputs[0].numel()))
+    assert_plain(model, engine, jobs, 400)
+    assert passes[:2] == [48, 4]
+    assert max(passes[: -len(jobs)]) > 48 + 20  # the longest was read again, with what it had written
+
+
+def test_many_samples_of_a_prompt_get_their_own_logits_as_others_end():
+    model, rng = tiny("llama"), np.random.default_rng(0)
+    prompts = [rng.integers(3, 80, length) for length in (300, 320)]
+    scripts = [rng.integers(3, 80, rng.integers(70)).tolist() for _ in range(17)]
+    jobs = [Recording(prompt, len(script) + 1, script=script) for prompt in prompts for script in scripts]
+    assert_plain(model, choose_engine(model, rng.integers(3, 80, 20)), jobs, 10_000)
+
+
+@pytest.mark.parametrize("kind", ["llama", "qwen3", "mixtral"])
+def test_weights_that_are_laid_out_anew_give_the_logits_of_the_usual_ones(kind, monkeypatch):
+    tokens, fast = torch.arange(5, 25)[None], tiny(kind, **ARCHITECTURES[kind][1])
+    monkeypatch.setattr(onednn, "suits", lambda tensor: False)
+    usual = tiny(kind, **ARCHITECTURES[kind][1])
+    with torch.no_grad():
+        torch.testing.assert_close(fast(tokens).logits, usual(tokens).logits, atol=1e-4, rtol=0)
+    assert fast.get_memory_footprint() == usual.get_memory_footprint()
+
+
 @pytest.mark.parametrize("most_logits", [7, 512])
 @pytest.mark.parametrize("series", [0, 2])
 @pytest.mark.parametrize("kind", ["llama", "mistral"])
