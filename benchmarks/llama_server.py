@@ -13,6 +13,7 @@ from typing import Any
 
 import gguf
 import numpy as np
+import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 
@@ -57,10 +58,10 @@ def write_gguf(model: str, path: Path, dtype: str = "float32") -> None:
     _add_tokenizer(writer, model, config)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     for name, tensor in load_file(hf_hub_download(model, "model.safetensors")).items():
-        weights, layer = tensor.float().numpy(), name.split(".")[-2]
+        exact = dtype if tensor.ndim == 2 else "float32"  # llama.cpp takes the norms' weights in no other
+        weights, layer = tensor.to(getattr(torch, exact)).view(torch.uint8).numpy(), name.split(".")[-2]
         weights = _paired_for_rotation(weights, heads[layer]) if layer in heads else weights
-        kind = KINDS[dtype if weights.ndim == 2 else "float32"]  # llama.cpp takes the norms' weights in no other
-        writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), gguf.quantize(weights, kind), raw_dtype=kind)
+        writer.add_tensor(names.get_name(name, try_suffixes=[".weight"]), weights, raw_dtype=KINDS[exact])
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
