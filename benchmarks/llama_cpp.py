@@ -46,7 +46,7 @@ class Case:
 
 CASES = {
     "135M": {"letters": Case(192, 1, 24, 1), "text": Case(192, 1, 24, 1), "replies": Case(192, 2, 4, 4)},
-    "1.7B": {"letters": Case(96, 1, 24, 1), "text": Case(96, 1, 24, 4), "replies": Case(96, 1, 4, 4)},
+    "1.7B": {"letters": Case(96, 1, 24, 1), "text": Case(96, 1, 24, 12), "replies": Case(96, 1, 4, 4)},
 }
 CACHE_TYPES = {"float32": "f32", "bfloat16": "bf16"}
 
