@@ -7,7 +7,7 @@ import pytest
 import torch
 import transformers
 
-from tsreason.llm.local import attention, forked, onednn, packed
+from tsreason.llm.local import forked, onednn, packed
 from tsreason.llm.local.jobs import Images, Job
 from tsreason.llm.local.paths import choose_engine
 
@@ -109,12 +109,45 @@ def test_each_architecture_takes_a_path_that_gives_its_plain_logits(kind):
 @pytest.mark.parametrize("with_onednn", [True, False])
 @pytest.mark.parametrize("batch_tokens", [150, 700, 10_000])
 def test_packed_logits_do_not_depend_on_how_the_work_is_cut(batch_tokens, with_onednn, monkeypatch):
-    monkeypatch.setattr(attention, "FIRST_STEPS", 2)
+    monkeypatch.setattr(packed, "LIKELY_STEPS", 2)
     if not with_onednn:  # the attention that GPUs and other processors run
         monkeypatch.setattr(onednn, "suits", lambda tensor: False)
     model, rng = tiny("llama"), np.random.default_rng(batch_tokens)
     jobs = questions(rng, 0, length=290) + questions(rng, 12, series=2, length=290) + questions(rng, 12, length=9)
     assert_plain(model, choose_engine(model, rng.integers(3, 80, 20)), jobs + settled(jobs), batch_tokens)
+
+
+@pytest.mark.parametrize("with_onednn", [True, False])
+def test_replies_with_a_high_limit_share_a_batch_and_those_that_outgrow_it_go_on(with_onednn, monkeypatch):
+    monkeypatch.setattr(packed, "LIKELY_STEPS", 8)
+    if not with_onednn:
+        monkeypatch.setattr(onednn, "suits", lambda tensor: False)
+    model, rng = tiny("llama"), np.random.default_rng(0)
+    engine, passes = choose_engine(model, rng.integers(3, 80, 20)), []
+    prompt = rng.integers(3, 80, 48)
+    jobs = [Recording(prompt, 4096, script=rng.integers(3, 80, count).tolist()) for count in (3, 5, 20, 120)]
+    model.get_input_embeddings().register_forward_hook(lambda module, inputs, output: passes.append(inputs[0].numel()))
+    assert_plain(model, engine, jobs, 400)
+    assert passes[:2] == [48, 4]
+    assert max(passes[: -len(jobs)]) > 48 + 20  # the longest was read again, with what it had written
+
+
+def test_many_samples_of_a_prompt_get_their_own_logits_as_others_end():
+    model, rng = tiny("llama"), np.random.default_rng(0)
+    prompts = [rng.integers(3, 80, length) for length in (300, 320)]
+    scripts = [rng.integers(3, 80, rng.integers(70)).tolist() for _ in range(17)]
+    jobs = [Recording(prompt, len(script) + 1, script=script) for prompt in prompts for script in scripts]
+    assert_plain(model, choose_engine(model, rng.integers(3, 80, 20)), jobs, 10_000)
+
+
+@pytest.mark.parametrize("kind", ["llama", "qwen3", "mixtral"])
+def test_weights_that_are_laid_out_anew_give_the_logits_of_the_usual_ones(kind, monkeypatch):
+    tokens, fast = torch.arange(5, 25)[None], tiny(kind, **ARCHITECTURES[kind][1])
+    monkeypatch.setattr(onednn, "suits", lambda tensor: False)
+    usual = tiny(kind, **ARCHITECTURES[kind][1])
+    with torch.no_grad():
+        torch.testing.assert_close(fast(tokens).logits, usual(tokens).logits, atol=1e-4, rtol=0)
+    assert fast.get_memory_footprint() == usual.get_memory_footprint()
 
 
 @pytest.mark.parametrize("most_logits", [7, 512])
