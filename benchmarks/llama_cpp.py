@@ -29,8 +29,8 @@ from tsreason.llm.local.jobs import common_length
 from tsreason.llm.protocol import Request
 from tsreason.options.evaluation import Style
 from tsreason.records import Prompt
-from tsreason.records.targets.choice import LETTERS
 from tsreason.render.questions import Prompter
+from tsreason.runs.entrants.language.trial import scoring_request
 
 WRITTEN = 512
 TOP_TOKENS = 40  # the server tells only the likeliest tokens' probabilities
@@ -57,13 +57,9 @@ def requests_for(job, case):
     prompter = Prompter(data, Style(reasoning=job == "replies"))
 
     def request(item):
-        prompt, options = prompter.prompt(item, "series"), item.target.options
         if job == "replies":
-            return Request(prompt, max_tokens=WRITTEN)
-        if job == "letters":
-            return Request(prompt, tuple(LETTERS[: len(options)]))
-        labels = tuple(f"{option.removesuffix('.')}." for option in options)
-        return Request(Prompt.of(prompt.prefix, f"Question: {item.question}"), labels, opening="Answer:")
+            return Request(prompter.prompt(item, "series"), max_tokens=WRITTEN)
+        return scoring_request(prompter, item, "series", by_text=job == "text")
 
     return [[request(item) for item in series[: case.questions]] for series in items[: case.series]]
 

@@ -272,3 +272,30 @@ def test_a_question_that_asks_for_a_step_takes_the_step_and_not_a_reading(reply,
 
 def test_working_is_not_taken_for_the_answer_when_the_conclusion_cannot_be_read():
     assert read_number("The slope is 14.6. The inputs sum to 1,005, so it shrinks to the tune of 14,700.") is None
+
+
+@pytest.mark.parametrize(
+    ("reply", "unit", "expected"),
+    [
+        ("It took 40 minutes; the flow reached 8.5 l/s at 10:40.", "minutes", 40),
+        ("The top speed, 92 km/h, was recorded on 2021-06-09, which is 6 days after the start.", "days", 6),
+        (
+            "The cycle is 12 months, and sales go from 80 in 2020-01 to 95 in 2021-01. That is up by 15 cars.",
+            "cars",
+            15,
+        ),
+        (
+            "The low is 4.5 in 2016-02, and two months on it is 6, so it lies 1.5 thousand tonnes below.",
+            "thousand tonnes",
+            1.5,
+        ),
+        ("It took 9 days: the first value above 7.5 kg was 8.1, on 2020-01-10.", "days", 9),
+        ("The peak is at 30 hours and the trough at 18, so the gap is 12.", "hours", 12),
+        ("The peak is 80 kW and the low is 60, so the range is 20.", "kW", 20),
+        ("9 of the readings are higher than the one before.", "", 9),
+        ("They differ by over 2.5 kg at 7 of those times.", "", 7),
+        ("It is more than about 7.", "", None),
+    ],
+)
+def test_a_sentence_with_other_quantities_gives_the_one_that_was_asked_for(reply, unit, expected):
+    assert Number(0, 0, unit=unit).read(reply) == expected

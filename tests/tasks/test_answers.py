@@ -199,7 +199,8 @@ def test_an_open_answer_is_what_its_option_says_and_its_tolerance_takes_in_the_e
             assert option.endswith(timeline.label(one.start, one.freq, value))
         elif "end of the record" not in option:
             backwards = option.endswith(("before", "earlier"))
-            assert float(re.search(NUMBER, option)[0]) == (-value if backwards else value)
+            rounding = json.loads(item.query).get("rounding", 0) if "without" in asked else 0
+            assert abs(float(re.search(NUMBER, option)[0]) - (-value if backwards else value)) <= rounding / 2
             assert asked["unit"].removesuffix("s") in option
         if item.kind in WORKED and not one.freq.endswith("YS"):
             exact = WORKED[item.kind](Asked(item, series))

@@ -13,7 +13,7 @@ from tsreason.synth.catalogue import Cause, bundled_catalogue
 from tsreason.synth.plans import NOISE, SIBLINGS, Key, Plan, draw_plan
 from tsreason.synth.siblings import Siblings, draw_siblings
 
-GENERATOR_VERSION = 1  # raise it whenever a seed would give other series, captions or items
+GENERATOR_VERSION = 2  # raise it whenever a seed would give other series, captions or items
 
 
 @dataclass(frozen=True, eq=False)

@@ -131,7 +131,7 @@ _BESIDE = re.compile(
     r"|\b(?:series|sensor|channel) \d\d?\b(?![.,]\d)"
     r"|\b(?:within|tolerance(?: is| of)?|confidence:?|not|out of|counting from) \d[\d.]*(?<!\.)"
     r"|\b(?:over|during|across|in|of) (?:the|these|those|all) \d+[ -](?=[a-z])"  # the length of the record
-    r"|\b(?:above|below|exceed\w{0,3}|(?:greater|higher|lower) than) -?\d[\d.]*(?<!\.)"  # a threshold
+    r"|\b(?:above|below|exceed\w{0,3}|by over|(?:greater|higher|lower|by more) than) -?\d[\d.]*(?<!\.)"  # a threshold
     r"|\b\d+%? (?:sure|confident|CI|decimal))"
 )
 # These are the answer only where nothing else is.
@@ -194,7 +194,8 @@ _ASIDE = re.compile(
 )
 _REMARK = re.compile(r"(?:this|that) (?!gives|is about|means)|note\b|for (?:example|reference)|otherwise", re.I)
 _DOUBT = re.compile(
-    r"\b(?:cannot|unable|if|least \d|most \d|than|either|please|as an AI|is missing|not in)\b|n't\b|[<>≤≥?]", re.I
+    r"\b(?:cannot|unable|if|least \d|most \d|than(?= ?\D{0,14}\d)|either|please|as an AI|is missing|not in)\b|n't\b|[<>≤≥?]",
+    re.I,
 )
 _REFUSAL = re.compile(
     r"\b(?:unknown|null|clarify|impossible|insufficient|not enough|can(?:not|'t) (?:be det|tell|say))", re.I
@@ -205,6 +206,8 @@ _NOT_ALL = re.compile(
     r"|(?: ?(?!per)[a-z]{1,7} | ?h| )\d|\.?\\[a-z]|\^| (?:and a half|quarters|thirds|tenths|hundredths)"
 )
 _SEVERAL = re.compile(r"\b(?:or|and) \d|\d ?(?:to|[-\u2013,]) ?\d+(?:\.\d+)?(?![,\d])")
+_TIME_UNIT = re.compile(r" (?:second|minute|hour|day|week|month|quarter|year)s?\b")
+_ANY_UNIT = re.compile(r" ?(?!(?:and|or|so|as|at|in|on|of|to|from|which|because|after|before|later|earlier)\b)[^\W\d]")
 _PREFIXED = re.compile(r" ?([mcdkMG]?)(m|g|L|l|s|W|Wh|J|V|A|Pa|Hz)(?![\w/^])")
 
 
@@ -304,6 +307,22 @@ def _marked_out(reply: str, text: str, unit: str) -> re.Match[str] | None:
     return marked[0] if len(marked) == 1 else None
 
 
+def _in_the_unit(text: str, unit: str, other: re.Match[str] | None) -> re.Match[str] | None:
+    """The one number in the unit asked for, if it ends the reply, or if just one of it and the `other` is a time."""
+    if not unit or _ANNOUNCED.search(text) or _REFUSAL.search(text) or _DOUBT.search(text) or _SEVERAL.search(text):
+        return None
+    asked, numbers = re.compile(rf" ?{re.escape(unit.removesuffix('s'))}s?(?!\w)"), list(_NUMBER.finditer(text))
+    # A scale, as in "thousand tonnes", is matched with its number.
+    marked = [one for one in numbers if asked.match(text, one.start("scale") if one["scale"] else one.end())]
+    if len(marked) != 1:
+        return None
+    if other is None:
+        return marked[0] if marked[0] is numbers[-1] else None
+    is_about_time = _TIME_UNIT.match(f" {unit}") or _TIME_UNIT.match(other.string, other.end())
+    is_concluded = _CONCLUDES.search(text) and not _ANY_UNIT.match(other.string, other.end())
+    return marked[0] if is_about_time and not is_concluded else None
+
+
 def _percent_only(found: re.Match[str]) -> str:
     """Of "0.673, or 67.3%", if the two agree."""
     fraction, percent, sign = found.groups()
@@ -369,5 +388,6 @@ def read_number(reply: str, unit: str = "") -> float | None:
     for candidate in _candidates(text):
         if _NUMBER.search(_ASIDE.sub("", _ANNOUNCED.split(candidate)[-1])):
             found = _answer(candidate) or _marked_out(reply, candidate, unit)
+            found = _in_the_unit(candidate, unit, found) or found
             return _value(found, unit) if found else None
     return _value(found, unit) if (found := _marked_out(reply, text, unit)) else None
