@@ -87,7 +87,7 @@ def test_a_set_with_a_wrong_key_is_dropped():
 def test_no_common_kind_loses_a_fifth_of_its_sets_unless_shortcuts_hint_at_its_answers():
     shares = {kind: whole().dropped[kind] / count for kind, count in whole().tried.items() if count >= 60}
     assert len(shares) >= 42
-    limits = {name: 0.45 for name, measure in MEASURES.items() if measure.strict}
+    limits = {name: 0.45 for name, measure in MEASURES.items() if measure.search != "plain"}
     assert {kind: share for kind, share in shares.items() if share > limits.get(kind, 0.2)} == {}
 
 

@@ -109,7 +109,8 @@ class RunFolder:
             remedy = "Name its files of replies in this command too, with the same data, or use another --out."
         else:
             remedy = (
-                "Use the same data, --tasks, --kinds, --levels, --split and --limit to resume it, or another --out."
+                "Use the same data, --tasks, --kinds, --levels, --split, --limit and --open to resume it, or another "
+                f"--out. Its own items are --data {self.path / 'data'}."
             )
         return InputError(
             f"{self.path} holds a run on other data ({manifest.items} items of {manifest.source}, "

@@ -27,14 +27,14 @@ register_bundled(
     combine=_pattern,
     margin=lambda means: np.abs(np.diff(means)).min(-1),
     shortest=64,
-    strict=True,
+    search="strict",
 )
 register_bundled(
     "level-change",
     "effect size",
     lambda x, t: x.mean(-1),
     "change",
-    strict=True,
+    search="strict",
     widths=BLOCKS,
     stretches=2,
     combine=difference,
@@ -48,7 +48,7 @@ register_bundled(
     stretches=2,
     combine=lambda peaks: np.where(peaks[..., 0] > peaks[..., 1] / 10, 100 * difference(peaks) / peaks[..., 0], np.nan),
     applies=has_true_zero,
-    strict=True,
+    search="strict",
 )
 register_bundled(
     "extreme-stretch",

@@ -32,18 +32,20 @@ def _turns(x: Floats, t: Terms) -> Floats:
     return ((moves[..., :-1] > 0) & (moves[..., 1:] < 0)).sum(-1)
 
 
-register_bundled("value-at", "reading values", lambda x, t: x[..., 0], "value", widths=(0, 0, 0), strict=True)
+register_bundled("value-at", "reading values", lambda x, t: x[..., 0], "value", widths=(0, 0, 0), search="strict")
 register_bundled(
     "extreme-value",
     "reading values",
     lambda x, t: t.sign * (t.sign * x).max(-1),
     "value",
     widths=(0.02, 0.01, 0.04, 0.005, 0.07, 0.003, 0.1),
-    strict=True,
+    search="strict",
 )
 register_bundled("extreme-time", "reading values", lambda x, t: peak(t.sign * x), "offset", widths=WIDE)
-register_bundled("mean", "reading values", lambda x, t: x.mean(-1), "value", widths=NARROWING, strict=True)
-register_bundled("median", "reading values", lambda x, t: np.median(x, axis=-1), "value", widths=NARROWING, strict=True)
+register_bundled("mean", "reading values", lambda x, t: x.mean(-1), "value", widths=NARROWING, search="strict")
+register_bundled(
+    "median", "reading values", lambda x, t: np.median(x, axis=-1), "value", widths=NARROWING, search="strict"
+)
 register_bundled("count-beyond", "reading values", lambda x, t: t.beyond(x).sum(-1), "count", widths=WIDE)
 register_bundled(
     "share-beyond",
@@ -57,7 +59,7 @@ register_bundled(
 register_bundled("first-crossing", "change points", _first_crossing, "offset", widths=WIDE)
 register_bundled("sharpest-move", "change points", lambda x, t: peak(t.sign * np.diff(x)) + 1, "offset", widths=WIDE)
 register_bundled(
-    "fitted-change", "trend", lambda x, t: slope(x) * (x.shape[-1] - 1), "change", strict=True, widths=WIDE
+    "fitted-change", "trend", lambda x, t: slope(x) * (x.shape[-1] - 1), "change", search="strict", widths=WIDE
 )
 register_bundled(
     "moves-one-way", "trend", lambda x, t: (t.sign * np.diff(x) > 0).sum(-1), "count", widths=(*WIDE, 0.03, 0.01)
@@ -72,7 +74,7 @@ register_bundled(
     "value",
     cycles=2,
     applies=_on_a_calendar,
-    strict=True,
+    search="strict",
 )
 register_bundled(
     "farthest-reading",
@@ -82,7 +84,9 @@ register_bundled(
     widths=WIDE,
 )
 register_bundled("range", "noise", lambda x, t: np.ptp(x, axis=-1), "amount")
-register_bundled("mean-move", "noise", lambda x, t: np.abs(np.diff(x)).mean(-1), "amount", widths=NARROW)
+register_bundled(
+    "mean-move", "noise", lambda x, t: np.abs(np.diff(x)).mean(-1), "amount", widths=NARROW, search="strict"
+)
 register_bundled("turning-points", "noise", _turns, "count", widths=(*WIDE, 0.03, 0.01))
 register_bundled("peak-to-trough", "lead and lag", lambda x, t: peak(x) - peak(-x), "lag", widths=WIDE)
 register_bundled(
@@ -109,6 +113,7 @@ register_bundled(
     "amount",
     widths=(*WIDE, *NARROW),
     shortest=64,
+    search="strict",
 )
 register_bundled(
     "before-extreme",
@@ -117,6 +122,7 @@ register_bundled(
     "amount",
     widths=(0.2, 0.1, 0.3, 0.15, *NARROW),
     shortest=64,
+    search="strict",
 )
 register_bundled(
     "best-run", "several steps", lambda x, t: peak(t.sign * rolling_mean(x, t.steps)), "offset", widths=WIDE
@@ -126,4 +132,5 @@ register_bundled(
     "several steps",
     lambda x, t: np.maximum(t.sign * (x - t.level), 0).sum(-1) / t.beyond(x).sum(-1),
     "amount",
+    search="strict",
 )

@@ -106,12 +106,12 @@ _about_a_change(
 _about_a_delay = partial(register_bundled, task="whatif", applies=_delayed)
 
 _about_a_delay(
-    "longest-agreement", "recovery", lambda x, t: longest(~_apart(x, t)), "count", strict=True, widths=NARROW
+    "longest-agreement", "recovery", lambda x, t: longest(~_apart(x, t)), "count", search="strictest", widths=NARROW
 )
 _about_a_delay(
-    "apart-count", "comparing stretches", lambda x, t: _apart(x, t).sum(-1), "count", strict=True, widths=NARROW
+    "apart-count", "comparing stretches", lambda x, t: _apart(x, t).sum(-1), "count", search="strictest", widths=NARROW
 )
-_about_a_delay("mean-gap", "effect size", lambda x, t: (x[1] - x[0]).mean(-1), "change", widths=WIDE, strict=True)
+_about_a_delay("mean-gap", "effect size", lambda x, t: (x[1] - x[0]).mean(-1), "change", widths=WIDE, tags=BLIND)
 _about_a_delay(
     "percent-effect",
     "effect size",
@@ -119,14 +119,14 @@ _about_a_delay(
     "percent-change",
     widths=WIDE,
     applies=lambda family: _delayed(family) and has_true_zero(family),
-    strict=True,
+    tags=BLIND,
 )
 _about_a_delay(
     "extreme-change",
     "reading values",
     lambda x, t: t.sign * ((t.sign * x[1]).max(-1) - (t.sign * x[0]).max(-1)),
     "change",
-    strict=True,
+    search="strict",
     widths=WIDE,
     tags=("one-series",),  # an extreme that is far out can hardly go farther
 )
@@ -149,7 +149,7 @@ _about_a_delay(
     widths=(0.1, 0.07, 0.05),
     stretches=2,
     combine=difference,
-    strict=True,
+    tags=BLIND,
 )
 
 

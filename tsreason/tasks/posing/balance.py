@@ -27,8 +27,11 @@ class _Search:
 
 
 # These figures were tuned against the guessers of benchmarks/shortcuts.py.
-PLAIN = _Search(most_draws=2, small_leak=1.5, largest_leak=math.inf, uneven_cost=2, difficulty_cost=60)
-STRICT = _Search(most_draws=5, small_leak=0.5, largest_leak=2.4, uneven_cost=10, difficulty_cost=4)
+SEARCHES = {
+    "plain": _Search(most_draws=2, small_leak=1.5, largest_leak=math.inf, uneven_cost=2, difficulty_cost=60),
+    "strict": _Search(most_draws=5, small_leak=0.5, largest_leak=2.4, uneven_cost=10, difficulty_cost=4),
+    "strictest": _Search(most_draws=8, small_leak=0.2, largest_leak=1.0, uneven_cost=10, difficulty_cost=4),
+}
 HAND = 8
 OVERSHOOT = 0.5  # a hand seldom cancels all of the usual gain, so it aims at a loss of this share of it
 HARMLESS = 1.0  # unevenness up to this costs nothing
@@ -59,7 +62,7 @@ def _one_of(drawn: Sequence[Candidates], index: int) -> Found:
 
 def choose(measure: Measure, family: Family, random: np.random.Generator) -> Found | None:
     """None if the siblings do not differ clearly enough anywhere, or only where a shortcut tells their answers."""
-    search = STRICT if measure.strict else PLAIN
+    search = SEARCHES[measure.search]
     drawn, weighed = [], []
     for share in (*measure.widths, *measure.widths):  # a second round draws other stretches and terms
         if (found := draw_candidates(measure, family, share, random)) is None:

@@ -61,7 +61,8 @@ class Measure:
     tags: tuple[str, ...] = ()
     shortest: int = 0
     check: Check | None = None  # a second computation of the answer. Without one, the solver uses `statistic`.
-    strict: bool = False  # for answers that shortcuts hint at: search longer, and drop a set that still leaks
+    # For answers that shortcuts hint at, a stricter search goes on longer, and drops a set that still leaks.
+    search: Literal["plain", "strict", "strictest"] = "plain"
 
     def mentions(self, *fields: str) -> bool:
         text = wordings(self.what, "train")[0] if isinstance(self.what, str) else self.what[0]
