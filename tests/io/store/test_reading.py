@@ -92,12 +92,8 @@ def test_an_export_keeps_to_its_limit(folder, tmp_path, tasks, captions):
     assert len(lines) == 40 and [json.loads(line)["task"] for line in lines].count("caption") == captions
 
 
-def test_generating_again_upgrades_version_1_and_keeps_every_cell(tmp_path):
+def test_generating_again_leaves_a_dataset_of_an_earlier_generator_as_it_is(tmp_path):
     copy = shutil.copytree(FIRST, tmp_path / "data")
-    made = tsreason.generate(4, 1, out=copy, questions=2, whatif_questions=1, length=64)
-    assert made.fingerprint == read_dataset(FIRST).fingerprint == read_dataset(copy).fingerprint
-    assert json.loads((copy / "tsreason.json").read_text())["format"] == 2
-    for part in ("series", "items"):
-        old, new = (pq.read_table(one / part / "train-000000.parquet") for one in (FIRST, copy))
-        assert repr(new.select(old.column_names).to_pylist()) == repr(old.to_pylist())
-    assert set(new["target"].to_pylist()) == {"choice", "forecast"}
+    with pytest.raises(InputError, match="generator version 1"):
+        tsreason.generate(4, 1, out=copy, questions=2, whatif_questions=1, length=64)
+    assert read_dataset(copy).fingerprint == read_dataset(FIRST).fingerprint

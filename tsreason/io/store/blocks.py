@@ -13,6 +13,7 @@ from tsreason.io.canary import canary
 from tsreason.io.files import write_text
 from tsreason.io.store.columns import fingerprint
 from tsreason.io.store.datasets import MANIFEST, checksum, read_manifest, write_manifest, write_shard
+from tsreason.io.store.order import interleaved
 from tsreason.io.store.reading import read_block
 from tsreason.records import SPLITS, Item, Series
 
@@ -22,6 +23,11 @@ def begin(folder: Path, settings: Mapping[str, Any]) -> None:
     settings = json.loads(json.dumps(settings))
     if (folder / MANIFEST).exists():
         stored = read_manifest(folder)
+        if stored.get("generator") not in (None, settings.get("generator")) and "generator" in settings:
+            raise InputError(
+                f"{folder} is of generator version {stored['generator']}, and this release has version "
+                f"{settings['generator']}. If it is complete, it can be used as it is. Otherwise choose another folder."
+            )
         if differing := [name for name, value in settings.items() if stored.get(name) != value]:
             raise InputError(
                 f"{folder} holds a dataset made with other settings ({', '.join(differing)}). "
@@ -55,7 +61,7 @@ def _read_receipt(folder: Path, block: int) -> dict[str, Any] | None:
 def is_written(folder: Path, block: int) -> bool:
     """Whether a block is there. One whose files have changed since is neither taken nor overwritten.
 
-    A block of version 1, which has no checksums, is written again as it is in the present format.
+    One whose files differ only in their bytes, as after another compression, is written again as it is.
     """
     receipt = _read_receipt(folder, block)
     if receipt is None:
@@ -79,13 +85,15 @@ def write_block(
 ) -> None:
     """Write one file for each split, then a receipt. `tallies` are counts to be summed over all blocks."""
     checksums: dict[str, str] = {}
-    for split in SPLITS:
+    shards = []
+    for split in sorted(SPLITS):  # as they are read back
         own_series = [one for one in series if one.provenance.split == split]
         own_items = [item for item in items if item.traits.split == split]
         checksums |= write_shard(folder, f"{split}-{block:06}", own_series, own_items)
+        shards += [(own_series, own_items)] * bool(own_series or own_items)
     tallies |= {"rows": Counter(one.provenance.role for one in series), "items": Counter(item.task for item in items)}
     receipt = {
-        "fingerprint": fingerprint(series, items),
+        "fingerprint": fingerprint(*interleaved(shards)),
         "files": [*checksums],
         "tallies": tallies,
         "checksums": checksums,

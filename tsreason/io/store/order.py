@@ -1,4 +1,4 @@
-"""The order in which the generator made a block's records. Its fingerprint follows that order, and its files do not."""
+"""The order of a block's records that its fingerprint follows. It is the one in which generator version 1 made them."""
 
 import heapq
 import re
@@ -21,8 +21,8 @@ def _family_places(series: Sequence[Series]) -> dict[str, tuple[int, int]]:
     return places
 
 
-def as_generated(splits: Sequence[tuple[list[Series], list[Item]]]) -> tuple[list[Series], list[Item]]:
-    """Interleave the series and items of a block's splits, each of which is in order within itself."""
+def interleaved(splits: Sequence[tuple[list[Series], list[Item]]]) -> tuple[list[Series], list[Item]]:
+    """The series and items of a block's splits, each of which keeps its own order."""
     if len(splits) == 1:
         return splits[0]
     places = _family_places([one for series, _ in splits for one in series])

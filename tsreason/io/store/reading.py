@@ -16,7 +16,7 @@ from tsreason.errors import InputError
 from tsreason.io.store import version1
 from tsreason.io.store.columns import fingerprint, items_in, series_in
 from tsreason.io.store.datasets import MANIFEST, WHOLE, checksum, read_manifest, seal
-from tsreason.io.store.order import as_generated
+from tsreason.io.store.order import interleaved
 from tsreason.io.store.shards import SetFacts, Sharded, Wanted, as_one_shard
 from tsreason.records import SPLITS, Dataset, Item, Series
 
@@ -93,7 +93,7 @@ def _wanted_rows(items: pa.Table, wanted: Wanted) -> pa.Table:
 def read_block(folder: Path, shards: Iterable[str]) -> tuple[list[Series], list[Item[Any]]]:
     """The records of one block's shards, of which there is one for each split."""
     stored = [_StoredShard(folder, name) for name in shards]
-    return as_generated([(shard.series(), shard.items(Wanted())) for shard in stored])
+    return interleaved([(shard.series(), shard.items(Wanted())) for shard in stored])
 
 
 class _Folder:
