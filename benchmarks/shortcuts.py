@@ -15,6 +15,7 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from tsreason.api.generate import build_in_memory, design_of
 from tsreason.synth.reading import read
+from tsreason.tasks.faint import tags_at
 from tsreason.tasks.kind import kinds
 from tsreason.tasks.solver import solve
 
@@ -100,7 +101,7 @@ def blind(suite, families, seed, only):
         for sort in blind_guessers.SORTS:
             splits = [(answers, clues[sort]) for answers, clues in (train[kind], test[kind])]
             row += f"{100 * blind_guessers.best_rule(*splits):10.1f}{100 * blind_guessers.learned(*splits):6.1f}"
-        print(row, *kinds()[kind].tags, flush=True)
+        print(row, *kinds()[kind].tags, *tags_at(kind, LENGTHS[suite][0]), flush=True)
 
 
 def summaries(count, seed):

@@ -1,8 +1,8 @@
 # Long contexts: two families from each test scenario that allows them. A what-if prompt holds two series of this length.
-version: 1
-fingerprint: "83c7a956ae1586bc"
+version: 2
+fingerprint: "4fc4d6cf12f9f1b0"
 seed: 103
 series: 128
 length: [1024, 2048, 4096]
 questions: 12
-whatif_questions: 4
+whatif_questions: 2

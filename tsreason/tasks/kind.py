@@ -13,6 +13,7 @@ from tsreason.records.targets.choice import Choice
 from tsreason.synth.families import Family
 from tsreason.synth.wording import Voice
 from tsreason.tasks import kinds as bundled
+from tsreason.tasks.faint import tags_at
 
 Query = Mapping[str, Any]
 
@@ -113,7 +114,7 @@ def set_of(kind: Kind, family: Family, posed: Posed, *, checked: bool) -> list[I
                 split=first.split,
                 skill=kind.skill,
                 difficulty=family.difficulty,
-                tags=kind.tags,
+                tags=kind.tags + tags_at(kind.name, len(pair[0].values)),
                 matched=True,
                 checked=checked,
             ),

@@ -194,7 +194,8 @@ _ASIDE = re.compile(
 )
 _REMARK = re.compile(r"(?:this|that) (?!gives|is about|means)|note\b|for (?:example|reference)|otherwise", re.I)
 _DOUBT = re.compile(
-    r"\b(?:cannot|unable|if|least \d|most \d|than(?= ?\D{0,14}\d)|either|please|as an AI|is missing|not in)\b|n't\b|[<>≤≥?]",
+    r"\b(?:cannot|unable|if|least \d|most \d|than(?= ?\D{0,14}\d)|either|please|as an AI|is missing|not in)\b"
+    r"|n't\b|[<>≤≥?]",
     re.I,
 )
 _REFUSAL = re.compile(
