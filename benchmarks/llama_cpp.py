@@ -134,7 +134,7 @@ def server_for(job, case, encoded, weights, dtype, options):
         )
         with serving(options.server, weights, port, settings):
             server = Server(port, case.slots)
-            server.complete(np.arange(100, 164), 0)  # which brings the weights into memory
+            server.complete(np.arange(1000, 1064), 0)  # which brings the weights into memory
             yield server
 
 

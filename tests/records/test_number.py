@@ -295,6 +295,12 @@ def test_working_is_not_taken_for_the_answer_when_the_conclusion_cannot_be_read(
         ("9 of the readings are higher than the one before.", "", 9),
         ("They differ by over 2.5 kg at 7 of those times.", "", 7),
         ("It is more than about 7.", "", None),
+        ("There are **4** such dips: 3.1, 2.0, 1.9 and 1.1 mg/l.", "", 4),
+        ("It has 20 values, so there are 19 steps. Six are rises, which leaves **13** falls.", "", 13),
+        ("One cycle is about **6 days**: the peaks come every 12 readings.", "days", 6),
+        ("The peak is **80** and the low is 60, so the range is 20.", "", 20),
+        ("It is **4** or 5.", "", None),
+        ("The two series match from 2018-02 through 2018-10, which makes 9 months.", "", 9),
     ],
 )
 def test_a_sentence_with_other_quantities_gives_the_one_that_was_asked_for(reply, unit, expected):

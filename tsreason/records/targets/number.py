@@ -164,7 +164,7 @@ _MOVED_TO = re.compile(
     r"(?=-?\d)(?!.{0,40}\b(?:by|of) )",
     re.I,
 )
-_ONLY_IN_A_CLAUSE = re.compile(r"^(\D*), which (is|was|equals)\b")
+_ONLY_IN_A_CLAUSE = re.compile(r"^(\D*), which (is|was|equals|makes|gives)\b")
 _FILLER = (
     r"[ \n:=≈~(\[]{0,9}(?:(?:about|approximately|approx\.|around|roughly|exactly|just|only|therefore|thus) )?[≈~]?"
 )
@@ -207,6 +207,7 @@ _NOT_ALL = re.compile(
     r"|(?: ?(?!per)[a-z]{1,7} | ?h| )\d|\.?\\[a-z]|\^| (?:and a half|quarters|thirds|tenths|hundredths)"
 )
 _SEVERAL = re.compile(r"\b(?:or|and) \d|\d ?(?:to|[-\u2013,]) ?\d+(?:\.\d+)?(?![,\d])")
+_BOLD = re.compile(r"\*\*([^*]{1,40})\*\*")
 _TIME_UNIT = re.compile(r" (?:second|minute|hour|day|week|month|quarter|year)s?\b")
 _ANY_UNIT = re.compile(r" ?(?!(?:and|or|so|as|at|in|on|of|to|from|which|because|after|before|later|earlier)\b)[^\W\d]")
 _PREFIXED = re.compile(r" ?([mcdkMG]?)(m|g|L|l|s|W|Wh|J|V|A|Pa|Hz)(?![\w/^])")
@@ -300,7 +301,7 @@ def _marked_out(reply: str, text: str, unit: str) -> re.Match[str] | None:
     sentence = SENTENCE_END.split(text.strip())[-1]
     if _ANNOUNCED.search(text) or _REFUSAL.search(sentence) or _DOUBT.search(sentence) or _SEVERAL.search(sentence):
         return None
-    bold = {found[0] for span in re.findall(r"\*\*([^*]{1,40})\*\*", reply) for found in _NUMBER.finditer(span)}
+    bold = {found[0] for span in _BOLD.findall(reply) for found in _NUMBER.finditer(span)}
     in_unit = re.compile(rf" ?{re.escape(unit)}(?!\w)")
     marked = [
         one for one in _NUMBER.finditer(sentence) if one[0] in bold or (unit and in_unit.match(sentence, one.end()))
@@ -381,11 +382,26 @@ def _step_named(text: str) -> float | None:
     return float("".join(_A_STEP.findall(naming[-1])[0]))
 
 
+def _in_bold(reply: str, text: str, unit: str) -> float | None:
+    """The one number that a reply sets in bold, unless it announces another, has doubts or goes on to a conclusion."""
+    spans = list(_BOLD.finditer(shown := visible(reply) or ""))
+    numbers = [(span, found) for span in spans if (found := _alone(_cleaned(span[1], unit).strip()))]
+    if len(numbers) != 1 or any(one.search(text) for one in (_ANNOUNCED, _REFUSAL, _CORRECTED, _DOUBT)):
+        return None
+    span, found = numbers[0]
+    before, after = shown[: span.start()], shown[span.end() :]
+    is_one_of_two = re.match(r"[^\d\n.:]{0,12}\b(?:or|to) \d", after) or re.search(r"\d\D{0,12} or $", before[-20:])
+    goes_on = any(_NUMBER.search(part) for part in _CONCLUDES.split(_without_checks(f"0 {after}"))[1:])
+    return None if is_one_of_two or goes_on or span[1].endswith(":") else _value(found, unit)
+
+
 def read_number(reply: str, unit: str = "") -> float | None:
     """The number that a reply gives as its answer. The last explicit answer wins, and a hedge gives None."""
     text = _ONLY_IN_A_CLAUSE.sub(r"\1 \2", _cleaned(reply, unit))
     if unit == STEP and (step := _step_named(text)) is not None:
         return step
+    if (bold := _in_bold(reply, text, unit)) is not None:
+        return bold
     for candidate in _candidates(text):
         if _NUMBER.search(_ASIDE.sub("", _ANNOUNCED.split(candidate)[-1])):
             found = _answer(candidate) or _marked_out(reply, candidate, unit)
