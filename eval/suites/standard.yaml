@@ -1,6 +1,6 @@
 # The suite to publish: two families from every test scenario.
 version: 2
-fingerprint: "cca5ea7dd4c7eba6"
+fingerprint: "227e4e2c9f39fb63"
 seed: 102
 series: 288
 length: [96, 128, 192, 256]

@@ -5,9 +5,10 @@ These are the kinds on which a learned guesser of benchmarks/shortcuts.py comes 
 
 FAINT = "faint"
 USUAL_LENGTHS = range(96, 257)
-_WHEN_SHORT = {"extreme-value", "level-change", "mean", "median"}
+_ALWAYS = {"extreme-value"}
+_WHEN_SHORT = {"level-change", "mean", "median"}
 _WHEN_LONG = {
-    *("after-extreme", "apart-count", "before-extreme", "extreme-value", "fitted-change", "largest-swing"),
+    *("after-extreme", "apart-count", "before-extreme", "fitted-change", "largest-swing"),
     *("level-change", "longest-agreement", "mean", "mean-excess", "mean-move", "peak-excess", "peak-to-trough"),
     *("range", "recovery-time", "seasonal-mean"),
 }
@@ -15,4 +16,4 @@ _WHEN_LONG = {
 
 def tags_at(kind: str, length: int) -> tuple[str, ...]:
     hinting = _WHEN_SHORT if length < USUAL_LENGTHS.start else _WHEN_LONG
-    return (FAINT,) if kind in hinting and length not in USUAL_LENGTHS else ()
+    return (FAINT,) if kind in _ALWAYS or (kind in hinting and length not in USUAL_LENGTHS) else ()

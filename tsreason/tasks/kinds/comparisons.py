@@ -34,7 +34,7 @@ register_bundled(
     "effect size",
     lambda x, t: x.mean(-1),
     "change",
-    search="strict",
+    search="strictest",
     widths=BLOCKS,
     stretches=2,
     combine=difference,

@@ -132,5 +132,5 @@ register_bundled(
     "several steps",
     lambda x, t: np.maximum(t.sign * (x - t.level), 0).sum(-1) / t.beyond(x).sum(-1),
     "amount",
-    search="strict",
+    search="strictest",
 )
