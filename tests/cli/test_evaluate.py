@@ -108,7 +108,7 @@ def test_prompts_writes_exactly_what_eval_sends(run, tmp_path):
     written = rows(tmp_path / "p.jsonl")
     assert sorted(row["prompt"] for row in written) == sorted(map(prompt_of, server.bodies))
     row = next(row for row in written if row["condition"] == "series")
-    assert list(row) == ["id", "task", "condition", "set_id", "prompt", "answer", "kind", "level", "images"]
+    assert list(row) == ["id", "task", "condition", "set_id", "prompt", "answer", "kind", "level", "images", "canary"]
     assert row["answer"] == reader(row["prompt"]) and row["images"][0] in json.dumps(server.bodies)
     assert base64.b64decode(row["images"][0]) in [path.read_bytes() for path in (tmp_path / "run").rglob("*.png")]
 

@@ -60,7 +60,8 @@ def test_the_page_is_the_same_whatever_the_answers_are(tmp_path):
     other = make_dataset(
         "other", [replace(one, texts=Texts(caption="Other", cause="other")) for one in DATA.series.values()], items
     )
-    assert quiz(DATA, out=tmp_path / "a.html").read_text() == quiz(other, out=tmp_path / "b.html").read_text()
+    pages = {quiz(data, out=tmp_path / "quiz.html").read_text().replace(data.fingerprint, "") for data in (DATA, other)}
+    assert len(pages) == 1
 
 
 def test_a_bare_item_shows_no_setting_unit_or_dates(tmp_path):
