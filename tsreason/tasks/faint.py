@@ -6,7 +6,7 @@ These are the kinds on which a learned guesser of benchmarks/shortcuts.py comes 
 FAINT = "faint"
 USUAL_LENGTHS = range(96, 257)
 _ALWAYS = {"extreme-value"}
-_WHEN_SHORT = {"level-change", "mean", "median"}
+_WHEN_SHORT = {"level-change", "mean", "mean-excess", "median", "value-at"}
 _WHEN_LONG = {
     *("after-extreme", "apart-count", "before-extreme", "fitted-change", "largest-swing"),
     *("level-change", "longest-agreement", "mean", "mean-excess", "mean-move", "peak-excess", "peak-to-trough"),
