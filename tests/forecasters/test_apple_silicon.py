@@ -16,7 +16,7 @@ SALES = pd.DataFrame(
 TABLE = {"target": "y", "horizon": 4}
 OPTIONS = {
     "patch": {"preset": "tiny", "batch": 32},
-    "patch-text": {},
+    "patch-text": {"encoder": "sentence-transformers/all-MiniLM-L6-v2"},
     "tft": TABLE | {"known": ["price", "offer"]},
     "timesnet": TABLE,
 }

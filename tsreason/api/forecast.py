@@ -9,21 +9,29 @@ import numpy as np
 import pandas as pd
 
 from tsreason.errors import InputError, RunError, listing, require_known, tell
+from tsreason.forecasters.adjustments import Adjustment, forecast_adjusted
 from tsreason.forecasters.baselines.naive import SeasonalNaive
+from tsreason.forecasters.calendar import Calendar
 from tsreason.forecasters.protocol import BaseForecaster, Forecaster, require_horizon
+from tsreason.forecasters.readings import CaptionReader, Reading, corrected
 from tsreason.forecasters.registry import as_forecaster, is_forecaster
 from tsreason.io.tables.ids import Names
 from tsreason.io.tables.reading import Table, read_table
 from tsreason.io.tables.timing.frequency import future_index, spell
-from tsreason.llm.registry import is_language_model
+from tsreason.llm.registry import declared_scoring, is_language_model, load_model
+from tsreason.options.evaluation import NOT_FOR_A_READER, Backend
+from tsreason.options.groups import flag_of, require_options
+from tsreason.options.tables import TableOptions
 from tsreason.progress import progress
 from tsreason.records import Floats, History
 from tsreason.reporting.forecast_file import forecast_frame, write_forecast
+from tsreason.reporting.readings import Row, adjustment_rows, lines, unused_rows
 
 MAX_ROWS = 50_000_000  # series times horizon
-PLOTTED = 6
 PLOT_FORMATS = ("png", "svg", "pdf", "jpg")
 _CHUNK = 1024
+
+Texts = str | Sequence[str]
 
 
 def refuse_oracle(model: Any) -> None:
@@ -31,18 +39,31 @@ def refuse_oracle(model: Any) -> None:
         raise InputError("oracle needs the truth behind a caption, which only generated data has. Use it with eval.")
 
 
+def _by_series(table: Table, given: Texts | Mapping[str, Texts]) -> list[list[str]]:
+    """Each series' texts, from those for all series or for each id."""
+
+    def listed(texts: Texts) -> list[str]:
+        some = list(texts) if isinstance(texts, list | tuple) else [texts]
+        if not all(isinstance(text, str) for text in some):
+            raise InputError(f"A caption or an adjustment is text, and {texts!r} is not.")
+        return some  # type: ignore[return-value]
+
+    if not isinstance(given, Mapping):
+        return [listed(given)] * len(table.histories)
+    ids = [history.id for history in table.histories]
+    names, found = Names(ids), {id: list[str]() for id in ids}
+    for typed, texts in given.items():
+        id = names.find(str(typed)) or str(typed)
+        require_known("series", id, found)
+        found[id] += listed(texts)
+    return list(found.values())
+
+
 def _captioned(table: Table, caption: str | Mapping[str, str] | None) -> Sequence[History]:
     if caption is None:
         return table.histories
-    if isinstance(caption, str):
-        return [replace(history, caption=caption) for history in table.histories]
-    ids = [history.id for history in table.histories]
-    names, texts = Names(ids), dict.fromkeys(ids, "")
-    for typed, text in caption.items():
-        id = names.find(str(typed)) or str(typed)
-        require_known("series", id, texts)
-        texts[id] = f"{texts[id]}\n{text}" if texts[id] else text
-    return [replace(history, caption=texts[history.id]) for history in table.histories]
+    texts = _by_series(table, caption)
+    return [replace(history, caption="\n".join(own)) for history, own in zip(table.histories, texts, strict=True)]
 
 
 def _ended_early(table: Table) -> list[str]:
@@ -76,39 +97,58 @@ def _outputs(source: Any, out: str | Path | None, plot: str | Path | bool) -> tu
     return table, picture
 
 
-def _predict(forecaster: BaseForecaster, histories: Sequence[History], horizon: int) -> Floats:
+def _predict(
+    forecaster: BaseForecaster, histories: Sequence[History], horizon: int, readings: Sequence[Reading]
+) -> Floats:
     if not forecaster.fitted:
         forecaster.fit(histories, horizon)
+    adjustments = [reading.adjustments for reading in readings]
     if forecaster.can.shows_progress:
-        return forecaster.predict(histories, horizon).quantiles
+        return forecast_adjusted(forecaster, histories, horizon, adjustments)
     parts = []
     with progress("Forecasting", len(histories)) as advance:
         for start in range(0, len(histories), _CHUNK):
-            parts.append(forecaster.predict(histories[start : start + _CHUNK], horizon).quantiles)
+            some = slice(start, start + _CHUNK)
+            parts.append(forecast_adjusted(forecaster, histories[some], horizon, adjustments[some]))
             advance(len(parts[-1]))
     return np.concatenate(parts)
 
 
-def _draw(table: Table, quantiles: Floats, frame: pd.DataFrame, path: Path) -> None:
-    from matplotlib.figure import Figure
+def _calendar(table: Table, history: History, horizon: int) -> Calendar:
+    return Calendar(history, horizon, table.numbering.get(history.id, (1, 1)))
 
-    from tsreason.reporting.plots import forecast_plot, save_figure
 
-    shown, horizon = table.histories[:PLOTTED], quantiles.shape[1]
-    figure = Figure(figsize=(8, 0.6 + 2.4 * len(shown)))
-    margin = 0.45 / figure.get_figheight()  # fixed margins: a layout engine would draw everything twice
-    figure.subplots_adjust(left=0.1, right=0.98, top=1 - margin, bottom=margin, hspace=0.4)
-    for at, (history, ax) in enumerate(zip(shown, figure.subplots(len(shown), squeeze=False)[:, 0], strict=True)):
-        future = pd.Index(frame["ds"].iloc[at * horizon : (at + 1) * horizon])
-        if history.index is None:
-            first, size = table.numbering[history.id]
-            past = first + size * np.arange(len(history.values))
-        else:
-            past, future = history.index.tz_localize(None), future.tz_localize(None)
-        count = f" (series {at + 1} of {len(table.histories):,})" if len(table.histories) > PLOTTED else ""
-        title = history.id + count
-        forecast_plot(history.values, quantiles[at], past=past, future=future, title=title, unit=history.unit, ax=ax)
-    save_figure(figure, path)
+def _typed(table: Table, adjust: Texts | Mapping[str, Texts] | None, horizon: int) -> list[list[Adjustment]]:
+    """The user's own adjustments of each series."""
+    if adjust is None:
+        return [[] for _ in table.histories]
+    from tsreason.forecasters.reader.typed import typed_adjustments
+
+    return [
+        [one for text in texts for one in typed_adjustments(text, history, _calendar(table, history, horizon))]
+        for history, texts in zip(table.histories, _by_series(table, adjust), strict=True)
+    ]
+
+
+def _reader(name: Any, backend: Backend) -> CaptionReader:
+    """A language model, or a forecaster that has a reader of its own."""
+    if isinstance(name, str | Path) and is_forecaster(name):
+        if (own := as_forecaster(name).parts()[0]) is None:
+            raise InputError(f"{name} does not read captions. --reader takes patch-text, openai:NAME or hf:NAME.")
+        return own
+    from tsreason.forecasters.language.reader import LanguageReader
+
+    label = name if isinstance(name, str) else "the reader"
+    return LanguageReader(label, load_model(name, backend), bool(declared_scoring(name)), backend.max_tokens)
+
+
+def _account(table: Table, readings: Sequence[Reading], horizon: int) -> dict[str, list[Row]]:
+    account: dict[str, list[Row]] = {"adjustments": [], "unused": []}
+    for history, reading in zip(table.histories, readings, strict=True):
+        if reading.adjustments:
+            account["adjustments"] += adjustment_rows(history.id, reading, _calendar(table, history, horizon))
+        account["unused"] += unused_rows(history.id, reading)
+    return account
 
 
 def forecast(
@@ -118,44 +158,70 @@ def forecast(
     caption: str | Mapping[str, str] | None = None,
     out: str | Path | None = None,
     plot: str | Path | bool = True,
-    **table: Any,
+    reader: Any = None,
+    adjust: Texts | Mapping[str, Texts] | None = None,
+    **options: Any,
 ) -> pd.DataFrame:
     """Forecast `horizon` steps past each series' last reading: `unique_id`, `ds`, `median` and `q0.1` to `q0.9`.
 
     The model is `patch`, or `patch-text` when there is a caption: one text for all series, or one for each id.
+    `reader` is a language model to read the caption instead. `adjust` gives changes directly, such as
+    "3 to 5 July: up 20%". The result's `attrs` list the "adjustments" that were made and the "unused" sentences.
     With `out`, the forecast is saved there and its plot beside it, unless `plot` is False or another path.
-    `table` holds the options that say how to read the file, such as `target=` and `date_order=`.
+    `options` say how to read the file, such as `target=` and `date_order=`, and how to reach the reader.
     """
     require_horizon(horizon)
+    require_options(options, TableOptions, Backend, without=NOT_FOR_A_READER)
     out, picture = _outputs(file, out, plot)
     refuse_oracle(model)
     if isinstance(model, str) and not is_forecaster(model) and is_language_model(model):
-        raise InputError(f"{model} is a language model, and forecast takes forecasters. Score it with backtest.")
-    data = read_table(file, **table)
+        raise InputError(
+            f"{model} is a language model. To have it read the caption, give --reader {model}. "
+            "To score its own forecasts, use backtest."
+        )
+    if reader is None and (stray := Backend.own(options)):
+        raise InputError(f"{flag_of(next(iter(stray)))} is for the language model of --reader, and none is given.")
+    data = read_table(file, **TableOptions.own(options))
     if len(data.histories) * horizon > MAX_ROWS:
         raise InputError(f"{len(data.histories):,} series of {horizon:,} steps pass the limit of {MAX_ROWS:,} rows.")
-    histories = _captioned(data, caption)
+    histories, given = _captioned(data, caption), _typed(data, adjust, horizon)
     has_text = any(history.caption.strip() for history in histories)
-    name = model or ("patch-text" if has_text else "patch")
-    forecaster = as_forecaster(name)
-    if has_text and not forecaster.can.reads_captions:
-        raise InputError(f"{name} does not read captions. Leave out --model, or use --model patch-text.")
+    if reader is not None and not has_text:
+        raise InputError("--reader has nothing to read. Give --caption too.")
+    name = model or ("patch-text" if has_text and reader is None else "patch")
+    own_reader, forecaster = as_forecaster(name).parts()
+    caption_reader = own_reader if reader is None else _reader(reader, Backend.among(options))
+    if has_text and not (caption_reader or forecaster.can.reads_captions):
+        raise InputError(f"{name} does not read captions. Leave out --model, or add --reader patch-text.")
     tell([*data.notes, *_ended_early(data)])
-    if not forecaster.can.uses_covariates and (table.get("known") or table.get("observed")):
+    if not forecaster.can.uses_covariates and (options.get("known") or options.get("observed")):
         tell([f"{name} does not use covariates. tft does."])
 
-    quantiles = _predict(forecaster, histories, horizon)
+    readings = [Reading()] * len(histories)
+    if caption_reader and has_text:
+        readings, histories = caption_reader.read(histories, horizon), data.histories
+    readings = [
+        corrected(reading, own, len(history.values) + horizon)
+        for reading, own, history in zip(readings, given, histories, strict=True)
+    ]
+    account = _account(data, readings, horizon)
+    tell(lines(account["adjustments"], account["unused"], len(histories)))
+
+    quantiles = _predict(forecaster, histories, horizon, readings)
     failed = np.flatnonzero(~np.isfinite(quantiles).all(axis=(1, 2)))
     if len(failed):
         unfitted = [histories[at] for at in failed.tolist()]
         if not forecaster.can.may_fail:
             raise RunError(f"{name} gave no finite forecast for series {unfitted[0].id!r}.")
         tell([f"{name} could not be fitted to {listing([one.id for one in unfitted])}, which get seasonal-naive."])
-        quantiles[failed] = SeasonalNaive().predict(unfitted, horizon).quantiles
+        quantiles[failed] = _predict(SeasonalNaive(), unfitted, horizon, [readings[at] for at in failed.tolist()])
     frame = forecast_frame(data, quantiles)
     if out:
         with progress("Writing the forecast", None):
             write_forecast(frame, out)
     if picture:
-        _draw(data, quantiles, frame, picture)
+        from tsreason.reporting.forecast_figure import draw_forecasts
+
+        draw_forecasts(data, quantiles, frame, readings, picture)
+    frame.attrs = dict(account)
     return frame

@@ -46,7 +46,7 @@ def train_patch(
 def train_text(out: Out, **options: Any) -> None:
     """Train the reader that turns captions into adjustments for the patch decoder."""
     misread = min(score for _, score in tsreason.train("patch-text", out, **options).validations)
-    _tell(out, f"Saved the model in {out}. It misreads {misread:.1%} of the validation captions.")
+    _tell(out, f"Saved the model in {out}. It gets every label right in {1 - misread:.1%} of the validation notes.")
 
 
 @command("tft", TFTSettings, TableOptions, parent=train_app)

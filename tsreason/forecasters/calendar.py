@@ -19,7 +19,8 @@ def seconds(moment: datetime) -> float:
 class Calendar:
     """The wall-clock stretch that each step stands for. Steps with no timestamps are laid out as days."""
 
-    def __init__(self, history: History, horizon: int) -> None:
+    def __init__(self, history: History, horizon: int, numbering: tuple[float, float] = (1, 1)) -> None:
+        self.first_step, self.step_size = numbering  # how a table numbers steps that have no timestamps
         self.origin, self.steps = len(history.values), len(history.values) + horizon
         self.dated = history.index is not None
         if history.index is None:
@@ -56,6 +57,17 @@ class Calendar:
         """When a step begins. Steps outside the history and horizon are taken to be equally long."""
         inside = min(max(step, 0), self.steps - 1)
         return EPOCH + timedelta(seconds=self.starts[inside] + (step - inside) * self.step)
+
+    def moment(self, position: float, ending: bool = False) -> datetime:
+        """The inverse of `position`, to the second. Between two steps with a gap, `ending` takes the earlier's end."""
+        step = math.ceil(position) - 1 if ending else math.floor(position)
+        inside = min(max(step, 0), self.steps - 1)
+        length = self.ends[inside] - self.starts[inside]
+        return self.start(step) + timedelta(seconds=round((position - step) * length))
+
+    def step_number(self, moment: datetime) -> float:
+        number = round(self.first_step + self.step_size * math.floor(self.position(moment)), 9)
+        return number if number % 1 else int(number)
 
     def position(self, moment: datetime) -> float:
         """In steps, such that step `i` runs from `i` to `i + 1`."""

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from types import MappingProxyType
-from typing import Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from tsreason.errors import InputError
 from tsreason.llm.identity import stated_version
 from tsreason.records import DECILES, Effect, Floats, Forecast, History
 from tsreason.training.seen_series import Marks
+
+if TYPE_CHECKING:
+    from tsreason.forecasters.readings import CaptionReader
 
 MAX_HORIZON = 100_000
 
@@ -64,6 +67,10 @@ class BaseForecaster(ABC):
     def identity(self) -> dict[str, Any]:
         """JSON for all that can change a forecast, such as a hash of the weights. "trained_on" lists scenarios."""
         return stated_version(self)
+
+    def parts(self) -> "tuple[CaptionReader | None, BaseForecaster]":
+        """What turns its captions into adjustments, if anything does, and the forecaster that those adjust."""
+        return None, self
 
     def fit(self, histories: Sequence[History], horizon: int) -> None:
         raise NotImplementedError

@@ -37,6 +37,7 @@ class TableOptions(Group):
     target: Sequence[str] | None = _columns("The columns to forecast, or 'all'. Default: y, or the only numbers.", None)
     id: Sequence[str] | None = _columns("The columns that tell series apart, or 'none'.", None)
     time: Sequence[str] | None = _columns("The column of timestamps, a date and an hour, or 'none'.", None)
+    about: str | None = text("What the series measure, for whatever reads a caption. Default: the column's name.")
     known: Sequence[str] = _columns("Covariates that are known in advance.")
     observed: Sequence[str] = _columns("Covariates that are known only up to the origin.")
     static: Sequence[str] = _columns("Covariates that never change within a series.")

@@ -48,10 +48,16 @@ class PatchTraining(Training):
 @dataclass(frozen=True)
 class ReaderTraining(Training):
     init: str | Path | None = text("Start from 'patch-text' (the bundled weights) or a checkpoint folder.")
-    wording: str | Path | None = path("Your own caption grammar. Default: the bundled one.")
-    steps: int = whole("Batches to train on.", 3000)
-    batch: int = whole("Captions in a step, on each device.", 24, 1, 4096)
-    learning_rate: float = amount("The highest rate.", 2e-3)
+    encoder: str | None = text("The pretrained encoder's hub id or folder. Default: the bundled reader's.", "NAME")
+    notes: str | Path | None = path("A file or folder of your own labelled notes, to mix with the bundled ones.")
+    steps: int | None = whole("Default: 4,000, or 200 with --init.")
+    batch: int = whole("Notes in a step, on each device.", 16, 1, 4096)
+    learning_rate: float | None = amount("Default: 0.001, or 0.0003 with --init.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.init and self.encoder:
+            raise InputError("A checkpoint has its own encoder. Give --init or --encoder, and not both.")
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -47,16 +47,16 @@ def read_config(folder: Path, kind: str) -> dict[str, Any]:
     return _SEEN_NOTHING | config
 
 
-def load_weights(folder: Path, model: nn.Module) -> None:
-    """Fill `model` from the checkpoint."""
+def load_weights(folder: Path, model: nn.Module, migrate: Callable[[Any], Mapping[str, Tensor]] = dict) -> None:
+    """Fill `model` from the checkpoint. `migrate` brings an earlier release's weights up to date."""
     from safetensors import SafetensorError
     from safetensors.torch import load_file
 
     try:
-        model.load_state_dict(load_file(folder / WEIGHTS))
+        model.load_state_dict(migrate(load_file(folder / WEIGHTS)))
     except SafetensorError as error:
         raise InputError(f"{folder / WEIGHTS} is damaged: {error}.") from error
-    except RuntimeError as error:
+    except (RuntimeError, KeyError) as error:
         raise InputError(f"The weights in {folder} do not fit the model that its {CONFIG} describes.") from error
 
 

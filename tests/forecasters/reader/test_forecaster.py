@@ -4,16 +4,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-import torch
 
 import tsreason
-from tsreason.forecasters.reader.mentions import mentions, tidy
-from tsreason.forecasters.reader.network import ENCODER, Network, batch_of
-from tsreason.forecasters.reader.wording import Wording
+from tsreason.forecasters.reader.passages import passages, sentences_of
 from tsreason.render.templates import macros
-from tsreason.training import checkpoints
 
-WORDING = checkpoints.bundled("patch-text") / "wording.yaml"
 SALES = pd.Series(
     200 + 30 * np.sin(np.arange(120) * 2 * np.pi / 7) + np.random.default_rng(0).normal(0, 5, 120),
     pd.date_range(end="2024-02-29", periods=120),
@@ -129,35 +124,76 @@ def test_no_text_breaks_it(model):
     assert np.isfinite(model.predict([SALES] * len(captions), 14, captions).quantiles).all()
 
 
-def test_the_untrained_encoder_is_the_published_one():
-    from transformers import AutoModel
-
-    batch = batch_of([("A short text.", []), ("A rather longer text, which needs padding.", [])])
-    with torch.no_grad():
-        theirs = AutoModel.from_pretrained(ENCODER)(batch.tokens[batch.padded[0, :6], 0][None]).last_hidden_state[0]
-        assert torch.allclose(Network().encode(batch)[-1][:6], theirs, atol=1e-4)
+# A flat series that ends on Sunday 30 June 2024, so that step 0 of the forecast is 1 July.
+FLAT = pd.Series(100.0, pd.date_range(end="2024-06-30", periods=90), name="rides")
 
 
-@pytest.mark.parametrize("split", ["training", "validation"])
-def test_the_labels_of_the_bundled_grammar_land_on_mentions(split):
-    wording, rng = Wording(WORDING, split, ["kettle"]), random.Random(0)
-    drawn = [wording.attempt(rng) for _ in range(400)]
-    assert sum(example is None and bool(mentions(tidy(text))) for text, example in drawn) <= 4
+def flat_under(model, caption):
+    return model.predict([FLAT], 14, [caption]).median[0]
 
 
-@pytest.mark.parametrize("rule", ["(open", "<missing>", "<caption> <caption>", "[shut]", "no dates here"])
-def test_a_faulty_grammar_gets_one_clear_line(tmp_path, rule):
-    (tmp_path / "own.yaml").write_text(f'training:\n  caption: "{rule}"\n')
-    with pytest.raises(tsreason.InputError):
-        Wording(tmp_path / "own.yaml", "training", []).draw(random.Random(0))
+def days(**levels):
+    """100 on each day of July but those given, as in july_3_5=300."""
+    expected = np.full(14, 100.0)
+    for name, level in levels.items():
+        first, *last = map(int, name.split("_")[1:])
+        expected[first - 1 : (last or [first])[0]] = level
+    return expected
 
 
-def test_training_teaches_a_new_phrase(tmp_path, model, monkeypatch):
-    monkeypatch.setattr("tsreason.forecasters.reader.training.VALIDATION_CAPTIONS", 8)
-    (tmp_path / "own.yaml").write_text('training:\n  caption: "[zero]Code violet on {on:3 March}."\n')
-    tsreason.train("patch-text", tmp_path / "out", init="patch-text", wording=tmp_path / "own.yaml", steps=12, batch=2)
-    caption = "Code violet on 4 March."
-    assert told(model, caption)[3].all() and not told(tsreason.load_forecaster(tmp_path / "out"), caption)[3].any()
+@pytest.mark.parametrize(
+    ("caption", "expected"),
+    [
+        ("Rides will rise by 200% from 3 to 5 July", days(july_3_5=300)),
+        ("Fares go up 12% on July 9. Finance expects ridership to drop 4%.", days(july_9_14=96)),
+        ("The kiosk closes early on 5 July.", days()),
+        ("Our competitor is shutting down on July 9.", days()),
+        ("25 new stations go live 9 July, should add ~60 rides/day.", days(july_9_14=160)),
+        ("Can't do more than 70 a day w/c 1 July due to staffing.", days(july_1_7=70)),
+        ("Reduced service July 9-11 (approx. 70% of normal).", days(july_9_11=70)),
+        ("Closure planned for July 5 has been pushed back to July 12.", days(july_12=0)),
+        ("Shut from 2 to 4 Jully", days(july_2_4=0)),
+        ("Parade on Sat 6 July: +25% that day, then -15% on the Sunday.", days(july_6=125, july_7=85)),
+        (
+            "Demand should ramp up gradually from July 3, reaching +30% by July 5.",
+            days(july_3=110, july_4=120, july_5_14=130),
+        ),
+    ],
+)
+def test_ordinary_notes_are_read_as_a_person_would(model, caption, expected):
+    assert flat_under(model, caption) == pytest.approx(expected, rel=1e-3)
+
+
+def test_a_holiday_takes_the_level_of_the_day_that_it_is_like(model):
+    weekly = FLAT.where(FLAT.index.weekday != 6, 40.0)
+    forecast = model.predict([weekly], 14, ["Thu 7/4 is a holiday, expect it to look like a Sunday."]).median[0]
+    assert forecast[2:5] == pytest.approx([100, 40, 100], rel=0.03)
+
+
+def test_it_is_told_what_the_series_measures(model):
+    caption = "Prices will go up by 10% from 8 July."
+    forecasts = model.predict([FLAT.rename("price"), FLAT.rename("visitors")], 14, [caption] * 2).median
+    assert forecasts[:, -1] == pytest.approx([110, 100], rel=1e-3)
+
+
+def test_case_spacing_and_a_final_stop_change_nothing(model):
+    caption = "Sat 6 July and Sun 7 July: rides up 40%, thanks to the May fair's rerun"
+    forms = [caption.upper(), caption.lower() + ".", " " + caption.replace(" ", "  ").replace(",", " ,") + "!\n"]
+    assert all((flat_under(model, form) == flat_under(model, caption)).all() for form in forms)
+
+
+def test_a_later_note_can_call_off_an_earlier_one(model):
+    shown = macros("notes.j2").shown
+    first = shown("2024-06-20", "We are closed on 6 July for rewiring.")
+    later = shown("2024-06-27", "The rewiring is cancelled, so we are open as normal.")
+    assert flat_under(model, first) == pytest.approx(days(july_6=0))
+    assert flat_under(model, f"{first}\n{later}") == pytest.approx(days())
+
+
+def test_each_mention_of_a_long_caption_belongs_to_one_passage():
+    caption = " ".join(f"Approx. {count} crates came to St. Ives." for count in range(100, 200))
+    owned = [one.value for passage in passages(caption) for one in passage.mentions if one.start in passage.own]
+    assert owned == list(range(100, 200)) and len(sentences_of(caption)) == 100
 
 
 def test_the_stored_checkpoint_still_opens():

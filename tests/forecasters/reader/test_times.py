@@ -7,8 +7,8 @@ import pytest
 from tsreason.errors import InputError
 from tsreason.forecasters.adjustments import Adjustment, effect_of
 from tsreason.forecasters.calendar import Calendar
+from tsreason.forecasters.reader import settling
 from tsreason.forecasters.reader.events import Event, window_of
-from tsreason.forecasters.reader.forecaster import adjust
 from tsreason.forecasters.reader.mentions import mentions, tidy
 from tsreason.records import History
 
@@ -16,6 +16,10 @@ from tsreason.records import History
 def history(end="2024-02-29", freq="D", values=None, **rest):
     values = np.full(400, 100.0) if values is None else np.asarray(values, dtype=float)
     return History(values, index=pd.date_range(end=end, periods=len(values), freq=freq, **rest))
+
+
+def adjust(events, past, horizon):
+    return settling.adjust(events, past, horizon)[0]
 
 
 def only(text):
@@ -48,6 +52,7 @@ def touched(one, past, horizon=60):
         ("\N{MINUS SIGN}3.5", -3.5),
         ("4-18 months", 18),
         ("two thirds", 2 / 3),
+        ("one in five", 0.2),
         ("5 percentage points", 5),
         ("two and a half times", 2.5),
     ],
@@ -71,6 +76,11 @@ def test_numbers_are_found_however_they_are_written(text, value):
         "2024-03-03T00:00:00 to 2024-03-05T00:00:00",
         "Sunday to Tuesday",
         "3 March for three days",
+        "MARCH 3-MARCH 5",
+        "sun to tues",
+        "Sun 3/3 to Tue 5/3",
+        "3 to 5 Marchh",
+        "3 Mar for 3d",
     ],
 )
 def test_every_spelling_of_a_window_gives_the_same_days(text):
@@ -88,11 +98,48 @@ def test_every_spelling_of_a_window_gives_the_same_days(text):
         ("the first week of April", "2024-04-01", "2024-04-07"),
         ("last week", "2024-02-19", "2024-02-25"),
         ("steps 2 to 4", "2024-03-02", "2024-03-04"),
+        ("w/c 11 March", "2024-03-11", "2024-03-17"),
+        ("the week of 3/13", "2024-03-11", "2024-03-17"),
+        ("week ending 15 March", "2024-03-09", "2024-03-15"),
+        ("week 12", "2024-03-18", "2024-03-24"),
+        ("the week after next", "2024-03-11", "2024-03-17"),
+        ("Tuesday next week", "2024-03-05", "2024-03-05"),
+        ("the second week of April", "2024-04-08", "2024-04-14"),
+        ("the first half of april", "2024-04-01", "2024-04-15"),
+        ("Good Friday to Easter Monday", "2024-03-29", "2024-04-01"),
+        ("the day after Easter Monday", "2024-04-02", "2024-04-02"),
+        ("20 March to end of March", "2024-03-20", "2024-03-31"),
         ("28 February to 2 March", "2024-02-28", "2024-03-02"),
     ],
 )
 def test_relative_and_partial_times_count_from_the_origin(text, first, last):
     assert touched(event(text), history()) == (first, last)
+
+
+@pytest.mark.parametrize(
+    ("later", "first", "last"),
+    [
+        ("the Monday", "2024-03-18", "2024-03-18"),
+        ("the day after", "2024-03-18", "2024-03-18"),
+        ("the Friday before", "2024-03-15", "2024-03-15"),
+        ("the following week", "2024-03-18", "2024-03-24"),
+    ],
+)
+def test_a_time_may_count_from_the_one_before_it(later, first, last):
+    _, second = mentions(f"Marathon on Sun 17 March, and roadworks {later}")
+    assert touched(Event("zero", start=second, start_role="on"), history()) == (first, last)
+
+
+@pytest.mark.parametrize("text", ["Sales may rise", "SALES MAY RISE", "open 24/7 online"])
+def test_words_that_only_look_like_dates_are_none(text):
+    assert not any(mention.moment for mention in mentions(text))
+
+
+@pytest.mark.parametrize(("freq", "size"), [("D", 80), ("W-MON", 560), ("h", 80 / 24)])
+def test_an_amount_a_day_is_put_on_the_series_own_step(freq, size):
+    amount = mentions("80 more rides a day")[0]
+    (found,) = adjust([Event("up", start=only("next week"), size=amount)], history(freq=freq), 200)
+    assert found.size == pytest.approx(size)
 
 
 def test_the_tense_chooses_the_year():
@@ -167,11 +214,11 @@ def test_saying_a_thing_twice_changes_the_series_once():
     assert [(one.change, one.size) for one in adjust(twice, history(), 7)] == [("multiply", 1.5)]
 
 
-def test_a_series_with_no_timestamps_counts_steps_and_warns_of_dates():
+def test_a_series_with_no_timestamps_counts_steps_and_says_why_a_date_is_not_used():
     bare = History(np.ones(20))
     assert [(one.begin, one.end) for one in adjust([event("the next 3 hours")], bare, 7)] == [(20, 23)]
-    with pytest.warns(UserWarning, match="no timestamps"):
-        assert adjust([event("3 March")], bare, 7) == []
+    adjustments, reasons = settling.adjust([dated := event("3 March")], bare, 7)
+    assert adjustments == [] and "no timestamps" in reasons[dated]
 
 
 @pytest.mark.parametrize("text", ["31 February", "0000-01-01", "3 March for 999999999999 years", "9999-12-31"])

@@ -35,6 +35,7 @@ class _Stated(BaseModel):
     end: str | None = None
     shape: Shape | None = None
     period: float | None = None
+    sentences: Any = None  # their numbers, where the prompt asks for them
 
 
 @cache
@@ -52,7 +53,7 @@ def _window(label: str, calendar: Calendar) -> tuple[float, float]:
     return calendar.window(begin, end)
 
 
-def _adjustment(stated: _Stated, calendar: Calendar) -> Adjustment:
+def _adjustment(stated: _Stated, calendar: Calendar, sentences: Sequence[str]) -> Adjustment:
     if stated.change != "ignore" and (stated.size is None or abs(stated.size) > MAX_SIZE):
         raise ValueError("no size")
     begin = _window(stated.start, calendar)[0] if stated.start else -np.inf
@@ -62,10 +63,13 @@ def _adjustment(stated: _Stated, calendar: Calendar) -> Adjustment:
             raise ValueError("a cycle needs a peak, a period and an amplitude")
     elif end <= begin:
         raise ValueError("the window ends before it starts")
-    return Adjustment(stated.change, stated.size or 0.0, begin, end, stated.shape or "step", stated.period or 0.0)
+    cited = stated.sentences if isinstance(stated.sentences, list) else [stated.sentences]
+    source = " ".join(sentence for number, sentence in enumerate(sentences, 1) if number in cited)
+    size, period = stated.size or 0.0, stated.period or 0.0
+    return Adjustment(stated.change, size, begin, end, stated.shape or "step", period, source=source)
 
 
-def parse(text: str, calendar: Calendar) -> list[Adjustment] | None:
+def parse(text: str, calendar: Calendar, sentences: Sequence[str] = ()) -> list[Adjustment] | None:
     """The last list under the key "adjustments", or None if there is none or any entry is malformed."""
     text = _SUPPOSED.sub("", text)
     _, key, rest = text.rpartition('"adjustments"')
@@ -73,7 +77,7 @@ def parse(text: str, calendar: Calendar) -> list[Adjustment] | None:
         listed, _ = json.JSONDecoder().raw_decode(rest.lstrip(" \t\r\n:"))
         if not key or not isinstance(listed, list):
             return None
-        return [_adjustment(_Stated.model_validate(entry), calendar) for entry in listed]
+        return [_adjustment(_Stated.model_validate(entry), calendar, sentences) for entry in listed]
     except (ValueError, TypeError, OverflowError, RecursionError):
         return None
 
@@ -84,12 +88,15 @@ class Guided(Method):
 
     name = "guided"
 
-    def requests(self, history: History, horizon: int, show_values: bool, attempt: int) -> list[Request]:
+    def requests(
+        self, history: History, horizon: int, show_values: bool, attempt: int, **details: Any
+    ) -> list[Request]:
+        """`details` has the model cite the caption's `sentences`, and tells it the series' `id` and last `weekday`."""
         if not history.caption.strip():
             return []
         summary = [plain(value) for value in np.nanquantile(history.values, [0, 0.5, 1])] if show_values else []
         temperature = 0.7 if attempt or self.samples > 1 else 0.0  # a greedy retry would repeat its mistake
-        return self.draws(self.prompt(history, horizon, summary=summary), attempt, 256, temperature)
+        return self.draws(self.prompt(history, horizon, summary=summary, details=details), attempt, 256, temperature)
 
     def read(self, history: History, horizon: int, replies: Sequence[Reply], show_values: bool) -> Floats | None:
         if not history.caption.strip():

@@ -1,121 +1,126 @@
-"""Running the network over captions of any length, and turning its scores into events."""
+"""Running the network over passages, and keeping the events of which it is sure."""
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from datetime import datetime
+from collections.abc import Sequence
+from dataclasses import replace
 
+import numpy as np
 import torch
+from scipy.special import softmax
 
-from tsreason.errors import InputError
-from tsreason.forecasters.reader.events import CHANGES, DEGREES, ENDS, LINKS, ROLES, STARTS, Event
-from tsreason.forecasters.reader.mentions import Mention, mentions, tidy
-from tsreason.forecasters.reader.network import Network, Scores, batch_of
+from tsreason.forecasters.reader.events import CHANGES, DEGREES, ENDS, LINKS, ROLES, SHAPES, STARTS, Event
+from tsreason.forecasters.reader.network import Network, Scores
+from tsreason.forecasters.reader.passages import Found, Passage
+from tsreason.forecasters.reader.patterns import Mention
+from tsreason.forecasters.reader.views import VIEWS, Shown, show
 from tsreason.progress import progress
+from tsreason.records import Floats
 
-MAX_CHARACTERS = 100_000
-PASSAGE = 420  # characters read at once: about the longest training caption
-BATCH = 32
-SURE = 0.8  # acting on a misread caption costs more than passing over a true one
-
-# How a backtest heads each of the user's notes (prompts/notes.j2). The date is when it was written, and no event's.
-_NOTE = re.compile(r"^Note of (\d{4}-\d\d-\d\d(?: \d\d:\d\d(?::\d\d)?)?): ", re.MULTILINE)
-_SENTENCE = re.compile(rf".{{1,{PASSAGE}}}?(?:[.!?] (?=[A-Z\"'(])|$)|.{{1,{PASSAGE}}} |.{{1,{PASSAGE}}}")
-
-
-@dataclass(frozen=True, eq=False)
-class Passage:
-    """Text that is read at once. It answers for the events anchored in `own`, and the rest is their context."""
-
-    text: str
-    mentions: list[Mention]
-    own: range
-    written: datetime | None
-
-
-def passages(caption: str) -> Iterator[Passage]:
-    if len(caption) > MAX_CHARACTERS:
-        raise InputError(f"A caption has {len(caption):,} characters, and the limit is {MAX_CHARACTERS:,}.")
-    undated, *notes = _NOTE.split(caption)
-    yield from _passages(tidy(undated), None)
-    for date, text in zip(notes[::2], notes[1::2], strict=True):
-        try:
-            written = datetime.fromisoformat(date)
-        except ValueError as error:
-            raise InputError(f"A note is dated {date}, which is not a date.") from error
-        yield from _passages(tidy(text), written)
-
-
-def _passages(text: str, written: datetime | None) -> Iterator[Passage]:
-    edges = [0, *(sentence.end() for sentence in _SENTENCE.finditer(text))]
-    spans: dict[tuple[int, int], list[int]] = {}
-    for own in range(len(edges) - 1):
-        low, high = own, own + 1
-        # Take in the sentences on either side while they fit: all of a short text's, and else up to three each way.
-        for _ in range(len(edges) if len(text) <= PASSAGE else 3):
-            if high + 1 < len(edges) and edges[high + 1] - edges[low] <= PASSAGE:
-                high += 1
-            if low > 0 and edges[high] - edges[low - 1] <= PASSAGE:
-                low -= 1
-        spans.setdefault((edges[low], edges[high]), []).append(own)
-    for (start, stop), owned in spans.items():
-        words = text[start:stop]
-        passage = Passage(words, mentions(words), range(edges[owned[0]] - start, edges[owned[-1] + 1] - start), written)
-        if any(mention.start in passage.own for mention in passage.mentions):
-            yield passage
+BATCH = 24
+# Acting on a misread note costs more than passing over a true one.
+SURE_OF_A_CHANGE = 0.8
 
 
 def roles_of(mention: Mention) -> list[str]:
     """The parts that a mention is able to play."""
     able = {"length": mention.length, "size": mention.value, "extra": mention.weekdays or mention.value}
+    if mention.moment and mention.moment.weekday is not None:
+        able["extra"] = mention.moment.weekday
     return [role for role in ROLES if able.get(role, mention.moment) is not None]
 
 
-def _events(passage: Passage, scores: Scores, row: int) -> Iterator[Event]:
-    found = passage.mentions
-    role_scores, links = scores.role[row].numpy(), scores.links[row].numpy()
+class _Choices:
+    """Picks the likeliest of some options again and again, and multiplies their probabilities."""
 
-    def role(at: int, among: Sequence[str]) -> str:
-        return max(among, key=lambda name: role_scores[at, ROLES.index(name)])
+    def __init__(self) -> None:
+        self.probability = 1.0
 
-    for at, anchor in enumerate(found):
-        odds = scores.change[row, at].softmax(-1).numpy()
-        if anchor.start not in passage.own or 1 - odds[0] < SURE:
+    def among(self, logits: Floats, options: Sequence[int]) -> int:
+        odds = softmax(logits[options])
+        self.probability *= float(odds.max())
+        return options[int(odds.argmax())]
+
+    def named(self, logits: Floats, names: Sequence[str], allowed: Sequence[str] | None = None) -> str:
+        return names[self.among(logits, [names.index(name) for name in allowed or names])]
+
+
+def _event(found: Sequence[Mention], at: int, scores: dict[str, Floats]) -> tuple[Event | None, float]:
+    """The event that a mention anchors, if any, and its probability."""
+    choose = _Choices()
+    change = choose.named(scores["change"][at], CHANGES)
+    if change == "none":
+        return None, choose.probability
+    if 1 - softmax(scores["change"][at])[0] < SURE_OF_A_CHANGE:
+        choose.probability = 0.0
+    own, linked = choose.named(scores["role"][at], ROLES, roles_of(found[at])), {}
+    for number, link in enumerate(LINKS):
+        wanted = "last" if link == "end" else link
+        able = [other for other, mention in enumerate(found) if other == at or wanted in roles_of(mention)]
+        if (best := choose.among(scores["links"][at, number], able)) != at:
+            linked[link] = best
+    linked["start" if own in STARTS else "end" if own in ENDS else own] = at
+    guessed = change in ("up", "down") and "size" not in linked
+    event = Event(
+        change,
+        degree=DEGREES[int(scores["degree"][at].argmax())] if guessed else "plain",
+        past=bool(scores["past"][at].argmax()),
+        shape=choose.named(scores["shape"][at], SHAPES),
+        start_role=own if own in STARTS else "from",
+        end_role=choose.named(scores["role"][linked["end"]], ROLES, ENDS) if "end" in linked else "last",
+    )
+    parts = {name: found[other] for name, other in linked.items()}
+    return replace(event, **parts).simplified(), choose.probability  # type: ignore[arg-type]
+
+
+def _agreed(passage: Passage, views: Sequence[dict[str, Floats]], sure: float) -> Found:
+    seen = passage.mentions[: min(len(scores["change"]) for scores in views)]
+    events, doubted = [], []
+    for at, anchor in enumerate(seen):
+        if anchor.start not in passage.own:
             continue
-        own = role(at, roles_of(anchor))
-        linked = {}
-        for number, link in enumerate(LINKS):
-            wanted = "last" if link == "end" else link
-            able = [other for other, mention in enumerate(found) if other == at or wanted in roles_of(mention)]
-            if (best := max(able, key=lambda other: links[at, number, other])) != at:
-                linked[link] = best
-        linked["start" if own in STARTS else "end" if own in ENDS else own] = at
-        dates = [one for one in found if one.kind == "time" and one.moment]
-        date = min(dates, key=lambda one: abs(one.start - anchor.start)).moment if dates else None
-        event = Event(
-            CHANGES[1 + int(odds[1:].argmax())],
-            DEGREES[int(scores.degree[row, at].argmax())],
-            bool(scores.past[row, at].argmax()),
-            start_role=own if own in STARTS else "from",
-            end_role=role(linked["end"], ENDS) if "end" in linked else "last",
-            date=date,
-            written=passage.written,
-        )
-        yield replace(event, **{name: found[other] for name, other in linked.items()})  # type: ignore[arg-type]
+        read, probabilities = zip(*(_event(seen, at, scores) for scores in views), strict=True)
+        if not any(read):
+            continue
+        # The tense and the degree only tip the balance of a year or a guess, so views may differ in them.
+        same = all(read) and len({replace(event, past=False, degree="") for event in read}) == 1
+        if same and np.mean(probabilities) > sure:
+            dates = [one for one in seen if one.kind == "time"]
+            date = min(dates, key=lambda one: abs(one.start - anchor.start)).moment if dates else None
+            event = max(read, key=read.count)
+            parts = [anchor, *(part for name in ("start", *LINKS) if (part := getattr(event, name)))]
+            sentences = tuple(dict.fromkeys(map(passage.sentence_of, parts)))
+            events.append(replace(event, date=date, written=passage.written, sentences=sentences))
+        else:
+            doubted.append(passage.sentence_of(anchor))
+    return Found(events, doubted)
 
 
-def read(network: Network, captions: Sequence[str]) -> list[list[Event]]:
-    """The events of each caption, in the order that it gives them."""
-    split = {caption: list(passages(caption)) for caption in dict.fromkeys(captions)}
-    queue = sorted((passage for some in split.values() for passage in some), key=lambda passage: len(passage.text))
-    events: dict[Passage, list[Event]] = {}
+def score(network: Network, texts: Sequence[Shown]) -> dict[Shown, dict[str, Floats]]:
+    """Each text's logits, for the mentions that came within the token limit."""
+    queue, scored = sorted(set(texts), key=lambda shown: (len(shown.text), shown.text)), {}
     with torch.inference_mode(), progress("Reading captions", len(queue)) as advance:
         for first in range(0, len(queue), BATCH):
-            some = queue[first : first + BATCH]
-            batch = batch_of([(passage.text, passage.mentions) for passage in some])
-            scores = Scores(*(part.cpu() for part in network(batch)))
-            for row, passage in enumerate(some):
-                seen = int((batch.mentions[row] >= 0).sum())
-                events[passage] = list(_events(replace(passage, mentions=passage.mentions[:seen]), scores, row))
+            batch = network.batch_of(some := queue[first : first + BATCH])
+            parts = dict(zip(Scores._fields, (part.cpu().numpy() for part in network(batch)), strict=True))
+            for row, shown in enumerate(some):
+                seen = int((batch.mentions[row] >= 0).cumprod(0).sum())
+                scored[shown] = {name: part[row, :seen] for name, part in parts.items()}
             advance(len(some))
-    return [[event for passage in split[caption] for event in events[passage]] for caption in captions]
+    return scored
+
+
+class Reader:
+    """Remembers what it has read, since a backtest shows the same notes in many windows."""
+
+    def __init__(self, network: Network, views: Sequence[str], sure: float) -> None:
+        """It acts on an event whose probability, with all its parts, is above `sure`."""
+        self.network, self.views, self.sure = network, [VIEWS[name] for name in views], sure
+        self._scored: dict[Shown, dict[str, Floats]] = {}
+
+    def read(self, passages: Sequence[tuple[Passage, str]]) -> list[Found]:
+        """Each passage comes with what its series measures."""
+        shown = [[show(one.text, one.mentions, subject, view) for view in self.views] for one, subject in passages]
+        self._scored |= score(self.network, [text for texts in shown for text in texts if text not in self._scored])
+        return [
+            _agreed(passage, [self._scored[text] for text in texts], self.sure)
+            for (passage, _), texts in zip(passages, shown, strict=True)
+        ]

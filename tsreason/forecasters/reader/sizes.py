@@ -1,15 +1,17 @@
 """From an event to typed adjustments. A size or a start that the caption leaves open comes from the history."""
 
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
 from tsreason.errors import InputError
-from tsreason.forecasters.adjustments import Adjustment, Change
+from tsreason.forecasters.adjustments import Adjustment, Change, Shape
 from tsreason.forecasters.baselines.naive import season_of
-from tsreason.forecasters.calendar import Calendar
-from tsreason.forecasters.reader.events import Event, window_of
-from tsreason.forecasters.reader.mentions import Mention
+from tsreason.forecasters.calendar import DAY, Calendar
+from tsreason.forecasters.reader.events import WEEKDAYS, Event, Unusable, Window, placeable, window_of
+from tsreason.forecasters.reader.patterns import Mention
+from tsreason.forecasters.reader.times import MONTHS
 from tsreason.records import Floats, History
 
 # A change with no stated size is the smaller of a share of the level and a number of recent standard deviations.
@@ -17,6 +19,7 @@ GUESSES = {"slight": (0.1, 0.6), "plain": (0.25, 1.5), "strong": (0.5, 3.0)}
 DOUBT = 0.6  # of a guess, as a share of it
 JUMP = 3  # usual changes between readings, for a short past event to count as one
 LEAST_READINGS = 3  # to measure a size from
+RECENT_WEEKS = 8  # that show what a weekday is like
 
 
 def _in_own_unit(size: Mention | None, history: History) -> Mention | None:
@@ -107,7 +110,8 @@ def _unsized(event: Event, one: Adjustment, history: History, horizon: int) -> A
     clean = np.where(inside, np.nan, values)
     if min((~np.isnan(part)).sum() for part in (values[inside], clean)) >= LEAST_READINGS:
         change = float(np.nanmean((values - _usual(history, clean))[inside]))
-        return replace(one, size=sign * max(sign * change, 0.0))
+        return replace(one, size=sign * max(sign * change, 0.0), remark="size measured from the readings")
+    one = replace(one, remark="size guessed")
     share, deviations = GUESSES[event.degree]
     recent = values[~np.isnan(values)][-max(2 * horizon, 8) :]
     level, size = abs(float(recent.mean())), deviations * float(recent.std())
@@ -129,7 +133,7 @@ def _refuted(one: Adjustment, history: History) -> bool:
     """Whether the readings that it covers so far show that it is not so, as with an outlook that did not come true."""
     values, weights = history.values, one.weights(len(history.values))
     inside = (weights > (0 if one.change == "set" else 0.499)) & ~np.isnan(values)
-    if one.change == "ignore" or one.doubt or not inside.any():
+    if one.change == "ignore" or one.doubt or one.like or one.shape != "step" or not inside.any():
         return False
     noise = float(np.median(np.nan_to_num(np.abs(np.diff(values))))) if len(values) > 1 else 0.0
     if one.change in ("at_most", "at_least", "set"):
@@ -146,52 +150,125 @@ def _refuted(one: Adjustment, history: History) -> bool:
     return bool(abs(seen - level - stated) > max(0.6 * abs(stated), 2 * np.nanstd(before)))
 
 
-def _cycle(event: Event, peak: float, history: History, calendar: Calendar) -> list[Adjustment]:
+def _cycle(event: Event, peak: float, history: History, calendar: Calendar) -> Adjustment:
     period = event.duration.steps(calendar) if event.duration else 0
     if period < 2 or event.start is None:
-        return []
+        raise Unusable("a cycle needs a length and the time of a peak or trough")
     one = Adjustment("add", 1.0, peak + period / 2 * (event.start_role == "trough"), shape="cycle", period=period)
     if event.size is None or event.size.value is None:
         present = ~np.isnan(history.values)
         wave = one.weights(calendar.origin)[present]
         slope = np.cov(wave, history.values[present])[0, 1] / wave.var(ddof=1) if wave.std() > 0.1 else 0.0
-        return [replace(one, size=max(float(slope), 0.0))]
+        return replace(one, size=max(float(slope), 0.0), remark="size measured from the readings")
     size = abs(event.size.value) / (2 if event.change == "swing" else 1)
-    return [replace(one, change="multiply", size=1 + size) if event.size.kind == "share" else replace(one, size=size)]
+    return replace(one, change="multiply", size=1 + size) if event.size.kind == "share" else replace(one, size=size)
 
 
-def adjustments_of(event: Event, history: History, calendar: Calendar) -> list[Adjustment]:
-    calendar = calendar.as_of(event.written)
-    event = replace(event, size=_in_own_unit(event.size, history), extra=_in_own_unit(event.extra, history))
+def _resembling(span: Adjustment, weekday: int, history: History, calendar: Calendar) -> Adjustment:
+    """Each step goes from what is usual at its time of the week to what is usual at that hour of `weekday`."""
+    days, clock = np.divmod(calendar.starts, DAY)
+    weekdays, recent = (days + 3) % 7, calendar.starts >= calendar.starts[calendar.origin] - RECENT_WEEKS * 7 * DAY
+    values = np.pad(history.values, (0, calendar.steps - calendar.origin), constant_values=np.nan)
+
+    def usual(day: float, time: float) -> float:
+        readings = values[recent & (weekdays == day) & (clock == time) & ~np.isnan(values)]
+        if calendar.step > DAY or not len(readings):
+            raise Unusable(f"the history does not show what a {WEEKDAYS[weekday]} is like")
+        return float(np.median(readings))
+
+    steps = np.flatnonzero(span.weights(calendar.steps))
+    own, wanted = (np.array([usual(day[at], clock[at]) for at in steps]) for day in (weekdays, 0 * weekdays + weekday))
+    share, span = np.zeros(calendar.steps), replace(span, like=WEEKDAYS[weekday], shape="step")
+    in_proportion = bool((own > 0).all() and (wanted >= 0).all())
+    share[steps] = wanted / own - 1 if in_proportion else wanted - own
+    return replace(span, change="multiply" if in_proportion else "add", size=2.0 if in_proportion else 1.0, share=share)
+
+
+def _per_step(size: Mention | None, event: Event, calendar: Calendar) -> Mention | None:
+    """Turn "80 a day" into so much for each step of the series."""
+    if size is None or size.per is None or size.value is None or not calendar.dated:
+        return size
+    steps = size.per.steps(calendar)
+    if abs(steps - 1) < 0.05:
+        return size
+    # A shop is not open for all hours of a day, and a limit on a day's total is none on an hour's.
+    if (steps < 1 and size.per.unit not in ("day", "week", *MONTHS)) or (
+        steps > 1 and event.change not in ("up", "down")
+    ):
+        raise Unusable(f"it gives an amount for each {size.per.unit}, which is not this series' step")
+    return replace(size, value=size.value / steps)
+
+
+def _placed(event: Event, history: History, calendar: Calendar) -> tuple[Event, Window, Adjustment]:
+    """The event in the series' unit, its window, and that window as an adjustment of no size."""
+    if not placeable(event, calendar):
+        raise Unusable('the series has no timestamps, so count from its end: "for the next 3 steps"')
+    size, extra = (_per_step(_in_own_unit(part, history), event, calendar) for part in (event.size, event.extra))
     try:
         window = window_of(event, calendar)
     except InputError:
         raise
     except (OverflowError, ValueError):  # a time beyond the years 1 to 9999
-        return []
+        window = None
     if window is None:
-        return []
+        raise Unusable("its dates do not exist, or are out of order")
+    if event.shape != "step" and not np.isfinite(window.end):
+        raise Unusable("it does not say how long the gradual change takes")
+    begin = calendar.present if window.begin is None else window.begin
+    shape = cast(Shape, event.shape)
+    span = Adjustment("add", 0.0, begin, window.end, shape, share=window.share, repeats=window.repeats)
+    return replace(event, size=size, extra=extra), window, span
+
+
+def _sized(event: Event, span: Adjustment, history: History, calendar: Calendar) -> list[Adjustment]:
+    if event.change == "like" and event.extra and event.extra.moment and event.extra.moment.weekday is not None:
+        return [_resembling(span, event.extra.moment.weekday, history, calendar)]
+    return [replace(span, change=change, size=size) for change, size in _stated(event, history)]
+
+
+def as_stated(event: Event, history: History, calendar: Calendar) -> list[Adjustment]:
+    """Just what the event says, with nothing filled in or checked against the readings."""
+    event, window, span = _placed(event, history, calendar)
+    if window.begin is None and event.shape == "step":
+        span = replace(span, begin=-np.inf)
+    return [span] if event.change == "none" else _sized(event, span, history, calendar)
+
+
+def _timeless(event: Event, span: Adjustment, calendar: Calendar) -> Adjustment:
+    """With no time, a past change is over, and an old note's is too loose to act on. Only a bound may stand."""
+    over = event.past and event.change != "ignore"
+    if (over or event.written) and event.change not in ("cap", "floor", "between"):
+        raise Unusable("it does not say when")
+    if over:
+        span = replace(span, begin=calendar.origin, end=np.inf)
+    if event.written:  # so that the readings can refute it
+        span = replace(span, begin=min(span.begin, calendar.origin - 1))
+    return span
+
+
+def adjustments_of(event: Event, history: History, calendar: Calendar) -> list[Adjustment]:
+    """Raises `Unusable` if there are none."""
+    calendar = calendar.as_of(event.written)
+    event, window, span = _placed(event, history, calendar)
     if event.change in ("cycle", "swing"):
-        return _cycle(event, window.begin or 0.0, history, calendar)
+        return [_cycle(event, window.begin or 0.0, history, calendar)]
+    if not (event.start or event.end or event.length or event.weekdays):
+        span = _timeless(event, span, calendar)
+    if event.change in ("up", "down", "set") and _is_news(span, history.values):
+        raise Unusable("it reports an ordinary past reading")
+    found = _sized(event, span, history, calendar)
+    if event.guessed:
+        found = [_unsized(event, span, history, calendar.steps - calendar.origin)]
+    if not found:
+        raise Unusable("it gives no size")
     # "Stays shut for the next 3 days" gives the end of a state, and not its start.
     open_start = window.begin is None or (event.past and window.begin == calendar.present < window.end)
-    begin = calendar.present if window.begin is None else window.begin
-    span = Adjustment("add", 0.0, begin, window.end, share=window.share)
-    if not (event.start or event.end or event.length or event.extra):
-        # With no time, a past change is over, and an old note's is too loose to act on. Only a bound may stand.
-        over = event.past and event.change != "ignore"
-        if (over or event.written) and event.change not in ("cap", "floor", "between"):
-            return []
-        if over:
-            span = replace(span, begin=calendar.origin, end=np.inf)
-        if event.written:  # so that the readings can refute it
-            span = replace(span, begin=min(span.begin, calendar.origin - 1))
-    if event.change in ("up", "down", "set") and _is_news(span, history.values):
-        return []
-    found = [replace(span, change=change, size=size) for change, size in _stated(event, history)]
-    if not found and event.change in ("up", "down"):
-        found = [_unsized(event, span, history, calendar.steps - calendar.origin)]
-    if open_start:
+    if open_start and event.shape == "step" and event.change != "like":
         found = [replace(one, begin=_found_start(one, history, event.past)) for one in found]
-    found = [one for one in found if one.end > max(one.begin, 0) and one.begin < calendar.steps]
-    return [one for one in found if not _refuted(one, history)]
+    if event.shape == "ramp":  # what has built up stays
+        found += [replace(one, shape="step", begin=one.end, end=np.inf) for one in found]
+    if not (found := [one for one in found if one.weights(calendar.steps).any()]):
+        raise Unusable("its time lies outside the history and the forecast")
+    if any(_refuted(one, history) for one in found):
+        raise Unusable("the readings so far contradict it")
+    return found

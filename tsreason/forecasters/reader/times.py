@@ -8,6 +8,7 @@ from typing import Literal
 from dateutil.relativedelta import relativedelta
 
 from tsreason.forecasters.calendar import DAY, Calendar
+from tsreason.forecasters.reader.holidays import day_of
 
 Stretch = tuple[datetime, datetime]  # the end is not part of it
 
@@ -43,6 +44,16 @@ ONE_DAY, ONE_STEP = Length(1, "day"), Length(1, "step")
 
 
 @dataclass(frozen=True)
+class Part:
+    """Of a longer time: "the end of", "the second week of", "the rest of"."""
+
+    side: Literal["first", "last", "middle", "rest"]
+    length: Length | None = None
+    share: float = 1 / 3  # if it has no length
+    skipped: int = 0  # lengths that come before it
+
+
+@dataclass(frozen=True)
 class Moment:
     """A named time. What its words leave open is None."""
 
@@ -56,7 +67,11 @@ class Moment:
     # "next month" a shift by whole calendar units, and "day 3" a number.
     relative: Literal["", "run", "offset", "shift", "number", "horizon"] = ""
     lean: int = 0  # 1 for "next Friday", -1 for "last Friday"
-    part: tuple[Literal["first", "last", "middle"], Length | None] | None = None  # "the end of", "the first week of"
+    part: Part | None = None
+    holiday: str = ""  # one that moves from year to year
+    # A time that is named by another: "the week of 8 July", "the day after", "that Thursday".
+    base: "Moment | None" = None
+    side: Literal["", "from", "until", "around", "after", "before"] = ""
     swappable: bool = False  # 3/5/2024, held with the day first
 
     @property
@@ -64,22 +79,52 @@ class Moment:
         return self.clock is not None and replace(self, clock=None) == Moment()
 
     @property
+    def precision(self) -> int:
+        """How seldom it recurs: 0 for each week, then each month, each year and never."""
+        if self.base:
+            return self.base.precision
+        return 3 if self.fixed else 2 if self.month or self.holiday else 1 if self.day else 0
+
+    @property
     def fixed(self) -> bool:
         """Whether it stands for one stretch, whatever else the caption says."""
-        return self.year is not None or bool(self.relative)
+        return self.base.fixed if self.base else self.year is not None or bool(self.relative)
 
     def swapped(self) -> "Moment":
+        if self.base:
+            return replace(self, base=self.base.swapped())
         return replace(self, month=self.day, day=self.month) if self.swappable else self
 
     def stretches(self, near: datetime, calendar: Calendar, past: bool) -> list[Stretch]:
         """In order, those within about a cycle of `near`."""
-        if self.relative:
+        if self.base:
+            whole = [self._beside(*stretch, calendar) for stretch in self.base.stretches(near, calendar, past)]
+        elif self.relative:
             whole = [self._counted(calendar, past)]
         else:
             whole = [(day, self.length.after(day, calendar)) for day in self._days(near)]
         return [self._narrowed(*stretch, calendar) for stretch in whole]
 
+    def _beside(self, begin: datetime, end: datetime, calendar: Calendar) -> Stretch:
+        """From the stretch of its base."""
+        day = _floor(begin, "day")
+        if self.weekday is not None:
+            nearest = day if end - begin > timedelta(days=3) else day - timedelta(days=3)
+            after = _floor(end - timedelta(seconds=1), "day") + timedelta(days=1)
+            earliest = {"after": after, "before": day - timedelta(days=7)}.get(self.side, nearest)
+            first = earliest + timedelta(days=(self.weekday - earliest.weekday()) % 7)
+        elif self.side == "around":  # "the week of" a Sunday begins on it, as American weeks do
+            first = day if day.weekday() == 6 and self.length.unit == "week" else _floor(day, self.length.unit)
+        elif self.side in ("until", "before"):
+            first = self.length.after(end if self.side == "until" else day, calendar, -1)
+        else:
+            first = end if self.side == "after" else day
+        return first, self.length.after(first, calendar)
+
     def _days(self, near: datetime) -> list[datetime]:
+        if self.holiday:
+            years = range(near.year - 2, near.year + 3)
+            return [datetime.combine(day_of(self.holiday, year), datetime.min.time()) for year in years]
         if self.year is None and self.month is None and self.day is None:
             days = (_floor(near, "day") + timedelta(days=count) for count in range(-8, 9))
             return [day for day in days if self.weekday in (None, day.weekday())]
@@ -103,9 +148,15 @@ class Moment:
         if self.relative == "run":
             edge = self.length.after(now, calendar)
             return min(now, edge), max(now, edge)
-        if self.relative == "number":  # of the horizon if it can be, and otherwise of the whole series
+        if self.relative == "number" and calendar.dated and one.unit == "week" and 1 <= count <= 53:
+            firsts = (datetime.fromisocalendar(now.year + apart, 1, 1) for apart in (-1, 0, 1))
+            begin = min((one.after(first, calendar, count - 1) for first in firsts), key=lambda day: abs(day - now))
+        elif self.relative == "number":  # of the horizon if it can be, and otherwise of the whole series
             ahead = not past and count * one.steps(calendar) <= calendar.steps - calendar.origin
             begin = one.after(now if ahead else calendar.first, calendar, count - 1)
+            step = round((count - calendar.first_step) / calendar.step_size)
+            if not calendar.dated and (not ahead or calendar.origin <= step < calendar.steps):
+                begin = calendar.start(step)
         elif not calendar.dated:
             begin = one.after(latest if count or past else now, calendar, count)
         elif self.relative == "offset":
@@ -122,12 +173,16 @@ class Moment:
             return begin + timedelta(seconds=self.clock[0]), begin + timedelta(seconds=self.clock[1])
         if self.part is None:
             return begin, end
-        side, length = self.part
+        side, length = self.part.side, self.part.length
+        if side == "rest":
+            return min(max(begin, calendar.now), end), end
         if length is None:
-            third = timedelta(days=max((end - begin).days // 3, 1))
-            low = {"first": begin, "middle": begin + third, "last": end - third}[side]
-            return low, low + third
-        return (begin, length.after(begin, calendar)) if side == "first" else (length.after(end, calendar, -1), end)
+            piece = timedelta(days=max(int((end - begin).days * self.part.share), 1))
+            low = {"first": begin, "middle": begin + piece, "last": end - piece}[side]
+            return low, low + piece
+        if side == "last":
+            return length.after(end, calendar, -1), end
+        return length.after(begin, calendar, self.part.skipped), length.after(begin, calendar, self.part.skipped + 1)
 
 
 def _floor(moment: datetime, unit: str) -> datetime:

@@ -1,116 +1,174 @@
-"""Training the reader to find the events of labelled captions."""
+"""Training the reader to find the events of labelled notes."""
 
 import hashlib
-import random
+import zlib
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from tsreason.forecasters.reader.events import CHANGES, DEGREES, LINKS, ROLES, Event
-from tsreason.forecasters.reader.forecaster import KIND
-from tsreason.forecasters.reader.mentions import mentions
-from tsreason.forecasters.reader.network import ENCODER, Batch, Network, batch_of, pad, tokenizer
-from tsreason.forecasters.reader.wording import Example, Wording
+from tsreason.errors import InputError, listing, tell
+from tsreason.forecasters.reader.checkpoint import KIND, load_network, read_design
+from tsreason.forecasters.reader.events import CHANGES, DEGREES, ENDS, LINKS, ROLES, SHAPES, Event
+from tsreason.forecasters.reader.network import Batch, Network, pad
+from tsreason.forecasters.reader.notes import Example, note_files, read_notes
+from tsreason.forecasters.reader.variation import joined, varied
+from tsreason.forecasters.reader.views import VIEWS, Shown, show
 from tsreason.forecasters.training import fit
 from tsreason.training import checkpoints
 from tsreason.training.state import Log
 from tsreason.training.trainer import Schedule, is_main_process
 
-SHAPE = {"rank": 16, "hidden": 192}
-VALIDATION_CAPTIONS = 512
+SIZES = {"rank": 24, "hidden": 256}
+TRAINED_VIEWS = ("as written", "stand-ins", "in a message")
+SURE = 0.7  # chosen on the development notes of benchmarks/reader.py
+HELD_OUT = 20  # one series in so many, with its notes, is for validation
+OWN_SHARE = 0.3  # of a batch, for a user's notes. The bundled ones fill the rest, so that they are not forgotten.
+JOINED_SHARE = 0.12  # of the examples are two notes on one series, run together
+POOL = 6  # a batch is one of so many that are drawn and sorted by length, which spares padding
 IGNORED = -100
-ROLE, CHANGE, DEGREE, PAST, FIRST_LINK = range(5)  # the columns of a mention's labels
+ROLE, END_ROLE, CHANGE, DEGREE, PAST, SHAPE, FIRST_LINK = range(7)  # the columns of a mention's labels
 
+Labels = list[list[int]]
 Labelled = tuple[Batch, Tensor]
 
 
-def words() -> list[str]:
-    """The encoder's whole words, without the commonest, which carry grammar, and without dates and numbers."""
-    known = (tokenizer().id_to_token(token) for token in range(2500, 20_000, 3))
-    return [word for word in known if word.isascii() and word.isalpha() and not mentions(word)]
-
-
-def _anchor(event: Event) -> str | None:
+def _anchor(event: Event) -> str:
     """The part of an event whose mention carries its change, and points to the others."""
     parts = ("start", "end", "length", "extra", "size") if event.weekdays else ("start", "end", "length", "size")
-    return next((part for part in parts if getattr(event, part)), None)
+    return next((part for part in parts if getattr(event, part)), "extra")
 
 
-def _labels(example: Example) -> list[list[int]]:
-    rows = [[IGNORED, 0, *[IGNORED] * (2 + len(LINKS))] for _ in example.mentions]
-    place = {mention.start: at for at, mention in enumerate(example.mentions)}
+def _can_be_learnt(example: Example) -> bool:
+    """Whether it has a mention, and no two of its events are anchored at the same one."""
+    anchors = {getattr(event, _anchor(event)) for event in example.events}
+    return bool(example.mentions) and len(anchors) == len(example.events)
+
+
+def _labels(example: Example) -> Labels:
+    rows = [[IGNORED, IGNORED, 0, *[IGNORED] * (3 + len(LINKS))] for _ in example.mentions]
     for event in example.events:
-        if (anchor := _anchor(event)) is None:
-            continue
-        at = {part: place[mention.start] for part in ("start", *LINKS) if (mention := getattr(event, part))}
-        for part, number in at.items():
-            rows[number][ROLE] = ROLES.index({"start": event.start_role, "end": event.end_role}.get(part, part))
+        at = {part: example.mentions.index(one) for part in ("start", *LINKS) if (one := getattr(event, part))}
+        anchor = _anchor(event)
+        if event.end:
+            rows[at["end"]][END_ROLE] = ENDS.index(event.end_role)
         degree = DEGREES.index(event.degree) if event.change in ("up", "down") and not event.size else IGNORED
-        links = [at.get(link, at[anchor]) for link in LINKS]
-        rows[at[anchor]][CHANGE:] = [CHANGES.index(event.change), degree, int(event.past), *links]
+        choices = [CHANGES.index(event.change), degree, int(event.past), SHAPES.index(event.shape)]
+        rows[at[anchor]][ROLE] = ROLES.index({"start": event.start_role, "end": event.end_role}.get(anchor, anchor))
+        rows[at[anchor]][CHANGE:] = [*choices, *(at.get(link, at[anchor]) for link in LINKS)]
     return rows
 
 
-def labelled(examples: Sequence[Example]) -> Labelled:
+def _batch(network: Network, rows: Sequence[tuple[Shown, Labels]]) -> Labelled:
     """The labels are shaped (texts, mentions, columns)."""
-    batch = batch_of([(example.text, example.mentions) for example in examples])
-    return batch, pad([_labels(example) for example in examples], [IGNORED] * (FIRST_LINK + len(LINKS)))
+    batch = network.batch_of([shown for shown, _ in rows])
+    labels = pad([labels for _, labels in rows], [IGNORED] * (FIRST_LINK + len(LINKS)))
+    return batch, labels.masked_fill((batch.mentions < 0)[..., None], IGNORED)
 
 
 def _logits(network: Network, batch: Batch) -> list[Tensor]:
     scores = network(batch)
-    return [scores.role, scores.change, scores.degree, scores.past, *scores.links.unbind(2)]
+    end_role = scores.role[..., [ROLES.index(name) for name in ENDS]]
+    return [scores.role, end_role, scores.change, scores.degree, scores.past, scores.shape, *scores.links.unbind(2)]
 
 
 def loss(network: Network, data: Labelled) -> Tensor:
     batch, labels = data
     parts = zip(_logits(network, batch), labels.unbind(-1), strict=True)
-    total = sum(
-        functional.cross_entropy(logits.flatten(0, 1), truth.flatten(), reduction="sum") for logits, truth in parts
-    )
-    return torch.as_tensor(total) / len(labels)
+    losses = [functional.cross_entropy(got.flatten(0, 1), truth.flatten(), reduction="sum") for got, truth in parts]
+    return torch.stack(losses).sum() / len(labels)
 
 
-def misread(network: Network, data: Labelled) -> float:
-    """The share of captions with any wrong label."""
-    batch, labels = data
-    chosen = torch.stack([part.argmax(-1).cpu() for part in _logits(network, batch)], dim=-1)
-    return float(((chosen != labels) & (labels != IGNORED)).flatten(1).any(1).float().mean())
+def misread(network: Network, batches: Sequence[Labelled]) -> float:
+    """The share of notes with any wrong label, the degree of a guess aside."""
+    wrong = []
+    for batch, labels in batches:
+        chosen = torch.stack([part.argmax(-1).cpu() for part in _logits(network, batch)], dim=-1)
+        chosen[..., DEGREE] = labels[..., DEGREE]
+        wrong.append(((chosen != labels) & (labels != IGNORED)).flatten(1).any(1))
+    return float(torch.cat(wrong).float().mean())
 
 
-def train(out: Path, wording: Path, schedule: Schedule, batch_size: int, start: Path | None) -> Log:
-    """Write a checkpoint to `out`, with the weights that misread the fewest validation captions."""
-    shape = checkpoints.read_config(start, KIND).get("network", SHAPE) if start else SHAPE
-    vocabulary = words()
-    training, validation = (Wording(wording, split, vocabulary) for split in ("training", "validation"))
+@dataclass(frozen=True)
+class _Notes:
+    """Examples to draw from."""
+
+    examples: list[Example]
+    by_series: dict[tuple[str, ...], list[Example]]
+
+    @classmethod
+    def of(cls, examples: list[Example]) -> "_Notes":
+        by_series = defaultdict(list)
+        for example in examples:
+            by_series[example.subjects].append(example)
+        return cls(examples, by_series)
+
+    def draw(self, rng: np.random.Generator) -> tuple[Shown, Labels]:
+        example = self.examples[rng.integers(len(self.examples))]
+        if rng.random() < JOINED_SHARE:
+            others = self.by_series[example.subjects]
+            example = joined(example, others[rng.integers(len(others))])
+        text, subject = varied(example, rng)
+        view = VIEWS[TRAINED_VIEWS[rng.integers(len(TRAINED_VIEWS))]]
+        return show(text, example.mentions, subject, view), _labels(example)
+
+
+def _own_notes(source: Path) -> _Notes:
+    examples = read_notes(source)
+    if unplaced := [words for example in examples for words in example.unplaced]:
+        tell([f"Notes with these marks teach it not to act, as it knows no such time or number: {listing(unplaced)}."])
+    if not (usable := [example for example in examples if _can_be_learnt(example)]):
+        raise InputError(f"{source} holds no note with a time or a number.")
+    return _Notes.of(usable)
+
+
+def _held_out(example: Example) -> bool:
+    return zlib.crc32(example.subjects[0].encode()) % HELD_OUT == 0
+
+
+def _validation(network: Network, examples: Sequence[Example]) -> list[Labelled]:
+    rows = [(show(one.text, one.mentions, one.subjects[-1], VIEWS["stand-ins"]), _labels(one)) for one in examples]
+    rows.sort(key=lambda row: len(row[0].text))
+    return [_batch(network, rows[first : first + 32]) for first in range(0, len(rows), 32)]
+
+
+def _fingerprint(source: Path) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in note_files(source))).hexdigest()[:16]
+
+
+def train(out: Path, own: Path | None, schedule: Schedule, batch_size: int, start: Path | str) -> Log:
+    """Write a checkpoint to `out`. `start` is a checkpoint folder, or the name of a pretrained encoder."""
+    folder = checkpoints.bundled(KIND) / "notes"
+    extra = _own_notes(own) if own else None
+    examples = [example for example in read_notes(folder) if _can_be_learnt(example)]
+    bundled = _Notes.of([example for example in examples if not _held_out(example)])
+    design: dict[str, Any] = read_design(start)["network"] if isinstance(start, Path) else {"encoder": start, **SIZES}
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(schedule.seed)
-        network = Network(**shape)
-    if start:
-        checkpoints.load_weights(start, network)
-    fixed = random.Random(0)
-    examples = sorted((validation.draw(fixed) for _ in range(VALIDATION_CAPTIONS)), key=lambda one: len(one.text))
-    held_out = [labelled(examples[first : first + 64]) for first in range(0, len(examples), 64)]
+        network = load_network(start) if isinstance(start, Path) else Network(**design)
+    validation = _validation(network, [example for example in examples if _held_out(example)])
 
     def draw(rng: np.random.Generator) -> Labelled:
-        quick = random.Random(int(rng.integers(2**62)))
-        return labelled([training.draw(quick) for _ in range(batch_size)])
-
-    def validate(model: Network) -> float:
-        return float(np.mean([misread(model, data) for data in held_out]))
+        sources = [extra if extra and rng.random() < OWN_SHARE else bundled for _ in range(POOL * batch_size)]
+        pool = sorted((source.draw(rng) for source in sources), key=lambda row: len(row[0].text))
+        first = batch_size * int(rng.integers(POOL))
+        return _batch(network, pool[first : first + batch_size])
 
     identity = {
-        "wording": hashlib.sha256(wording.read_bytes()).hexdigest()[:16],
+        "notes": [_fingerprint(source) for source in (folder, own) if source],
         "batch_size": batch_size,
-        "start": checkpoints.digest(start) if start else None,
+        "start": checkpoints.digest(start) if isinstance(start, Path) else start,
     }
-    log = fit(network, draw, loss, schedule, validate=validate, out=out, identity=identity)
+    log = fit(
+        network, draw, loss, schedule, validate=lambda model: misread(model, validation), out=out, identity=identity
+    )
     if is_main_process():
-        config = {"encoder": ENCODER, "network": shape, "training": asdict(schedule) | identity}
+        config = {"network": design, "views": TRAINED_VIEWS, "sure": SURE, "training": asdict(schedule) | identity}
         checkpoints.save(out, KIND, config, {name: weight.half() for name, weight in network.state_dict().items()})
     return log

@@ -231,7 +231,7 @@ def _whole_series(
             notes.append(f"Sums that lack a quarter of their rows or more: {thin:,}. They count an absent row as zero.")
 
     frames, statics, starts = _frames(cells, options, layout), _statics(cells, options, layout, names), layout.starts
-    settings = {name: "" if key(name) in columns.TARGET_NAMES else name for name in targets}
+    settings = {name: options.about or ("" if key(name) in columns.TARGET_NAMES else name) for name in targets}
     part_bounds = {name: np.searchsorted(slots, starts).tolist() for name, slots in parts.items()}
     whole, lost_steps = [], {}
     for at, name in enumerate(names):

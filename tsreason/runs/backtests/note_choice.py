@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from tsreason.forecasters.calendar import Calendar
-from tsreason.forecasters.reader.mentions import Mention, mentions, tidy
+from tsreason.forecasters.reader.mentions import mentions, tidy
+from tsreason.forecasters.reader.patterns import Mention
 from tsreason.forecasters.reader.times import Length, Moment
 from tsreason.io.tables.notes import Notes
 from tsreason.io.tables.timing.frequency import spell
