@@ -161,6 +161,12 @@ scenarios:
     noise: 1.1
     input: {name: the price of a coffee, lever: price, change: 1.44}
     notices: {up: a two-for-one offer, down: a rail strike, stop: a refurbishment}
+    influences:
+      site: at the station café
+      elsewhere: [at the airport café, at the hospital café]
+      aside: the price of dishwasher tablets
+      effort: {event: a leafleting drive, sources: promoters, each: 200, unit: leaflets a day, lever: customers, change: 1.7}
+      rule: {event: a closure of the riverside footpath, gauge: the river level, limit: 2.0, unit: m, lever: customers, change: 0.65}
     causes:
       - title: Rival opens
         text: a coffee chain opens on the same platform
@@ -247,6 +253,12 @@ scenarios:
     noise: 2.3
     input: {name: the advertising budget, lever: advertising, change: 2.5}
     notices: {up: a television campaign, down: a pause in marketing}
+    influences:
+      site: for the meal-kit service
+      elsewhere: [for an unrelated music service, for a foreign newspaper]
+      aside: the rent of the head office
+      effort: {event: a television campaign, sources: channels, each: 20, unit: adverts a week, lever: advertising, change: 3.0}
+      rule: {event: a delivery surcharge, gauge: the price of diesel, limit: 180, unit: cents a litre, lever: churn, change: 1.6}
     causes:
       - title: Second city
         text: deliveries are extended to a second city
@@ -423,6 +435,12 @@ scenarios:
     noise: 0.85
     input: {name: the number of calls, lever: arrivals, change: 1.27}
     notices: {up: a billing run, down: a loan of extra agents}
+    influences:
+      site: at the retailer's call centre
+      elsewhere: [at the water company's call centre, at the airline's call centre]
+      aside: the canteen's budget
+      effort: {event: a mailing of payment reminders, sources: mailing houses, each: 400, unit: letters a day, lever: arrivals, change: 1.3}
+      rule: {event: a loan of extra agents from the stores, gauge: the number of spare store staff, limit: 30, unit: people, lever: service, change: 1.3}
     causes:
       - title: Billing error
         text: wrong bills go out to every customer, and the complaints slowly die down
@@ -461,6 +479,12 @@ scenarios:
     noise: 1.4
     input: {name: the cost of feed, lever: cost, change: 1.7}
     notices: {up: a holiday baking rush, down: a clearance of cold stores}
+    influences:
+      site: in the wholesale egg market
+      elsewhere: [in a distant timber market, in a foreign wool market]
+      aside: the market's fee for a parking permit
+      effort: {event: a sale from cold stores, sources: cold stores, each: 400, unit: crates a week, lever: supply, change: 1.4}
+      rule: {event: a ban on moving poultry, gauge: the count of infected wild birds, limit: 50, unit: birds, lever: supply, change: 0.75}
     causes:
       - title: Bird flu cull
         text: millions of hens are culled for bird flu, and flocks are slowly rebuilt

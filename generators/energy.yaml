@@ -290,6 +290,12 @@ scenarios:
     noise: 1.1
     input: {name: the level of industrial activity, lever: customers, change: 1.25}
     notices: {up: a cold snap, down: a works holiday, stop: a planned blackout}
+    influences:
+      site: in the industrial town
+      elsewhere: [in a village on another grid, in a distant ski resort]
+      aside: the fee for reading a meter
+      effort: {event: a run of extra smelting, sources: furnaces, each: 20, unit: tonnes a day, lever: customers, change: 1.45}
+      rule: {event: a pause at the paper mill, gauge: the wholesale price of power, limit: 150, unit: euros per MWh, lever: customers, change: 0.78}
     causes:
       - title: Smelter closes
         text: the town's foundry closes for good
@@ -330,6 +336,12 @@ scenarios:
     noise: 1.8
     input: {name: the cost of gas, lever: cost, change: 1.7}
     notices: {up: a reactor refuelling outage, down: a spell of strong wind}
+    influences:
+      site: in this electricity market
+      elsewhere: [in an unconnected island's market, in a market on another continent]
+      aside: the exchange's printing budget
+      effort: {event: a run of standby generation, sources: standby plants, each: 40, unit: MW, lever: supply, change: 1.4}
+      rule: {event: a shutdown of the offshore wind farms, gauge: the wind speed at sea, limit: 90, unit: km/h, lever: supply, change: 0.75}
     causes:
       - title: Reactor offline
         text: a nuclear plant is offline until its repairs are finished

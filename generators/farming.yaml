@@ -245,6 +245,12 @@ scenarios:
     noise: 1.4
     input: {name: the amount of soft new growth, lever: habitat, change: 2.4}
     notices: {up: a pause in ladybird releases, down: a release of extra ladybirds}
+    influences:
+      site: in the glasshouse
+      elsewhere: [in a polytunnel at another nursery, in an orchard in the next county]
+      aside: the price of plant labels
+      effort: {event: a release of extra ladybirds, sources: suppliers, each: 200, unit: ladybirds a week, lever: predators, change: 2.2}
+      rule: {event: a round of extra feeding for the plants, gauge: the weekly sunshine, limit: 40, unit: hours, lever: habitat, change: 2.4}
     causes:
       - title: Ladybirds poisoned
         text: a spray meant for mildew kills the ladybirds, and its residue slowly wears off

@@ -306,6 +306,12 @@ scenarios:
     noise: 1.1
     input: {name: the rate of contact between people, lever: contact, change: 1.36}
     notices: {up: a season of large festivals, down: a closure of schools}
+    influences:
+      site: in the reporting region
+      elsewhere: [in a distant island province, in a region on another continent]
+      aside: the health office's printing budget
+      effort: {event: a hand-washing campaign, sources: outreach teams, each: 40, unit: visits a week, lever: contact, change: 0.72}
+      rule: {event: a round of extra testing, gauge: the count of bacteria at the beaches, limit: 200, unit: per 100 ml, lever: reporting, change: 1.6}
     causes:
       - title: Lockdown
         text: a lockdown is imposed for another disease, and later lifted

@@ -14,6 +14,12 @@ scenarios:
     noise: 2.3
     input: {name: the rate of layoffs, lever: arrivals, change: 1.42}
     notices: {up: a shipyard's temporary closure, down: a public works scheme}
+    influences:
+      site: in the town
+      elsewhere: [in a mining town far to the north, in a port on the far coast]
+      aside: the job centre's cleaning budget
+      effort: {event: a public works scheme, sources: contractors, each: 20, unit: hires a quarter, lever: stay, change: 0.6}
+      rule: {event: a round of lay-offs at the shipyard, gauge: the price of steel, limit: 800, unit: dollars a tonne, lever: arrivals, change: 1.5}
     causes:
       - title: Steelworks collapses
         text: the steelworks collapses, and layoffs at its suppliers slowly peter out
@@ -122,6 +128,12 @@ scenarios:
     noise: 1.1
     input: {name: the number of dogs brought in, lever: arrivals, change: 1.42}
     notices: {up: a round-up of strays, down: an adoption drive}
+    influences:
+      site: at the county's shelters
+      elsewhere: [at a distant donkey sanctuary, at another country's shelters]
+      aside: the budget for stationery
+      effort: {event: an adoption drive, sources: volunteer groups, each: 4, unit: events a week, lever: stay, change: 0.6}
+      rule: {event: a round-up of strays, gauge: the weekly count of complaints, limit: 40, unit: complaints, lever: arrivals, change: 1.5}
     causes:
       - title: Adoption fees waived
         text: adoption fees are waived for a campaign
@@ -378,6 +390,12 @@ scenarios:
     noise: 2.3
     input: {name: the ticket price, lever: price, change: 1.44}
     notices: {up: a touring exhibition, down: a closure of the main gallery, stop: a staff strike}
+    influences:
+      site: at the science museum
+      elsewhere: [at an art gallery in another city, at a castle on the coast]
+      aside: the insurance premium
+      effort: {event: a radio campaign, sources: radio stations, each: 12, unit: adverts a day, lever: customers, change: 1.7}
+      rule: {event: a closure of the glass-roofed hall, gauge: the midday temperature, limit: 28, unit: °C, lever: customers, change: 0.65}
     causes:
       - title: Tickets subsidised
         text: a permanent grant pays most of the ticket price
@@ -419,6 +437,12 @@ scenarios:
       up: a reading challenge
       down: a refurbishment of the central library
       stop: a closure of all branches
+    influences:
+      site: at the city's libraries
+      elsewhere: [at a distant university's libraries, at the island's mobile libraries]
+      aside: the budget for window cleaning
+      effort: {event: a reading campaign, sources: outreach teams, each: 20, unit: school visits a month, lever: customers, change: 1.6}
+      rule: {event: a cut in opening hours, gauge: the price of heating gas, limit: 60, unit: euros per MWh, lever: customers, change: 0.7}
     causes:
       - title: Branches closed
         text: several branches are closed for good

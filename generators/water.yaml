@@ -247,6 +247,12 @@ scenarios:
       up: a disinfection of the mains
       down: a dosing pump service
       stop: a shutdown of the dosing plant
+    influences:
+      site: at the treatment works
+      elsewhere: [at the municipal swimming pool, at a brewery's private well]
+      aside: the budget for grass cutting
+      effort: {event: a booster dosing, sources: standby pumps, each: 20, unit: litres of hypochlorite an hour, lever: source, change: 1.7}
+      rule: {event: a cut in the chlorine dose, gauge: the pressure in the dosing line, limit: 4.0, unit: bar, lever: source, change: 0.6}
     causes:
       - title: Dose raised
         text: the operators adopt a stronger dose as their new standard
@@ -386,6 +392,12 @@ scenarios:
     noise: 0.5
     input: {name: the river's flow, lever: flush, change: 1.42}
     notices: {up: a closure of the upstream dam, down: a release from the upstream dam}
+    influences:
+      site: in the tidal estuary
+      elsewhere: [in a lagoon on another coast, in a distant inland salt lake]
+      aside: the harbour office's mooring fee
+      effort: {event: a release of fresh water, sources: sluice gates, each: 12, unit: m³/s, lever: flush, change: 1.8}
+      rule: {event: a closure of the upstream weir, gauge: the level of the upstream reservoir, limit: 12, unit: m, lever: flush, change: 0.65}
     causes:
       - title: River flood
         text: a flood comes down the river and slowly recedes
@@ -539,6 +551,12 @@ scenarios:
     noise: 0.85
     input: {name: the strength of the incoming sewage, lever: source, change: 1.7}
     notices: {up: a delivery of septic waste, down: a trial of extra aeration}
+    influences:
+      site: in the aeration tank
+      elsewhere: [in a fish farm's pond elsewhere, in another town's settling lagoon]
+      aside: the budget for fencing
+      effort: {event: a delivery of septic waste, sources: tankers, each: 8, unit: m³ an hour, lever: source, change: 1.9}
+      rule: {event: a boost of the blowers, gauge: the surplus of biogas power, limit: 60, unit: kW, lever: removal, change: 2.6}
     causes:
       - title: Blower retired
         text: one of the air blowers is shut down for good to save power

@@ -111,7 +111,7 @@ long-cycle-short:
   validation: ["A wave too slow to be seen whole runs through the values."]
   test: ["The figures ride on an oscillation that outlasts the history."]
 
-# True of every generated record, and of no use to a forecast. Placebos are made of these.
+# True of every generated record, and of no use to a forecast. They are the placebos of captions that give no time.
 irrelevant:
   train:
     - "The first reading was taken {at_start}."

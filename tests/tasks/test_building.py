@@ -19,7 +19,7 @@ from tsreason.synth.families import caption_family, random_plans
 from tsreason.synth.mixes import standardise
 from tsreason.synth.siblings import draw_siblings
 from tsreason.synth.wording import Voice, _slots
-from tsreason.tasks.context.announcements import CONTEXTS
+from tsreason.tasks.context.kinds import CONTEXTS
 from tsreason.tasks.kind import checked_set, kinds
 from tsreason.tasks.measures import MEASURES
 from tsreason.tasks.selection import select

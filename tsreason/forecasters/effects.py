@@ -28,9 +28,13 @@ def checked_histories(histories: Sequence[Any], horizon: int, effects: Sequence[
     return checked
 
 
+def _arrays(effect: Effect) -> tuple[Floats, ...]:
+    return effect.scale, effect.shift, effect.lower, effect.upper
+
+
 def undo(values: Floats, effect: Effect) -> Floats:
     """What the history would have been without the effect, with NaN where the effect hid it."""
-    scale, shift, lower, upper = (array[: len(values)] for array in vars(effect).values())
+    scale, shift, lower, upper = (array[: len(values)] for array in _arrays(effect))
     hidden = np.abs(scale) < LEAST_SCALE
     # Readings held at a bound that still stands at the end are the best guide to the horizon, so they stay.
     hidden |= (values <= lower) & (lower > effect.lower[-1]) | (values >= upper) & (upper < effect.upper[-1])
@@ -40,7 +44,7 @@ def undo(values: Floats, effect: Effect) -> Floats:
 
 def apply(quantiles: Floats, effect: Effect) -> Floats:
     """The effect's last steps, applied to deciles shaped (horizon, 9)."""
-    scale, shift, lower, upper = (array[-len(quantiles) :, None] for array in vars(effect).values())
+    scale, shift, lower, upper = (array[-len(quantiles) :, None] for array in _arrays(effect))
     return np.sort(np.clip(scale * quantiles + shift, lower, upper), axis=-1)
 
 

@@ -50,3 +50,10 @@ class Effect:
     shift: Floats
     lower: Floats
     upper: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class SimulatedEffect(Effect):
+    """An effect that passes through a mechanism. `shift` only sums it up: it is what the events add to a run."""
+
+    deciles: Floats  # (horizon, 9), of futures that the mechanism drew from its state at the origin

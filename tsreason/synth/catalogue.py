@@ -93,6 +93,57 @@ class Notices(Entry):
     stop: Text | None = None  # one that takes the readings to zero
 
 
+class Influence(Entry):
+    """A passing event that moves a lever. Forecast captions name it, and never say how far it moves the readings."""
+
+    event: Text  # a singular noun phrase: "a leafleting drive"
+    lever: Word
+    change: Factor  # what the lever is multiplied by, at full strength
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.change == 1:
+            raise ValueError("an influence needs a change other than 1")
+        return self
+
+
+class Effort(Influence):
+    """An event that comes in amounts, which its sources add up to."""
+
+    sources: Text  # a plural noun: "promoters"
+    each: Annotated[int, Field(gt=0, multiple_of=4)]  # a typical source's amount; a quarter of it is a whole number
+    unit: Text  # "leaflets a day"
+
+
+class Rule(Influence):
+    """An event that is in force whenever another quantity is above a limit."""
+
+    gauge: Text  # "the river level"
+    limit: Annotated[float, Field(ge=1)]
+    unit: Text
+
+    @property
+    def decimals(self) -> int:
+        """Enough to tell a near miss from the limit."""
+        return 1 if self.limit < 10 else 0
+
+    @model_validator(mode="after")
+    def _check_limit(self) -> Self:
+        if self.limit != round(self.limit, self.decimals):
+            raise ValueError("a limit has at most one decimal, and none from 10 up")
+        return self
+
+
+class Influences(Entry):
+    """The words and levers of the forecast captions whose effect has to be inferred."""
+
+    site: Text  # with its preposition: "at the station café"
+    elsewhere: tuple[Text, Text]  # two sites that have no bearing on this one
+    aside: Text  # a quantity that has none either: "the price of dishwasher tablets"
+    effort: Effort
+    rule: Rule
+
+
 class Lookalike(Entry):
     """One of four causes that move the level alike. `pace` and `swings` are what an expert would expect of it."""
 
@@ -157,6 +208,7 @@ class Scenario(Entry):
     notices: Notices
     causes: Annotated[tuple[Cause, ...], Field(min_length=4)]
     lookalikes: Lookalikes | None = None
+    influences: Influences | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -165,6 +217,8 @@ class Scenario(Entry):
             raise ValueError("each cause must leave a different mark")
         if not self.lengths:
             raise ValueError(f"no length up to the maximum holds {MIN_CYCLES} cycles and the minimum length")
+        if self.influences:
+            self._check_running([self.influences.effort.lever, self.influences.rule.lever])
         if self.lookalikes:
             form = self.lookalike_form()
             form._check_running([cause.lever for cause in self.lookalikes.causes if cause.lever != OFFSET])

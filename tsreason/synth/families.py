@@ -82,15 +82,19 @@ def caption_family(siblings: Siblings) -> Family:
     return Family(tuple(series), plan.key.difficulty, plan)
 
 
-def random_plans(count: int, lengths: Sequence[int], seed: int, split: str) -> list[Plan]:
-    """Plans for at least `count` series, from the bundled scenarios of one split that allow these lengths."""
+def random_keys(count: int, lengths: Sequence[int], seed: int, split: str) -> list[Key]:
+    """Keys for at least `count` series, from the bundled scenarios of one split that allow these lengths."""
     fitting = [(s, n) for s in bundled_catalogue() for n in lengths if s.split == split and n in s.lengths]
     random, difficulties = np.random.default_rng(seed), tuple(NOISE)
     picks = [fitting[pick] for pick in random.integers(len(fitting), size=-(-count // SIBLINGS))]
     return [
-        draw_plan(Key(scenario, seed, index, length, difficulties[random.integers(len(difficulties))]))
+        Key(scenario, seed, index, length, difficulties[random.integers(len(difficulties))])
         for index, (scenario, length) in enumerate(picks)
     ]
+
+
+def random_plans(count: int, lengths: Sequence[int], seed: int, split: str) -> list[Plan]:
+    return [draw_plan(key) for key in random_keys(count, lengths, seed, split)]
 
 
 def sample_values(count: int, length: int, seed: int, split: str = "train") -> Floats:

@@ -10,7 +10,7 @@ from tsreason.errors import InputError
 from tsreason.records import Floats
 from tsreason.synth.catalogue import Scenario
 from tsreason.synth.mechanism import COMMON_LEVERS, WARM_UP, Drive, Mechanism, mechanisms
-from tsreason.synth.plans import SIBLINGS, Plan
+from tsreason.synth.plans import SIBLINGS, Plan, Steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +34,27 @@ def simulate(jobs: Sequence[Job]) -> list[Floats]:
     return [results[position] for position in range(len(jobs))]
 
 
+def resting_levers(mechanism: Mechanism, steps: int, runs: int) -> dict[str, Floats]:
+    return {name: np.ones((steps, runs)) for name in (*mechanism.levers, *COMMON_LEVERS)}
+
+
+def phases(period: Steps, phase: Floats, clock: Steps) -> Floats:
+    """The position in the cycle at each step of a `clock`, (steps, runs). `period` and the first `phase` are (runs,)."""
+    cycle = np.maximum(period, 1)
+    return ((clock + np.floor(phase * cycle).astype(np.int64)) % cycle) / cycle
+
+
+def readout(mechanism: Mechanism, drive: Drive, gain: Floats) -> Floats:
+    """What a sensor of this `gain` reads after the warm-up, (runs, length)."""
+    output = np.asarray(mechanism.simulate(drive), dtype=np.float64)
+    if output.shape != gain.shape or not np.isfinite(output).all():
+        raise InputError(f"The mechanism {mechanism.name!r} must return finite values shaped (steps, runs).")
+    return np.ascontiguousarray((output * gain)[WARM_UP:].T)
+
+
 def _run(mechanism: Mechanism, length: int, jobs: Sequence[Job]) -> Floats:
     steps, runs = WARM_UP + length, SIBLINGS * len(jobs)
-    levers = {name: np.ones((steps, runs)) for name in (*mechanism.levers, *COMMON_LEVERS)}
+    levers = resting_levers(mechanism, steps, runs)
     normal = np.empty((mechanism.streams, steps, runs))
     for position, job in enumerate(jobs):
         columns = slice(SIBLINGS * position, SIBLINGS * (position + 1))
@@ -46,9 +64,7 @@ def _run(mechanism: Mechanism, length: int, jobs: Sequence[Job]) -> Floats:
             levers[name][:WARM_UP, columns] = levers[name][WARM_UP, columns]
     plans = [job.plan for job in jobs]
     scenarios = [plan.key.scenario for plan in plans]
-    period = np.concatenate([plan.period for plan in plans]).astype(np.float64)
-    cycle = np.maximum(period, 1)
-    offset = np.floor(np.concatenate([plan.phase for plan in plans]) * cycle)
+    period = np.concatenate([plan.period for plan in plans])
     gain, noise = levers.pop("sensor"), levers.pop("noise")
     drive = Drive(
         levers=levers,
@@ -56,15 +72,12 @@ def _run(mechanism: Mechanism, length: int, jobs: Sequence[Job]) -> Floats:
             name: np.repeat([scenario.params.get(name, default) for scenario in scenarios], SIBLINGS).astype(np.float64)
             for name, default in mechanism.params.items()
         },
-        period=period,
-        phase=((np.arange(-WARM_UP, length)[:, None] + offset.astype(np.int64)) % cycle.astype(np.int64)) / cycle,
+        period=period.astype(np.float64),
+        phase=phases(period, np.concatenate([plan.phase for plan in plans]), np.arange(-WARM_UP, length)[:, None]),
         noise=noise * np.concatenate([plan.noise * plan.key.scenario.noise for plan in plans]),
         normal=normal,
     )
-    output = np.asarray(mechanism.simulate(drive), dtype=np.float64)
-    if output.shape != gain.shape or not np.isfinite(output).all():
-        raise InputError(f"The mechanism {mechanism.name!r} must return finite values shaped (steps, runs).")
-    return np.ascontiguousarray((output * gain)[WARM_UP:].T)
+    return readout(mechanism, drive, gain)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +92,10 @@ class Calibration:
     def __call__(self, raw: Floats) -> Floats:
         bent = raw if self.power is None else np.maximum(raw, 0) ** self.power
         return as_readings(self.scenario, self.offset + self.gain * bent)
+
+    def of_first(self) -> "Calibration":
+        """The first sibling's map, for any number of runs."""
+        return Calibration(self.scenario, self.offset[0], self.gain[0], None if self.power is None else self.power[0])
 
 
 def as_readings(scenario: Scenario, values: Floats) -> Floats:

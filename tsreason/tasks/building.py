@@ -18,9 +18,11 @@ from tsreason.synth.plans import NOISE, Key, Plan, draw_plan
 from tsreason.synth.siblings import draw_siblings
 from tsreason.synth.twins import draw_twins
 from tsreason.synth.wording import Voice
-from tsreason.tasks.context.announcements import CONTEXTS
 from tsreason.tasks.context.items import forecast_items
+from tsreason.tasks.context.kinds import CONTEXTS, deal_context, suits
 from tsreason.tasks.kind import checked_set, kinds
+
+DIFFICULTY_RUN = 6  # the difficulties take turns, and skip one after this many families
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,11 @@ class Design:
     @property
     def blocks(self) -> int:
         return -(-self.families // self.block_size)
+
+    @property
+    def contexts(self) -> list[str]:
+        """The kinds of forecast context, which the families take in turn."""
+        return [kind for kind in CONTEXTS if self.kinds is None or kind in self.kinds]
 
     def asks(self, kind: str) -> bool:
         return kinds()[kind].task in self.tasks and (self.kinds is None or kind in self.kinds)
@@ -89,7 +96,7 @@ def _keys(design: Design, block: int) -> Iterator[Key]:
         if len(lengths) > 1:  # four neighbours prefer the same length, so that they can make an easy etiology set
             lengths = _random(design, 1, index // 4).permutation(lengths).tolist()
         # The kind of forecast context follows the index too, and must not be tied to one difficulty.
-        difficulty = design.difficulties[(index + index // len(CONTEXTS)) % len(design.difficulties)]
+        difficulty = design.difficulties[(index + index // DIFFICULTY_RUN) % len(design.difficulties)]
         length = next((one for one in lengths if one in scenario.lengths), scenario.lengths[0])
         yield Key(scenario, design.seed, index, length, difficulty)
 
@@ -173,10 +180,10 @@ def build(design: Design, number: int) -> Block:
     block = Block([series for family in families for series in family.series])
     ask(block, _generated(design, plans, families), design.kinds)
     if "forecast" in design.tasks:
-        for every in forecast_items(plans):
-            pairs = [pair for pair in every if design.kinds is None or pair[1].kind in design.kinds]
-            block.series += [series for series, _ in pairs]
-            block.items += [item for _, item in pairs]
+        dealt = (deal_context(plan.key, design.scenarios, design.contexts) for plan in plans)
+        for series, item in forecast_items(list(filter(None, dealt))):
+            block.series.append(series)
+            block.items.append(item)
     return block
 
 
@@ -194,9 +201,14 @@ def regenerate(text: str, scenarios: Sequence[Scenario]) -> Floats:
         return draw_lookalikes([replace(key, scenario=key.scenario.lookalike_form(), branch=part)])[0].values[row]
     if part == "bare":
         return standardise(draw_siblings([draw_plan(replace(key, branch=APART))])[0].values[row])
-    plan = draw_plan(key)
     if part == "forecast":
-        return forecast_items([plan])[0][row][0].values
+        kind = recipe["facts"]["context"]
+        if not suits(kind, key.scenario, key.length):
+            raise InputError(
+                f"This recipe needs a context of the kind {kind}, which {key.scenario.name!r} does not suit."
+            )
+        return forecast_items([(key, kind)])[row][0].values
+    plan = draw_plan(key)
     if not part:
         return draw_siblings([plan])[0].values[row]
     family = draw_twins([plan], part.removesuffix("-twin"))[0]

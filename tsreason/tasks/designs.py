@@ -21,7 +21,7 @@ from tsreason.synth.catalogue import (
 from tsreason.synth.plans import NOISE, SIBLINGS
 from tsreason.synth.systems.catalogue import System, bundled_systems, read_systems
 from tsreason.tasks.building import Design
-from tsreason.tasks.context.announcements import CONTEXTS
+from tsreason.tasks.context.kinds import CONTEXTS, SHORTEST_STORY, suits
 from tsreason.tasks.kind import kinds
 from tsreason.tasks.ladder.building import LadderDesign
 from tsreason.tasks.ladder.kind import ladder_kinds
@@ -117,6 +117,13 @@ def _scenario_design(content: Content) -> Design:
             f"The kind mechanism needs a scenario with lookalikes, and a length that holds {LOOKALIKE_CYCLES} of their "
             "cycles. None of these scenarios has both."
         )
+    for kind in design.contexts if chosen and "forecast" in tasks else ():
+        if not any(suits(kind, scenario, length) for scenario in fitting for length in lengths):
+            weekly = ", with daily readings and a weekly cycle" * (kind == "holiday")
+            raise InputError(
+                f"The kind {kind} needs at least {SHORTEST_STORY} readings of a scenario that has influences{weekly}. "
+                "None of these scenarios gives that at these lengths."
+            )
     return design
 
 

@@ -1,4 +1,4 @@
-"""The reference for a caption's worth: the patch decoder, told the truth behind the caption."""
+"""The reference for a caption's worth: a forecaster that is told the truth behind the caption."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,11 +6,13 @@ from typing import Any
 
 from tsreason.forecasters.effects import checked_histories, forecast_under
 from tsreason.forecasters.protocol import Abilities, BaseForecaster
-from tsreason.records import Effect, Floats, Forecast, History
+from tsreason.records import Effect, Floats, Forecast, History, SimulatedEffect
 
 
 class Oracle(BaseForecaster):
-    """Reads no text. Without an effect it is its core."""
+    """Reads no text. It applies a stated effect to its core's forecast, and gives the mechanism's own deciles for a
+    simulated one. Without an effect it is its core.
+    """
 
     can = Abilities(takes_effects=True)
 
@@ -22,7 +24,11 @@ class Oracle(BaseForecaster):
 
     def predict_with(self, histories: Sequence[Any], horizon: int, effects: Sequence[Effect | None]) -> Forecast:
         checked = checked_histories(histories, horizon, effects)
-        return Forecast(forecast_under(self.core, checked, horizon, effects))
+        quantiles = forecast_under(self.core, checked, horizon, effects)
+        for row, effect in enumerate(effects):
+            if isinstance(effect, SimulatedEffect):
+                quantiles[row] = effect.deciles
+        return Forecast(quantiles)
 
     def identity(self) -> dict[str, Any]:
         return {"forecaster": "oracle", "core": self.core.identity()}

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from tsreason.records.forecasts import Effect
+from tsreason.records.forecasts import Effect, SimulatedEffect
 from tsreason.records.series import Series
 from tsreason.records.targets.target import Cells, Target, register_target
 
@@ -62,6 +62,8 @@ class ForecastTarget(Target):
                 array = getattr(self.effect, name)
                 steps = np.flatnonzero(array != untouched)
                 stored["effect"][name] = [steps.tolist(), array[steps].tolist()]
+        if isinstance(self.effect, SimulatedEffect):
+            stored["effect"]["deciles"] = self.effect.deciles.tolist()
         return Cells(context=json.dumps(stored))
 
     @classmethod
@@ -71,7 +73,10 @@ class ForecastTarget(Target):
         if stored["effect"] is not None:
             length = stored["origin"] + stored["horizon"]
             arrays = {name: np.full(length, untouched) for name, untouched in _NO_EFFECT.items()}
+            deciles = stored["effect"].pop("deciles", None)
             for name, (steps, values) in stored["effect"].items():
                 arrays[name][steps] = values
-            stored["effect"] = Effect(**arrays)
+            stored["effect"] = (
+                Effect(**arrays) if deciles is None else SimulatedEffect(**arrays, deciles=np.array(deciles))
+            )
         return cls(**stored)

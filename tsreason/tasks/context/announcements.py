@@ -1,7 +1,7 @@
-"""The kinds of context: what each does to a series, and the caption that announces it."""
+"""The kinds of context with a stated effect: what each does to the readings, and the caption that announces it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 import numpy as np
@@ -16,9 +16,10 @@ class Announcer(Voice):
     """Spells times as a notice might: as the series does (style 0), or in words with the day or the month first."""
 
     style: int = 0
+    later: int = 0  # steps by which every time is moved, to speak of times outside the record
 
     def when(self, step: int) -> str:
-        label = super().when(step)
+        label = super().when(step + self.later)
         if not self.style or len(label) == 4:
             return label
         date = datetime.fromisoformat(label if len(label) > 7 else f"{label}-01")
@@ -39,7 +40,7 @@ class Stage:
     scenario: Scenario
     past: Floats
     length: int
-    voice: Voice
+    voice: Announcer
     rank: float  # 0, 1/3, 2/3 or 1, dealt to the siblings, so that a sibling's caption is wrong in time
     up: bool  # dealt too, so that it is often wrong in direction
     effect: Effect  # neutral at first; the announcement fills it in
@@ -168,18 +169,29 @@ def filler(voice: Voice, origin: int, size: int) -> str:
     return " ".join(sentences[position] for position in voice.random.permutation(np.flatnonzero(chosen)))
 
 
-def _irrelevant(stage: Stage) -> Announcement:
-    short, long, numbers = (
-        filler(stage.voice, stage.origin, round(size * (1 + stage.rank / 2))) for size in (40, 80, 110)
-    )
-    return Announcement(short, long, numbers, range(0))
+def neutral_effect(length: int) -> Effect:
+    return Effect(*(np.full(length, neutral) for neutral in (1.0, 0.0, -np.inf, np.inf)))
 
 
-CONTEXTS: dict[str, Callable[[Stage], Announcement]] = {
+def out_of_time(stage: Stage, kind: str = "") -> Announcement:
+    """An announcement of something before the record or after the horizon, which therefore changes nothing.
+
+    A state or a cycle is in force by its nature, so another writer stands in for those two kinds.
+    """
+    moves = {"scheduled": stage.horizon, "bound": stage.horizon, "one-off": -stage.origin}
+    if kind not in moves:
+        kind = list(moves)[stage.voice.random.integers(len(moves))]
+    moved = replace(stage, voice=replace(stage.voice, later=moves[kind]), effect=neutral_effect(stage.length))
+    told = STATED[kind](moved)
+    # The short wordings give no time, and so would be taken to bear on the horizon.
+    return replace(told, short=filler(stage.voice, stage.origin, len(told.short)), affected=range(0))
+
+
+STATED: dict[str, Callable[[Stage], Announcement]] = {
     "scheduled": _scheduled,
     "temporary": _temporary,
     "bound": _bound,
     "one-off": _one_off,
     "long-cycle": _long_cycle,
-    "irrelevant": _irrelevant,
+    "irrelevant": out_of_time,
 }

@@ -1,0 +1,128 @@
+# Forecast captions whose effect has to be inferred. None says what happens to the readings.
+# `event` is a noun phrase such as "a leafleting drive", and `site` has its preposition: "at the station café".
+spell:
+  train: ["from {first} to {last} inclusive", "for {span} starting {at_first}"]
+  validation: ["from {first} until {last} inclusive", "for {span} from {first}"]
+  test: ["from {first} through {last}", "over the {span} beginning {at_first}"]
+expected-short:
+  train: ["{event} is expected {site}."]
+  validation: ["There will soon be {event} {site}."]
+  test: ["{site}, {event} is on the way."]
+expected-long:
+  train: ["{event} is expected {site} {window}."]
+  validation: ["There will be {event} {site} {window}."]
+  test: ["{site}, {event} is due {window}."]
+
+precedent-past:
+  train:
+    - "So far there have been four events {site}: {events}."
+    - "{site}, the diary shows {events}."
+  validation: ["These things have happened {site}: {events}."]
+  test:
+    - "{site}, the period on record saw {events}."
+    - "Four things out of the ordinary have taken place {site}: {events}."
+precedent:
+  train:
+    - "Next comes {event} {window}, just as big as the one that started {at_earlier}."
+    - "{event} is planned {window}, with the same intensity as the one that started {at_earlier}."
+  validation: ["There will be {event} {window}, no stronger or weaker than the one which opened {at_earlier}."]
+  test:
+    - "{event} is now due {window}, on the same scale as the one that began {at_earlier}."
+    - "What began {at_earlier} is to be repeated, at the same strength, {window}."
+
+holiday:
+  train:
+    - "There is {event} {site} {window}, so expect each of those days to be like a {weekday}."
+    - "{site}, every day {window} will run like a {weekday}, because of {event}."
+  validation: ["Owing to {event} {site}, the days {window} count as {weekday}s."]
+  test:
+    - "{site}, {event} falls {window}. People will treat each of those days as an ordinary {weekday}."
+    - "With {event} {site} {window}, each of those days should pass for a {weekday}."
+holiday-name:
+  train: ["a public holiday", "a bank holiday"]
+  validation: ["an official holiday"]
+  test: ["a local holiday", "a civic holiday"]
+working-weekend-name:
+  train: ["a working weekend"]
+  validation: ["a weekend of normal work"]
+  test: ["a weekend of make-up working days"]
+first-weekday:
+  train: ["Note that {first} was a Monday."]
+  validation: ["The weekday of {first} was Monday."]
+  test: ["For reference, {first} fell on a Monday."]
+
+efforts-past:
+  train:
+    - "{site}, there has been {event} three times: {efforts}."
+    - "{event} has been tried three times {site}, with {efforts}."
+  validation: ["The three earlier cases of {event} {site} had {efforts}."]
+  test:
+    - "{event} has taken place {site} on three occasions, at {efforts}."
+    - "{site}, the log lists {event} three times over: {efforts}."
+effort:
+  train: ["The next is planned {window}, with {amount}.", "There will be another, of {amount}, {window}."]
+  validation: ["A fourth, with {amount}, follows {window}."]
+  test: ["One more is booked {window}, at {amount}.", "The coming one will run at {amount} {window}."]
+next-effort:
+  train: ["The next is planned {window}.", "There will be another {window}."]
+  validation: ["A fourth follows {window}."]
+  test: ["One more is booked {window}.", "The coming one will run {window}."]
+dropouts:
+  train:
+    - "It was to have {booked} {sources} at {each} each, but {lost} have been withdrawn and the rest will manage only {kept}% of that rate."
+  validation:
+    - "Of its {booked} {sources}, each rated at {each}, {lost} are out of action, and the others will work at {kept}% of their rating."
+  test:
+    - "The plan called for {booked} {sources}, each good for {each}. However, {lost} of them will be unavailable, and the remainder will be held to {kept}% of that figure."
+two-rates:
+  train:
+    - "It was to have {some} {sources} at {each} each and {others} more at {other_each} each, but the total has since been cut by {cut}%."
+  validation:
+    - "Its budget covered {some} {sources} giving {each} apiece, plus {others} giving {other_each} apiece, before {cut}% of the whole was struck out."
+  test:
+    - "The first draft had {some} {sources} supplying {each} each, and another {others} supplying {other_each} each. The final plan is {cut}% below that total."
+
+rule:
+  train:
+    - "{site}, there is {event} whenever {gauge} is above {limit}."
+    - "The rule {site} is to have {event} for as long as {gauge} is over {limit}."
+  validation: ["{event} applies {site} while {gauge} is higher than {limit}."]
+  test:
+    - "{site}, {event} is in force whenever {gauge} exceeds {limit}, and at no other time."
+    - "Standing orders {site} call for {event} just as long as {gauge} stays beyond {limit}."
+gauge-past:
+  train: ["So far {gauge} there has been {log}."]
+  validation: ["The past values of {gauge} there, each lasting until the next, are {log}."]
+  test: ["With each figure holding until the next, {gauge} there has stood at {log}."]
+gauge-outlook:
+  train: ["It will be {log}."]
+  validation: ["Its coming values are {log}."]
+  test: ["The outlook, which can be relied on, is {log}."]
+
+# A thread of notes. `date` is that of the note which made the plan.
+note-held:
+  train: ["There was {event} {site} {window}, with {amount}.", "{event} {site} is over. It had {amount} {window}."]
+  validation: ["We had {event} of {amount} {site} {window}."]
+  test: ["{event} ran {site} {window}, at {amount}.", "Just finished {site}: {event}, at {amount} {window}."]
+note-planned:
+  train: ["{event} is planned {site} {window}, with {amount}.", "{site}, expect {event} of {amount} {window}."]
+  validation: ["We will have {event} of {amount} {site} {window}."]
+  test: ["{event} is booked {site} {window}, at {amount}.", "Agreed: {event} {site}, to run at {amount} {window}."]
+note-aside:
+  train: ["{site}, {aside} goes up by {percent}% from {first}.", "{site}, {aside} falls by {percent}% from {first}."]
+  validation: ["From {first}, {aside} {site} is {percent}% higher."]
+  test: ["As of {first}, {aside} {site} will rise by {percent}%.", "{site}, {aside} is to drop {percent}% as of {first}."]
+note-postponed:
+  train: ["The plan in the note of {date} is postponed by {span}.", "Move both dates in the note of {date} {span} later."]
+  validation: ["What the note of {date} announced will start and end {span} later."]
+  test:
+    - "The booking in the note of {date} has slipped by {span}. Its length is unchanged."
+    - "Everything in the note of {date} will happen {span} later than it says."
+note-corrected:
+  train: ["Correction: the note of {date} should have said {amount}.", "The plan in the note of {date} now has {amount}."]
+  validation: ["Please change the amount in the note of {date} to {amount}."]
+  test: ["The figure in the note of {date} was a slip. Read {amount}.", "The booking in the note of {date} is revised to {amount}."]
+note-cancelled:
+  train: ["The plan in the note of {date} is cancelled.", "Ignore the note of {date}: it is off."]
+  validation: ["What the note of {date} announced will not take place."]
+  test: ["The booking in the note of {date} has been called off.", "We are no longer going ahead with what the note of {date} set out."]
