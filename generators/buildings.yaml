@@ -21,7 +21,7 @@ scenarios:
       elsewhere: [in the town hall's reading room, in the museum's picture store]
       aside: the fee for photocopies
       effort: {event: a drying-out programme, sources: portable heaters, each: 400, unit: W of extra heat, lever: setting, change: 1.4}
-      rule: {event: an airing with outside air, gauge: the humidity in the basement, limit: 65, unit: "%", lever: loss, change: 1.5}
+      rule: {event: a forced airing, gauge: the humidity in the basement, limit: 65, unit: "%", lever: loss, change: 1.5}
     causes:
       - title: Thermostat turned up
         text: the thermostat is turned up and left there

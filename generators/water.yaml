@@ -251,7 +251,7 @@ scenarios:
       site: at the treatment works
       elsewhere: [at the municipal swimming pool, at a brewery's private well]
       aside: the budget for grass cutting
-      effort: {event: a booster dosing, sources: standby pumps, each: 20, unit: litres of hypochlorite an hour, lever: source, change: 1.7}
+      effort: {event: a spell of booster dosing, sources: standby pumps, each: 20, unit: litres of hypochlorite an hour, lever: source, change: 1.7}
       rule: {event: a cut in the chlorine dose, gauge: the pressure in the dosing line, limit: 4.0, unit: bar, lever: source, change: 0.6}
     causes:
       - title: Dose raised

@@ -36,7 +36,7 @@ holiday:
     - "{site}, every day {window} will run like a {weekday}, because of {event}."
   validation: ["Owing to {event} {site}, the days {window} count as {weekday}s."]
   test:
-    - "{site}, {event} falls {window}. People will treat each of those days as an ordinary {weekday}."
+    - "{site}, there is to be {event} {window}. People will treat each of those days as an ordinary {weekday}."
     - "With {event} {site} {window}, each of those days should pass for a {weekday}."
 holiday-name:
   train: ["a public holiday", "a bank holiday"]
@@ -88,8 +88,8 @@ rule:
     - "The rule {site} is to have {event} for as long as {gauge} is over {limit}."
   validation: ["{event} applies {site} while {gauge} is higher than {limit}."]
   test:
-    - "{site}, {event} is in force whenever {gauge} exceeds {limit}, and at no other time."
-    - "Standing orders {site} call for {event} just as long as {gauge} stays beyond {limit}."
+    - "{site}, there is always {event} while {gauge} exceeds {limit}, and never otherwise."
+    - "Standing orders {site} call for {event} during any time that {gauge} stands above {limit}."
 gauge-past:
   train: ["So far {gauge} there has been {log}."]
   validation: ["The past values of {gauge} there, each lasting until the next, are {log}."]

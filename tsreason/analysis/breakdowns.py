@@ -8,10 +8,11 @@ import numpy as np
 from tsreason.analysis import intervals
 from tsreason.analysis.boards import ALL, Board, Entry, Positions
 from tsreason.analysis.scores import Score, accuracy, estimate
-from tsreason.records import Answer, Item
+from tsreason.records import Answer, Item, SimulatedEffect
 from tsreason.records.targets.choice import LETTERS, Choice
 
 NO_SHORTCUT = "none"
+STATED, INFERRED = "stated", "inferred"  # the effects of forecast contexts
 CALIBRATION_BINS = 10
 _LEVEL_ORDER = {"easy": 0, "medium": 1, "hard": 2, NO_SHORTCUT: 0}
 
@@ -22,6 +23,13 @@ def _length(board: Board, item: Item) -> str:
     return f"{top // 2 + 1 if top > 32 else 1} to {top}"
 
 
+def _effect(item: Item) -> str:
+    """Whether a generated caption states its effect. The effect's type tells, since older data has no tag for it."""
+    if item.target.effect is None:
+        return ""
+    return INFERRED if isinstance(item.target.effect, SimulatedEffect) else STATED
+
+
 _SORTINGS: dict[str, Callable[[Board, Item], str]] = {
     "shortcut": lambda _, item: ", ".join(item.traits.tags) or NO_SHORTCUT,
     "skill": lambda _, item: item.traits.skill,
@@ -30,6 +38,7 @@ _SORTINGS: dict[str, Callable[[Board, Item], str]] = {
     "length": _length,
     "checked": lambda _, item: "checked" if item.traits.checked else "unchecked",
     "kind": lambda _, item: item.kind,
+    "effect": lambda _, item: _effect(item) if item.task == "forecast" else "",
 }
 
 

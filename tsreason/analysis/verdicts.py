@@ -7,6 +7,7 @@ import numpy as np
 
 from tsreason.analysis import intervals
 from tsreason.analysis.boards import Board, Entry, Positions
+from tsreason.analysis.breakdowns import INFERRED, STATED
 from tsreason.analysis.forecasts import benefit
 from tsreason.analysis.forecasts.scaling import WILD, parts
 from tsreason.analysis.habits import habit
@@ -152,6 +153,23 @@ def _judge_gain(found: Estimate, better: str, worse: str, same: str) -> tuple[st
     return TOO_FEW, f" The interval allows both no gain and {margin}."
 
 
+def _by_effect(entry: Entry, benefits: Sequence[Score], metric: str) -> str:
+    """The gain and the share on inferred and on stated effects, where the data has both."""
+    found = {
+        (score.level, score.metric.removeprefix(metric), score.against): score.estimate
+        for score in benefits
+        if (score.model, score.condition, score.by, score.stretch) == (entry.name, "caption", "effect", "whole")
+    }
+    sentences = []
+    for effect in (INFERRED, STATED):
+        if (gain := found.get((effect, "_gain", "history"))) is None:
+            return ""
+        share = found.get((effect, "_oracle_share", benefit.CORE))
+        of_oracle = f", and its share of the oracle's gain is {_percent(share)}" if share else ""
+        sentences.append(f" Where the effect is {effect}, it {_change(gain).format(metric.upper())}{of_oracle}.")
+    return "".join(sentences)
+
+
 def _caption_verdict(board: Board, entry: Entry, benefits: Sequence[Score]) -> Iterator[Verdict]:
     if not {"history", "caption"} <= set(board.conditions(entry, board.forecasts)):
         return
@@ -174,10 +192,12 @@ def _caption_verdict(board: Board, entry: Entry, benefits: Sequence[Score]) -> I
         reason = f"Over {forecasts}, the caption {_change(whole).format(metric.upper())}.{why}"
         if affected := own.get(("_gain", "history", "affected")):
             reason += f" In the affected stretch it {_change(affected).format('the error')}."
-        if finding == HELPS and (share := own.get(("_oracle_share", benefit.CORE, "whole"))):
+        apart = _by_effect(entry, benefits, metric)
+        if finding == HELPS and not apart and (share := own.get(("_oracle_share", benefit.CORE, "whole"))):
             reason += f" Its share of the oracle's gain is {_percent(share)}."
         if finding == HELPS and (placebo := own.get(("_gain", "placebo", "whole"))) and not placebo.low > 0:
             reason += " It cannot be told from a placebo, though, so any text might do as well."
+        reason += apart
     reason += _unparsed(board, entry, "caption", board.forecasts, "were scored by the fallback")
     yield Verdict(entry.name, "forecast", "caption", finding, reason)
 

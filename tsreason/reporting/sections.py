@@ -52,8 +52,8 @@ def sections(results: Results) -> list[Section]:
         _section(
             "Caption benefit",
             figures.gains(results),
-            forecasts.caption_benefit(results),
-            (one for by in forecasts.SORTINGS for one in forecasts.caption_benefit(results, by)),
+            forecasts.main_benefits(results),
+            (one for by in ("kind", "difficulty", "series") for one in forecasts.caption_benefit(results, by)),
         ),
         _section("Breakdowns", (), breakdowns[:2], breakdowns[2:]),
         _section(

@@ -81,7 +81,7 @@ def show(report: Report, console: Console | None = None) -> None:
         console.print(Text(printable(summary(results)), "bold"))
         tables = ladder.heights(results) + ladder.by_level(results) + ladder.tokens(results)
         tables += questions.accuracy(results) + questions.over_samples(results)
-        tables += forecasts.errors(results) + forecasts.caption_benefit(results)
+        tables += forecasts.errors(results) + forecasts.main_benefits(results)
         for table in tables:
             _print_table(console, table)
         _print_verdicts(console, results)

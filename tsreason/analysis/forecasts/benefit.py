@@ -80,14 +80,14 @@ def _measures(
 
 
 def caption_benefit(board: Board) -> Iterator[Score]:
-    """Errors, gains and shares for each entry that was shown text: overall, and by series, kind and difficulty."""
+    """Errors, gains and shares for each entry that was shown text: overall, and under each sorting of the items."""
     if not len(forecasts := board.forecasts):
         return
     readers = [entry for entry in board.entries if BASES.keys() & board.conditions(entry, forecasts)]
     if not readers:
         return
     sortings = {"": {"": forecasts}, "series": _easy_and_hard(board)}
-    sortings |= {by: levels(board, by, forecasts) for by in ("kind", "difficulty")}
+    sortings |= {by: levels(board, by, forecasts) for by in ("effect", "kind", "difficulty")}
     cells = [(by, level, items) for by, sorting in sortings.items() for level, items in sorting.items()]
     measured = [(metric, stretch) for metric in ("crps", "mase", "rcrps") for stretch in STRETCHES]
     for entry in readers:

@@ -10,6 +10,12 @@ from tsreason.reporting.tables.cells import Cell, Table, cell, indexed, label, p
 from tsreason.reporting.tables.questions import Rows
 
 SORTINGS = {
+    "effect": (
+        "for inferred and stated effects",
+        "Effect",
+        " A caption gives a stated effect in so many words, so parsing it is enough. An inferred effect has to be "
+        "worked out from the caption and the history together.",
+    ),
     "kind": ("by kind of context", "Kind", ""),
     "difficulty": ("by difficulty", "Difficulty", ""),
     "series": (
@@ -93,6 +99,12 @@ def caption_benefit(results: Results, by: str = "") -> list[Table]:
     )
     slug = f"caption-benefit-by-{by}" if by else "caption-benefit"
     return table(slug, f"Caption benefit {title}".strip(), note, (row(*key) for key in keys if key in present))
+
+
+def main_benefits(results: Results) -> list[Table]:
+    """Stated effects are large and easy, and would hide the others. So data with both has them apart, and first."""
+    effects = {score.level for score in results.benefits if score.by == "effect"}
+    return (caption_benefit(results, "effect") if len(effects) > 1 else []) + caption_benefit(results)
 
 
 def breakdowns(results: Results) -> Iterator[Table]:
