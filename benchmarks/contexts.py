@@ -47,7 +47,7 @@ DEFAULT_GUESS = Guess(share=0.25)
 SHARES = [Guess(share=share) for share in (0.05, 0.1, 0.15, 0.25, 0.35, 0.5)]
 DEVIATIONS = [Guess(deviations=deviations) for deviations in (0.5, 1, 1.5, 2, 3)]
 # How many prompts of each kind are exported. `precedent` and `holiday` are one sort: the size is in the history.
-EXPORTED = {"precedent": 4, "holiday": 4, "planned-input": 8, "rule": 8, "arithmetic": 8, "thread": 8}
+EXPORTED = {"precedent": 4, "holiday": 4, "planned-input": 8, "trigger": 8, "arithmetic": 8, "thread": 8}
 EXPORT_SEED, EXPORT_LENGTHS = 1601, (64, 96)
 
 

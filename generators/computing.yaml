@@ -13,7 +13,7 @@ scenarios:
     notices: {up: a load test, down: a pause in batch traffic}
     influences:
       site: on the web service
-      elsewhere: [on a separate mail service, on a separate payroll system]
+      elsewhere: [on the mail server, on the payroll host]
       aside: the licence fee for the dashboard
       effort: {event: a load test, sources: load generators, each: 20, unit: requests a second, lever: arrivals, change: 1.3}
       rule: {event: a start-up of standby servers, gauge: the surplus of solar power, limit: 40, unit: kW, lever: service, change: 1.3}
@@ -96,7 +96,7 @@ scenarios:
     notices: {up: a stress test, down: an idle period}
     influences:
       site: on the monitored server
-      elsewhere: [on a server in another building, on a laptop in the workshop]
+      elsewhere: [on the workshop laptop, on the reception desktop]
       aside: the disk quota for logs
       effort: {event: a stress test, sources: worker processes, each: 40, unit: jobs a second, lever: load, change: 1.25}
       rule: {event: a boost of the fans, gauge: the temperature of the power supply, limit: 55, unit: °C, lever: cooling, change: 1.35}
@@ -354,7 +354,7 @@ scenarios:
     notices: {up: a free trial offer, down: a holiday shutdown, stop: a planned outage}
     influences:
       site: for the chat app
-      elsewhere: [for an unrelated fitness app, for an unrelated recipe site]
+      elsewhere: [for a fitness app, for a recipe app]
       aside: the office's coffee budget
       effort: {event: an advertising push, sources: agencies, each: 400, unit: adverts a day, lever: advertising, change: 3.0}
       rule: {event: a suspension of the free tier, gauge: the price of cloud storage, limit: 30, unit: dollars a terabyte, lever: churn, change: 1.6}

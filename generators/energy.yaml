@@ -292,7 +292,7 @@ scenarios:
     notices: {up: a cold snap, down: a works holiday, stop: a planned blackout}
     influences:
       site: in the industrial town
-      elsewhere: [in a village on another grid, in a distant ski resort]
+      elsewhere: [in an off-grid village, in an alpine ski resort]
       aside: the fee for reading a meter
       effort: {event: a run of extra smelting, sources: furnaces, each: 20, unit: tonnes a day, lever: customers, change: 1.45}
       rule: {event: a pause at the paper mill, gauge: the wholesale price of power, limit: 150, unit: euros per MWh, lever: customers, change: 0.78}
@@ -338,7 +338,7 @@ scenarios:
     notices: {up: a reactor refuelling outage, down: a spell of strong wind}
     influences:
       site: in this electricity market
-      elsewhere: [in an unconnected island's market, in a market on another continent]
+      elsewhere: [in a remote island's market, in an overseas gas market]
       aside: the exchange's printing budget
       effort: {event: a run of standby generation, sources: standby plants, each: 40, unit: MW, lever: supply, change: 1.4}
       rule: {event: a shutdown of the offshore wind farms, gauge: the wind speed at sea, limit: 90, unit: km/h, lever: supply, change: 0.75}

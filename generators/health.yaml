@@ -308,7 +308,7 @@ scenarios:
     notices: {up: a season of large festivals, down: a closure of schools}
     influences:
       site: in the reporting region
-      elsewhere: [in a distant island province, in a region on another continent]
+      elsewhere: [in an overseas province, in a faraway territory]
       aside: the health office's printing budget
       effort: {event: a hand-washing campaign, sources: outreach teams, each: 40, unit: visits a week, lever: contact, change: 0.72}
       rule: {event: a round of extra testing, gauge: the count of bacteria at the beaches, limit: 200, unit: per 100 ml, lever: reporting, change: 1.6}

@@ -225,7 +225,7 @@ scenarios:
     notices: {up: a high-tonnage run, down: a run with the belt empty}
     influences:
       site: on the conveyor
-      elsewhere: [on a crusher at another quarry, on the workshop's lathe]
+      elsewhere: [on the crusher, on the tower crane]
       aside: the budget for floor paint
       effort: {event: a high-tonnage run, sources: loaders, each: 40, unit: tonnes an hour, lever: load, change: 1.25}
       rule: {event: a water spray on the drive, gauge: the dust level, limit: 80, unit: mg/m³, lever: cooling, change: 1.35}
@@ -340,7 +340,7 @@ scenarios:
     notices: {up: a high-throughput trial, down: a run on diluted feed}
     influences:
       site: in the stirred reactor
-      elsewhere: [in the pilot plant's fermenter, in another firm's blending tank]
+      elsewhere: [in the pilot fermenter, in a rival's blender]
       aside: the order for safety gloves
       effort: {event: a dosing of extra catalyst, sources: dosing pumps, each: 20, unit: grams a minute, lever: removal, change: 3.0}
       rule: {event: a diversion of extra feed into the vessel, gauge: the level in the feed tank, limit: 70, unit: "%", lever: source, change: 1.6}
@@ -524,7 +524,7 @@ scenarios:
     notices: {up: a rush order, down: a slowdown of the line, stop: a stocktaking shutdown}
     influences:
       site: at the paint booth
-      elsewhere: [at another factory's packing line, at a distant sawmill]
+      elsewhere: [at a rival's plant, at a nearby sawmill]
       aside: the price of overalls
       effort: {event: a rush order, sources: extra presses, each: 4, unit: parts an hour, lever: arrivals, change: 1.25}
       rule: {event: a fast-drying mode, gauge: the temperature of the drying air, limit: 35, unit: °C, lever: service, change: 1.25}

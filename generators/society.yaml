@@ -15,8 +15,8 @@ scenarios:
     input: {name: the rate of layoffs, lever: arrivals, change: 1.42}
     notices: {up: a shipyard's temporary closure, down: a public works scheme}
     influences:
-      site: in the town
-      elsewhere: [in a mining town far to the north, in a port on the far coast]
+      site: in the town in question
+      elsewhere: [in a faraway mining town, in an overseas seaport]
       aside: the job centre's cleaning budget
       effort: {event: a public works scheme, sources: contractors, each: 20, unit: hires a quarter, lever: stay, change: 0.6}
       rule: {event: a round of lay-offs at the shipyard, gauge: the price of steel, limit: 800, unit: dollars a tonne, lever: arrivals, change: 1.5}
@@ -130,7 +130,7 @@ scenarios:
     notices: {up: a round-up of strays, down: an adoption drive}
     influences:
       site: at the county's shelters
-      elsewhere: [at a distant donkey sanctuary, at another country's shelters]
+      elsewhere: [at a rural donkey refuge, at an overseas sanctuary]
       aside: the budget for stationery
       effort: {event: an adoption drive, sources: volunteer groups, each: 4, unit: events a week, lever: stay, change: 0.6}
       rule: {event: a round-up of strays, gauge: the weekly count of complaints, limit: 40, unit: complaints, lever: arrivals, change: 1.5}
@@ -392,7 +392,7 @@ scenarios:
     notices: {up: a touring exhibition, down: a closure of the main gallery, stop: a staff strike}
     influences:
       site: at the science museum
-      elsewhere: [at an art gallery in another city, at a castle on the coast]
+      elsewhere: [at a rural art gallery, at a seaside castle]
       aside: the insurance premium
       effort: {event: a radio campaign, sources: radio stations, each: 12, unit: adverts a day, lever: customers, change: 1.7}
       rule: {event: a closure of the glass-roofed hall, gauge: the midday temperature, limit: 28, unit: °C, lever: customers, change: 0.65}
@@ -439,7 +439,7 @@ scenarios:
       stop: a closure of all branches
     influences:
       site: at the city's libraries
-      elsewhere: [at a distant university's libraries, at the island's mobile libraries]
+      elsewhere: [at an overseas college, at an island's libraries]
       aside: the budget for window cleaning
       effort: {event: a reading campaign, sources: outreach teams, each: 20, unit: school visits a month, lever: customers, change: 1.6}
       rule: {event: a cut in opening hours, gauge: the price of heating gas, limit: 60, unit: euros per MWh, lever: customers, change: 0.7}

@@ -249,7 +249,7 @@ scenarios:
       stop: a shutdown of the dosing plant
     influences:
       site: at the treatment works
-      elsewhere: [at the municipal swimming pool, at a brewery's private well]
+      elsewhere: [at the municipal lido, at a brewery's own well]
       aside: the budget for grass cutting
       effort: {event: a spell of booster dosing, sources: standby pumps, each: 20, unit: litres of hypochlorite an hour, lever: source, change: 1.7}
       rule: {event: a cut in the chlorine dose, gauge: the pressure in the dosing line, limit: 4.0, unit: bar, lever: source, change: 0.6}
@@ -394,7 +394,7 @@ scenarios:
     notices: {up: a closure of the upstream dam, down: a release from the upstream dam}
     influences:
       site: in the tidal estuary
-      elsewhere: [in a lagoon on another coast, in a distant inland salt lake]
+      elsewhere: [in a faraway lagoon, in an inland salt lake]
       aside: the harbour office's mooring fee
       effort: {event: a release of fresh water, sources: sluice gates, each: 12, unit: m³/s, lever: flush, change: 1.8}
       rule: {event: a closure of the upstream weir, gauge: the level of the upstream reservoir, limit: 12, unit: m, lever: flush, change: 0.65}
@@ -553,7 +553,7 @@ scenarios:
     notices: {up: a delivery of septic waste, down: a trial of extra aeration}
     influences:
       site: in the aeration tank
-      elsewhere: [in a fish farm's pond elsewhere, in another town's settling lagoon]
+      elsewhere: [in a fish farm's pond, in a dairy's lagoon]
       aside: the budget for fencing
       effort: {event: a delivery of septic waste, sources: tankers, each: 8, unit: m³ an hour, lever: source, change: 1.9}
       rule: {event: a boost of the blowers, gauge: the surplus of biogas power, limit: 60, unit: kW, lever: removal, change: 2.6}

@@ -1,6 +1,6 @@
 # Long contexts: two families from each test scenario that allows them. A what-if prompt holds two series of this length.
 version: 2
-fingerprint: "a2606d0f4d7fe1d8"
+fingerprint: "07dd756394618c35"
 seed: 103
 series: 128
 length: [1024, 2048, 4096]

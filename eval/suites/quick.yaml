@@ -1,6 +1,6 @@
 # A few minutes for a small model on a laptop: one short family from each of 10 test scenarios.
 version: 2
-fingerprint: "0cf35861ca846a92"
+fingerprint: "00ddef8631ae0709"
 seed: 101
 series: 40
 length: [64]

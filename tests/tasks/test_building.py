@@ -19,6 +19,7 @@ from tsreason.synth.families import caption_family, random_plans
 from tsreason.synth.mixes import standardise
 from tsreason.synth.siblings import draw_siblings
 from tsreason.synth.wording import Voice, _slots
+from tsreason.tasks.context.announcements import STATED
 from tsreason.tasks.context.kinds import CONTEXTS
 from tsreason.tasks.kind import checked_set, kinds
 from tsreason.tasks.measures import MEASURES
@@ -185,9 +186,10 @@ def test_no_wording_is_in_two_splits():
         assert len(texts) == len(set(texts)), slot
 
 
-def test_a_forecast_caption_is_true_of_the_future_and_a_placebo_is_as_long():
-    forecasts = [item for item in whole().items if item.task == "forecast"]
-    for item in forecasts:
+def test_a_stated_effect_is_true_of_the_future():
+    stated = [item for item in whole().items if "stated-effect" in item.traits.tags]
+    assert {item.kind for item in stated} == set(STATED)
+    for item in stated:
         context, values = item.target, dataset().series[item.series_ids[0]].values
         effect, caption = context.effect, context.captions["numbers"]
         assert context.origin == int(0.8 * len(values)) and context.origin + context.horizon == len(values)
@@ -199,7 +201,6 @@ def test_a_forecast_caption_is_true_of_the_future_and_a_placebo_is_as_long():
             if percent := re.search(r"(\d+)(?:%| percent )", caption):
                 size = abs(effect.shift[touched[0]]) or 100 * abs(effect.scale[touched[0]] - 1)
                 assert size == pytest.approx(float(percent[1]))
-        assert abs(len(context.placebos["numbers"]) - len(caption)) <= 0.15 * len(caption)
         assert context.swapped["numbers"] != caption
 
 

@@ -12,7 +12,6 @@ from tsreason.records import Answer, Item, SimulatedEffect
 from tsreason.records.targets.choice import LETTERS, Choice
 
 NO_SHORTCUT = "none"
-STATED, INFERRED = "stated", "inferred"  # the effects of forecast contexts
 CALIBRATION_BINS = 10
 _LEVEL_ORDER = {"easy": 0, "medium": 1, "hard": 2, NO_SHORTCUT: 0}
 
@@ -27,7 +26,7 @@ def _effect(item: Item) -> str:
     """Whether a generated caption states its effect. The effect's type tells, since older data has no tag for it."""
     if item.target.effect is None:
         return ""
-    return INFERRED if isinstance(item.target.effect, SimulatedEffect) else STATED
+    return "inferred" if isinstance(item.target.effect, SimulatedEffect) else "stated"
 
 
 _SORTINGS: dict[str, Callable[[Board, Item], str]] = {

@@ -7,7 +7,6 @@ import numpy as np
 
 from tsreason.analysis import intervals
 from tsreason.analysis.boards import Board, Entry, Positions
-from tsreason.analysis.breakdowns import INFERRED, STATED
 from tsreason.analysis.forecasts import benefit
 from tsreason.analysis.forecasts.scaling import WILD, parts
 from tsreason.analysis.habits import habit
@@ -161,12 +160,14 @@ def _by_effect(entry: Entry, benefits: Sequence[Score], metric: str) -> str:
         if (score.model, score.condition, score.by, score.stretch) == (entry.name, "caption", "effect", "whole")
     }
     sentences = []
-    for effect in (INFERRED, STATED):
+    for effect in benefit.effects_apart(benefits):
         if (gain := found.get((effect, "_gain", "history"))) is None:
-            return ""
+            continue
         share = found.get((effect, "_oracle_share", benefit.CORE))
-        of_oracle = f", and its share of the oracle's gain is {_percent(share)}" if share else ""
-        sentences.append(f" Where the effect is {effect}, it {_change(gain).format(metric.upper())}{of_oracle}.")
+        of_oracle = f", and the share of the oracle's gain is {_percent(share)}" if share else ""
+        sentences.append(
+            f" Where the effect is {effect}, the caption {_change(gain).format(metric.upper())}{of_oracle}."
+        )
     return "".join(sentences)
 
 

@@ -110,14 +110,22 @@ def forecasts(results: Results) -> Iterator[Figure]:
 
 
 def gains(results: Results) -> Iterator[Figure]:
-    overall = [s for s in _own(results, results.benefits) if not s.by and s.against == benefit.BASES.get(s.condition)]
+    for effect in benefit.effects_apart(results.benefits) or [""]:
+        yield from _gains(results, effect)
+
+
+def _gains(results: Results, effect: str) -> Iterator[Figure]:
+    """On the items with this sort of effect, or if it is empty on all."""
+    cell, suffix, remark = (("effect", effect), f"-{effect}", f", {effect} effects") if effect else (("", ""), "", "")
+    chosen = [s for s in _own(results, results.benefits) if (s.by, s.level) == cell]
+    chosen = [score for score in chosen if score.against == benefit.BASES.get(score.condition)]
     for stretch, words in (("whole", "whole horizon"), ("affected", "affected stretch")):
         metric = benefit.main_metric(results.board) if stretch == "whole" else "crps"
-        if scores := [score for score in overall if (score.stretch, score.metric) == (stretch, f"{metric}_gain")]:
+        if scores := [score for score in chosen if (score.stretch, score.metric) == (stretch, f"{metric}_gain")]:
             low, high = _span(scores)
             ticks = _ticks(min(low, -0.05), max(high, 0.05))
-            title = f"{metric.upper()} removed by text (%), {words}"
-            yield _intervals(results, f"gain-{stretch}", title, scores, ticks, "change", 0)
+            title = f"{metric.upper()} removed by text (%), {words}{remark}"
+            yield _intervals(results, f"gain-{stretch}{suffix}", title, scores, ticks, "change", 0)
 
 
 def calibration(results: Results) -> Iterator[Figure]:

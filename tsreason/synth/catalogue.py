@@ -138,7 +138,7 @@ class Influences(Entry):
     """The words and levers of the forecast captions whose effect has to be inferred."""
 
     site: Text  # with its preposition: "at the station café"
-    elsewhere: tuple[Text, Text]  # two sites that have no bearing on this one
+    elsewhere: tuple[Text, Text]  # sites with no bearing on this one. Placebos use them, so keep the lengths alike.
     aside: Text  # a quantity that has none either: "the price of dishwasher tablets"
     effort: Effort
     rule: Rule

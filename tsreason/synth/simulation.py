@@ -39,7 +39,7 @@ def resting_levers(mechanism: Mechanism, steps: int, runs: int) -> dict[str, Flo
 
 
 def phases(period: Steps, phase: Floats, clock: Steps) -> Floats:
-    """The position in the cycle at each step of a `clock`, (steps, runs). `period` and the first `phase` are (runs,)."""
+    """The position in the cycle at each step of a `clock`, (steps, runs). `period` and `phase` are (runs,)."""
     cycle = np.maximum(period, 1)
     return ((clock + np.floor(phase * cycle).astype(np.int64)) % cycle) / cycle
 

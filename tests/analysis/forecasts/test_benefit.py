@@ -1,9 +1,18 @@
+import io
+import re
 from dataclasses import replace
 
+import numpy as np
+import pandas as pd
 import pytest
 from made_runs import forecaster, forecasts, row, run
+from rich.console import Console
 
 from tsreason import report
+from tsreason.forecasters.effects import no_effect
+from tsreason.io.store.columns import make_dataset
+from tsreason.records import SimulatedEffect
+from tsreason.reporting.terminal import show
 
 DATA = forecasts()
 
@@ -82,3 +91,33 @@ def test_a_failure_under_one_condition_leaves_the_comparison_paired():
     found = benefit([*answers, replace(last, status="failed", quantiles=None)])
     assert set(found[found.by == ""].n) == {47}
     assert found.partial.all()
+
+
+def with_effects(data):
+    """Its `bound` items get an inferred effect, and the others a stated one, with no tag, as in older data."""
+    items = []
+    for item in data.items:
+        effect = no_effect(item.target.origin + item.target.horizon)
+        if item.kind == "bound":
+            effect = SimulatedEffect(**vars(effect), deciles=np.zeros((item.target.horizon, 9)))
+        items.append(replace(item, target=replace(item.target, effect=effect)))
+    return make_dataset("both", data.series.values(), items)
+
+
+def test_inferred_and_stated_effects_are_reported_apart(tmp_path):
+    data = with_effects(DATA)
+    stated = {item.id for item in data.items if item.kind != "bound"}
+    pairs = zip(forecaster(data, "m", history=0, caption=1), forecaster(data, "m", history=0, caption=0), strict=True)
+    parser = [reading if reading.item_id in stated else blind for reading, blind in pairs]
+    references = forecaster(data, "patch", history=0), forecaster(data, "oracle", caption=1)
+    result = report(run(data, parser, *references), out=tmp_path)
+
+    written = pd.read_csv(tmp_path / "caption_benefit.csv")
+    shares = written[(written.by == "effect") & (written.metric == "crps_oracle_share") & (written.stretch == "whole")]
+    assert dict(zip(shares.level, shares.value, strict=True)) == pytest.approx({"inferred": 0, "stated": 1})
+    reason = row(result.verdicts, model="m", question="caption").reason
+    assert re.search(r"is inferred, [^W]* gain is 0\.0%.*is stated, .* gain is 100\.0%", reason)
+    console = Console(width=200, record=True, file=io.StringIO())
+    show(result, console)
+    for shown in (console.export_text(), (tmp_path / "report.html").read_text()):
+        assert "Caption benefit for inferred and stated effects" in shown

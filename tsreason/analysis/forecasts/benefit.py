@@ -1,6 +1,6 @@
 """What text does to a forecast: paired gains over the same model without it, and the share of the oracle's gain."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -77,6 +77,12 @@ def _measures(
         placebo, after = errors(board, entry, "placebo", metric), errors(board, entry, condition, metric)
         yield "_gain", "placebo", gain(board, placebo, after, items)
         yield "_oracle_share", CORE, _share(board, entry, metric, items)
+
+
+def effects_apart(benefits: Iterable[Score]) -> list[str]:
+    """Stated effects are large and easy, and would hide the inferred ones. So data with both reports each."""
+    effects = list(dict.fromkeys(score.level for score in benefits if score.by == "effect"))
+    return effects if len(effects) > 1 else []
 
 
 def caption_benefit(board: Board) -> Iterator[Score]:

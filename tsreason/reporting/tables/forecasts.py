@@ -102,9 +102,8 @@ def caption_benefit(results: Results, by: str = "") -> list[Table]:
 
 
 def main_benefits(results: Results) -> list[Table]:
-    """Stated effects are large and easy, and would hide the others. So data with both has them apart, and first."""
-    effects = {score.level for score in results.benefits if score.by == "effect"}
-    return (caption_benefit(results, "effect") if len(effects) > 1 else []) + caption_benefit(results)
+    apart = caption_benefit(results, "effect") if benefit.effects_apart(results.benefits) else []
+    return apart + caption_benefit(results)
 
 
 def breakdowns(results: Results) -> Iterator[Table]:

@@ -10,15 +10,15 @@ from tsreason.tasks.context.stories.arithmetic import arithmetic
 from tsreason.tasks.context.stories.efforts import planned_input
 from tsreason.tasks.context.stories.holiday import has_weeks, holiday
 from tsreason.tasks.context.stories.precedent import precedent
-from tsreason.tasks.context.stories.rule import rule
 from tsreason.tasks.context.stories.story import Scene, Story
 from tsreason.tasks.context.stories.thread import thread
+from tsreason.tasks.context.stories.trigger import trigger
 
 INFERRED: dict[str, Callable[[Scene], Story]] = {
     "precedent": precedent,
     "holiday": holiday,
     "planned-input": planned_input,
-    "rule": rule,
+    "trigger": trigger,
     "arithmetic": arithmetic,
     "thread": thread,
 }

@@ -8,7 +8,7 @@ from tsreason.tasks.context.stories.story import Scene, Story, Telling
 
 # The siblings' totals lie in these ranges, counted in typical sources.
 _RANGES = ((1.5, 2.5), (3, 4), (4.5, 6), (6.5, MOST))
-# Every total is (booked - lost) × rate × percent, or (some × rate + others × typical rate) × percent.
+# Every total is (booked - lost) * rate * percent, or (some * rate + others * typical rate) * percent.
 _DROPOUTS = list(product(range(5, 13), range(2, 6), (1, 2), (50, 75)))
 _TWO_RATES = list(product(range(2, 7), range(2, 7), (2, 3), (25, 50, 75)))
 

@@ -8,6 +8,7 @@ from tsreason import timeline
 from tsreason.tasks.context.stories.efforts import MOST, past_efforts, slow_response, spelled
 from tsreason.tasks.context.stories.story import Scene, Spell, Story, Telling
 
+CORRECTION = 3.5  # in typical sources. The half keeps a corrected plan from matching another, so no two futures do.
 _OWN_PLANS = ("early", "late")
 _OPENING = (*_OWN_PLANS, "other site", "other time", "aside")
 _CHANGES = ("cancelled", "postponed", "corrected")
@@ -59,7 +60,7 @@ def _changed(scene: Scene, change: str, spell: Spell, date: str) -> tuple[Spell,
         return moved, scene.say("note-postponed", date=date, span=scene.voice.span(by))
     if change == "corrected":
         each = scene.influences.effort.each
-        amount = spell.amount + each * MOST / 2 * (1 if spell.amount < each * MOST / 2 else -1)
+        amount = spell.amount + CORRECTION * each * (1 if spell.amount < each * MOST / 2 else -1)
         return replace(spell, amount=amount), scene.say("note-corrected", date=date, amount=spelled(scene, amount))
     return spell, scene.say("note-cancelled", date=date)
 

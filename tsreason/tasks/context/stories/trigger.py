@@ -33,7 +33,7 @@ def _log(scene: Scene, spells: Sequence[Spell], start: int, stop: int) -> str:
     )
 
 
-def rule(scene: Scene) -> Story:
+def trigger(scene: Scene) -> Story:
     own, past = scene.influences.rule, scene.past_spells(PAST_SPELLS)
     law = scene.say("rule", event=own.event, gauge=own.gauge, limit=_figure(scene, own.limit))
     record = scene.say("gauge-past", gauge=own.gauge, log=_log(scene, past, 0, scene.origin))
