@@ -1,6 +1,6 @@
 """What text does to a forecast: paired gains over the same model without it, and the share of the oracle's gain."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -79,15 +79,21 @@ def _measures(
         yield "_oracle_share", CORE, _share(board, entry, metric, items)
 
 
+def effects_apart(benefits: Iterable[Score]) -> list[str]:
+    """Stated effects are large and easy, and would hide the inferred ones. So data with both reports each."""
+    effects = list(dict.fromkeys(score.level for score in benefits if score.by == "effect"))
+    return effects if len(effects) > 1 else []
+
+
 def caption_benefit(board: Board) -> Iterator[Score]:
-    """Errors, gains and shares for each entry that was shown text: overall, and by series, kind and difficulty."""
+    """Errors, gains and shares for each entry that was shown text: overall, and under each sorting of the items."""
     if not len(forecasts := board.forecasts):
         return
     readers = [entry for entry in board.entries if BASES.keys() & board.conditions(entry, forecasts)]
     if not readers:
         return
     sortings = {"": {"": forecasts}, "series": _easy_and_hard(board)}
-    sortings |= {by: levels(board, by, forecasts) for by in ("kind", "difficulty")}
+    sortings |= {by: levels(board, by, forecasts) for by in ("effect", "kind", "difficulty")}
     cells = [(by, level, items) for by, sorting in sortings.items() for level, items in sorting.items()]
     measured = [(metric, stretch) for metric in ("crps", "mase", "rcrps") for stretch in STRETCHES]
     for entry in readers:
