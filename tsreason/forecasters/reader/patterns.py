@@ -210,6 +210,8 @@ _PATTERNS: list[tuple[str, Callable[[Match], Mention | None]]] = [
     (rf"{LEAD}(?P<year>\d{{4}})[-/.](?P<month>1[0-2]|0?[1-9])[-/.](?P<day>3[01]|[12]\d|0?[1-9])(?!\d)T?", _date),
     (r"(?:(?<=\dT)|(?<![\w:]))(?P<hour>\d\d?)(?::(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:\.\d+)?)?"
      r"|(?= ?[ap]\.?m\b| o'clock))(?: o'clock)?(?: ?(?P<half>[ap])(?:m\b|\.m\.?))?(?:Z\b| UTC\b)?", _clock),
+    (r"(?<![,:/-])(?=0\d{3}\b|\d{4} ?hrs\b|\d\dh\d\d)(?P<hour>\d\d)h?(?P<minute>[0-5]\d)(?: ?hrs)?\b", _clock),
+    (r"(?<![,:/])(?P<hour>1[0-2]|[1-9])(?= (?:tonight|(?:this|tomorrow) (?:morning|afternoon|evening))\b)", _clock),
     (r"(?:12 )?(?:noon|midday|midnight)\b", _clock),
     (rf"{LEAD}(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?P=mark)(?P<year>\d{{4}}|\d\d)\b(?!/)", _slashed),
     (r"(?P<part>[1-4])/(?P<whole>[2-5])(?= (?:of|the|as|less|more|fewer|lower|higher|normal|usual|capacity)\b)",
@@ -265,7 +267,7 @@ _PATTERNS: list[tuple[str, Callable[[Match], Mention | None]]] = [
      lambda m: _shifted({"last": -1, "next": 1}.get(m["which"].lower(), 0), m["unit"])),
     (rf"{COUNT} {UNIT}'? (?:(?P<ago>ago)|from (?:now|today)|ahead)\b",
      lambda m: time_mention(Moment(relative="offset", length=length_of(m, -1 if m["ago"] else 1)))),
-    (r"(?:(?<=from )|(?<=of )|(?<=ing ))now\b|immediately\b",
+    (r"(?:(?<=from )|(?<=of )|(?<=ing ))now\b|now(?= (?:until|till|to|through) )|immediately\b",
      lambda m: Mention("time", moment=Moment(relative="run", length=ONE_STEP))),
     (rf"(?P<value>{NUMBER})(?= ?(?:percentage |% )points?\b)(?P<scale>)", _plain),
     (rf"(?:(?<!from )(?P<low>{DIGITS})%?(?:-| to | or ))?(?P<value>{NUMBER}) ?(?:%|per ?cent\b|pct\b)", _share),
