@@ -37,3 +37,11 @@ def test_it_resumes_with_nothing_asked_twice_and_gets_the_scores_of_the_earlier_
     assert json.loads((out / "run.json").read_text())["format"] == 2
     tsreason.evaluate(again := Tiring(), STORED / "dataset-1", out, **OPTIONS)
     assert again.asked == []
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_it_resumes_from_its_own_items(name, tmp_path):
+    out = shutil.copytree(STORED / name, tmp_path / "run")
+    report = tsreason.evaluate(resumed := Tiring(), out / "data", out, **OPTIONS)
+    assert len(resumed.asked) == 5 and not report.partial
+    assert (out / "scores.csv").read_text() == (STORED / "half-run-1-scores.csv").read_text()

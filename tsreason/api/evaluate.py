@@ -10,6 +10,7 @@ from typing import Any
 from tsreason.api.data import examples_for, selected_by
 from tsreason.api.samples import read_files, sample_of
 from tsreason.errors import InputError, listing, tell
+from tsreason.io.store.reading import read_dataset
 from tsreason.llm.spending import Price, price_and_budget
 from tsreason.options.evaluation import Asking, Backend, Rows, Selection, Source, Spending, Style, Tools
 from tsreason.options.groups import flag_of, require_options
@@ -27,11 +28,19 @@ from tsreason.runs.estimate import estimate
 from tsreason.runs.folder import RunFolder, holds_run_on
 from tsreason.runs.ladder.climb import JUDGED
 from tsreason.runs.ladder.stages import Asked, Course, course
+from tsreason.runs.manifest import MANIFEST
 from tsreason.runs.plans import ForecastJob
 from tsreason.runs.processes import Processes
 from tsreason.runs.settings import Settings, is_unstated, may_have_changed
 from tsreason.runs.store import Store
 from tsreason.tasks.selection import part_of
+
+
+def _as_its_run_has_it(data: Source | None, out: str | Path | None) -> Source | None:
+    """A run's own items keep the fingerprint that it knows them by, which those of format 1 cannot prove."""
+    if out is not None and isinstance(data, str | Path) and Path(data).resolve() == (Path(out) / "data").resolve():
+        return read_dataset(Path(data), in_run=(Path(out) / MANIFEST).is_file())
+    return data
 
 
 def evaluate(model: Any, data: Source | None = None, out: str | Path | None = None, **options: Any) -> Any:
@@ -47,7 +56,7 @@ def evaluate(model: Any, data: Source | None = None, out: str | Path | None = No
     """
     require_options(options, Selection, Style, Asking, Tools, Backend, Spending)
     rows, others = Rows.among(options), {name: one for name, one in options.items() if name not in Rows.own(options)}
-    selection = Selection.among(options | {"data": data})
+    selection = Selection.among(options | {"data": _as_its_run_has_it(data, out)})
     style, asking = Style.among(others | {"rendering": rows.renderings[0]}), Asking.among(others)
     tools, backend = Tools.among(options), Backend.among(options)
     models, planner, processes = runner.named(model), Planner(asking.conditions, asking.detail), Processes()
