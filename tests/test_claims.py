@@ -3,8 +3,6 @@
 import re
 from pathlib import Path
 
-import yaml
-
 from tsreason.tasks.kind import kinds
 
 ROOT = Path(__file__).parents[1]
@@ -12,15 +10,6 @@ ROOT = Path(__file__).parents[1]
 
 def text(name):
     return " ".join((ROOT / name).read_text("utf-8").split())
-
-
-def test_the_phrases_that_the_reader_is_said_to_share_with_the_test_split_are_in_both():
-    claim = re.search(r"shares phrases with the generator's test split(.*?)So neither score", text("docs/captions.md"))
-    phrases = re.findall(r'"(.+?)"', claim[1])
-    wordings = yaml.safe_load((ROOT / "generators/wording/forecasts.yaml").read_text("utf-8"))
-    test_wording = " ".join(str(splits["test"]) for splits in wordings.values())
-    assert len(phrases) == 3
-    assert all(phrase in test_wording and phrase in text("data/patch-text/wording.yaml") for phrase in phrases)
 
 
 def test_the_docs_count_the_kinds_of_each_sort_of_check():

@@ -21,6 +21,10 @@ def adjusted(adjust, table=FLAT, horizon=7):
     return tsreason.forecast(table, horizon, "naive", adjust=adjust)
 
 
+def spaced(freq, end):
+    return FLAT.assign(date=pd.date_range(end=end, periods=90, freq=freq))
+
+
 def texts(frame):
     return [row["text"] for row in frame.attrs["adjustments"]]
 
@@ -73,6 +77,9 @@ def test_an_adjustment_takes_the_place_of_the_caption_only_where_it_applies():
         ("from 1 July, on Tuesdays, Sundays: zero", [100, 0, 100, 100, 100, 100, 0]),
         ("1 to 4 July: gradually up 40", [110, 120, 130, 140, 100, 100, 100]),
         ("1 to 4 July: down 40%, fading", [60, 70, 80, 90, 100, 100, 100]),
+        ("until 3 July: up 20%", [120, 120, 120, 100, 100, 100, 100]),
+        ("3 July: set to 2k", [100, 100, 2000, 100, 100, 100, 100]),
+        ("3 July: times -1", [100, 100, -100, 100, 100, 100, 100]),
         ("throughout: at least 120", [120] * 7),
     ],
 )
@@ -86,6 +93,11 @@ def test_a_typed_adjustment_is_applied_and_its_printed_form_can_be_pasted(typed,
     ("table", "typed", "steps"),
     [
         (HOURLY, "1 July 02:00 to 1 July 04:00: zero", [2, 3, 4]),
+        (HOURLY, "1 July 02:30: zero", [2]),
+        (spaced("W-SUN", "2024-06-30"), "next week: zero", [0]),
+        (spaced("W-SUN", "2024-06-30"), "8 to 14 July: zero", [1]),
+        (spaced("W-MON", "2024-06-24"), "w/c 8 July: zero", [1]),
+        (spaced("YS", "2024-01-01"), "2025 to 2026: zero", [0, 1]),
         (HOURLY, "from 1 July, every day from 05:00 to 06:00: zero", [5, 6]),
         (pd.DataFrame({"step": range(50), "y": 100.0}), "step 51 to step 52: zero", [1, 2]),
         (FLAT.assign(date=pd.date_range(end="2024-06-01", periods=90, freq="MS")), "August to September: zero", [1, 2]),
@@ -93,7 +105,7 @@ def test_a_typed_adjustment_is_applied_and_its_printed_form_can_be_pasted(typed,
 )
 def test_adjustments_land_on_hours_months_and_numbered_steps(table, typed, steps):
     frame = adjusted(typed, table)
-    assert np.flatnonzero(frame["median"] == 0).tolist() == steps
+    assert frame["median"].tolist() == [0 if step in steps else 100 for step in range(7)]
     assert adjusted(texts(frame), table)["median"].equals(frame["median"])
 
 
@@ -110,11 +122,36 @@ def test_past_readings_can_be_ignored():
         ("the week before the fair: zero", "not a time"),
         ("3 July 2031: zero", "outside"),
         ("31 June: zero", "do not exist"),
+        ("from 20 July: zero", "outside"),
+        ("3 to 6 July: ignore", "only past readings"),
+        ("3 July: set to 50%", "a level or a share"),
+        ("3 July 14:00: up 20%", "how long"),
+        ("2024-07-03 14:00 UTC: zero", "leave out the zone"),
+        ("2024-07-03 14:00-05:00: zero", "leave out the zone"),
+        ("step 3: zero", "give dates"),
     ],
 )
 def test_an_unclear_adjustment_is_refused(typed, message):
     with pytest.raises(InputError, match=message):
-        adjusted(typed)
+        adjusted(typed, pd.DataFrame({"date": pd.date_range(end="2024-06-30", periods=400), "sales": 100.0}))
+
+
+def test_a_day_like_another_takes_its_level_whatever_the_model_makes_of_the_week():
+    weekly = FLAT.assign(sales=np.where(FLAT["date"].dt.weekday == 6, 20.0, 100.0))
+    assert adjusted("2 July: like a Monday", weekly)["median"].tolist() == [20, 100, 20, 20, 20, 20, 20]
+
+
+def test_a_reading_that_began_in_the_past_can_be_undone_whole():
+    reply = json.dumps({"adjustments": [{"start": "2024-06-25", "end": "2024-07-05", "change": "multiply", "size": 2}]})
+    frame = tsreason.forecast(FLAT, 7, "naive", CAPTION, reader=lambda prompt: reply, adjust="throughout: no change")
+    assert frame["median"].tolist() == [100] * 7
+
+
+def test_a_reader_sees_the_tables_step_numbers_and_its_duplicates_count_once():
+    reply = json.dumps({"adjustments": [{"start": 1051, "end": 1052, "change": "multiply", "size": 2}] * 2})
+    table = pd.DataFrame({"step": range(1000, 1050), "y": 100.0})
+    frame = tsreason.forecast(table, 4, "naive", "Doubles", reader=lambda text: reply * ("steps 1000 to 1049" in text))
+    assert frame["median"].tolist() == [100, 200, 200, 100]
 
 
 def test_adjustments_can_be_given_for_one_series():

@@ -114,10 +114,6 @@ def _predict(
     return np.concatenate(parts)
 
 
-def _calendar(table: Table, history: History, horizon: int) -> Calendar:
-    return Calendar(history, horizon, table.numbering.get(history.id, (1, 1)))
-
-
 def _typed(table: Table, adjust: Texts | Mapping[str, Texts] | None, horizon: int) -> list[list[Adjustment]]:
     """The user's own adjustments of each series."""
     if adjust is None:
@@ -125,7 +121,7 @@ def _typed(table: Table, adjust: Texts | Mapping[str, Texts] | None, horizon: in
     from tsreason.forecasters.reader.typed import typed_adjustments
 
     return [
-        [one for text in texts for one in typed_adjustments(text, history, _calendar(table, history, horizon))]
+        [one for text in dict.fromkeys(texts) for one in typed_adjustments(text, history, horizon)]
         for history, texts in zip(table.histories, _by_series(table, adjust), strict=True)
     ]
 
@@ -146,7 +142,7 @@ def _account(table: Table, readings: Sequence[Reading], horizon: int) -> dict[st
     account: dict[str, list[Row]] = {"adjustments": [], "unused": []}
     for history, reading in zip(table.histories, readings, strict=True):
         if reading.adjustments:
-            account["adjustments"] += adjustment_rows(history.id, reading, _calendar(table, history, horizon))
+            account["adjustments"] += adjustment_rows(history.id, reading, Calendar(history, horizon))
         account["unused"] += unused_rows(history.id, reading)
     return account
 
@@ -182,6 +178,8 @@ def forecast(
     if reader is None and (stray := Backend.own(options)):
         raise InputError(f"{flag_of(next(iter(stray)))} is for the language model of --reader, and none is given.")
     data = read_table(file, **TableOptions.own(options))
+    if data.histories[0].index is None:
+        data = replace(data, histories=tuple(replace(one, numbering=data.numbering[one.id]) for one in data.histories))
     if len(data.histories) * horizon > MAX_ROWS:
         raise InputError(f"{len(data.histories):,} series of {horizon:,} steps pass the limit of {MAX_ROWS:,} rows.")
     histories, given = _captioned(data, caption), _typed(data, adjust, horizon)

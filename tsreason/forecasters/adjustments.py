@@ -26,11 +26,12 @@ class Adjustment:
     shape: Shape = "step"  # a ramp reaches the size at the end, a fade starts at it, and a cycle peaks at `begin`
     period: float = 0.0  # of a cycle, in steps
     share: Floats | float = 1.0  # of each step, for a change that recurs within the window
+    levels: Floats | None = None  # for each step, where "set" has no one size
     doubt: float = 0.0  # the standard deviation of a size that is a guess, in the series' unit
     # For telling the user of it:
     source: str = ""  # the sentences that it was read from
     repeats: str = ""  # what `share` keeps to, such as "on Sundays"
-    like: str = ""  # the weekday that `share` makes each step resemble
+    like: str = ""  # the weekday that `levels` are those of
     remark: str = ""
 
     def weights(self, steps: int) -> Floats:
@@ -61,7 +62,8 @@ def effect_of(adjustments: Sequence[Adjustment], origin: int, horizon: int) -> E
             scale[:origin][weights[:origin] > 0] = 0.0
         else:
             factor = {"multiply": 1 + weights * (one.size - 1), "add": 1.0, "set": 1 - weights}[one.change]
-            scale, shift = scale * factor, shift * factor + (one.change != "multiply") * weights * one.size
+            size = one.size if one.levels is None else one.levels
+            scale, shift = scale * factor, shift * factor + (one.change != "multiply") * weights * size
     return Effect(scale, shift, np.minimum(lower, upper), upper)
 
 

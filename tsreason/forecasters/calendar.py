@@ -19,8 +19,8 @@ def seconds(moment: datetime) -> float:
 class Calendar:
     """The wall-clock stretch that each step stands for. Steps with no timestamps are laid out as days."""
 
-    def __init__(self, history: History, horizon: int, numbering: tuple[float, float] = (1, 1)) -> None:
-        self.first_step, self.step_size = numbering  # how a table numbers steps that have no timestamps
+    def __init__(self, history: History, horizon: int) -> None:
+        self.first_step, self.step_size = history.numbering
         self.origin, self.steps = len(history.values), len(history.values) + horizon
         self.dated = history.index is not None
         if history.index is None:
@@ -36,6 +36,8 @@ class Calendar:
                 edges = edges // DAY * DAY
             if "End" in type(index.freq).__name__:  # 31 March stands for March
                 edges = np.append(seconds((index[0] - index.freq).tz_localize(None)) // DAY * DAY, edges[:-1]) + DAY
+            elif index.freqstr == "W-SUN":  # as in pandas, a Sunday stands for the week that it ends
+                edges = edges - 6 * DAY
         gaps = np.diff(edges)
         self.step = float(np.median(gaps))
         self.starts = edges[:-1]
@@ -43,6 +45,8 @@ class Calendar:
         self.ends = np.where(gaps > 1.5 * self.step, self.starts + self.step, edges[1:])
         self.present = self.origin  # the first step that the writer of a text had not seen
         self.first, self.latest, self.now = self.start(0), self.start(self.origin - 1), self.start(self.origin)
+        if self.step > DAY:  # "today" is the last day of the last week, month or year
+            self.latest = self.now - timedelta(days=1)
 
     def as_of(self, written: datetime | None) -> "Calendar":
         """The same steps, for a text that was written before the forecast origin."""
@@ -69,6 +73,10 @@ class Calendar:
         number = round(self.first_step + self.step_size * math.floor(self.position(moment)), 9)
         return number if number % 1 else int(number)
 
+    def numbered(self, number: float) -> int:
+        """The step that a table with no timestamps calls so."""
+        return round((number - self.first_step) / self.step_size)
+
     def position(self, moment: datetime) -> float:
         """In steps, such that step `i` runs from `i` to `i + 1`."""
         at = seconds(moment)
@@ -81,5 +89,7 @@ class Calendar:
         low, high = self.position(begin), self.position(end)
         step = int(np.searchsorted(self.stamps, seconds(begin)))
         if step < self.steps and self.stamps[step] == seconds(begin):
+            if end - begin > timedelta(days=1):  # so long from that step's beginning, though its timestamp is its end
+                high = self.position(self.start(step) + (end - begin))
             return float(step), max(high, step + 1.0)
         return low, high

@@ -12,6 +12,7 @@ from tsreason.forecasters.calendar import DAY, Calendar
 from tsreason.records import History
 
 NO_CHANGE = "found no change to this series"
+OUTSIDE = "its time lies outside the history and the forecast"
 NEAR = timedelta(days=150)  # a date that is nearer than this to the origin needs no year
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 
@@ -62,16 +63,18 @@ def _change_in_words(one: Adjustment) -> str:
         return f"{'set to' if one.change == 'set' else one.change.replace('_', ' ')} {_number(one.size)}"
     if one.change == "multiply" and one.size == 0:
         return "zero"
+    if one.change == "multiply" and one.size < 0:
+        return f"times {_number(one.size)}"
     moved = 100 * (one.size - 1) if one.change == "multiply" else one.size
     size = _number(float(f"{abs(moved):.2g}") if one.doubt else abs(moved)) + "%" * (one.change == "multiply")
     return f"{'up' if moved > 0 else 'down'} {size}" if moved else "no change"
 
 
-def _time_in_words(moment: datetime, calendar: Calendar, with_clock: bool) -> str:
+def _time_in_words(moment: datetime, calendar: Calendar, with_clock: bool, with_year: bool) -> str:
     if not calendar.dated:
         return f"step {calendar.step_number(moment)}"
     month = MONTHS[moment.month - 1]
-    year = f" {moment.year}" * (abs(moment - calendar.now) > NEAR)
+    year = f" {moment.year}" * with_year
     return f"{moment.day} {month}{year}" + f" {moment:%H:%M:%S}".removesuffix(":00") * with_clock
 
 
@@ -86,7 +89,9 @@ def bounds(one: Adjustment, calendar: Calendar) -> tuple[datetime | None, dateti
 def _window_in_words(one: Adjustment, calendar: Calendar) -> str:
     edges = (calendar.moment(edge) for edge in (one.begin, one.end) if np.isfinite(edge))
     with_clock = any(edge.time() != datetime.min.time() for edge in edges)
-    first, last = (moment and _time_in_words(moment, calendar, with_clock) for moment in bounds(one, calendar))
+    moments = bounds(one, calendar)
+    with_year = any(abs(moment - calendar.now) > NEAR for moment in moments if moment)
+    first, last = (moment and _time_in_words(moment, calendar, with_clock, with_year) for moment in moments)
     if not (first and last):
         return f"from {first}" if first else f"until {last}" if last else "throughout"
     if first == last:
@@ -99,7 +104,7 @@ def in_words(one: Adjustment, calendar: Calendar) -> str:
     """Such as "3 to 5 July: up 200%". `--adjust` takes the same words."""
     change = _change_in_words(one)
     if one.shape == "cycle":
-        peak = _time_in_words(calendar.start(round(one.begin)), calendar, calendar.step < DAY)
+        peak = _time_in_words(calendar.start(round(one.begin)), calendar, calendar.step < DAY, with_year=True)
         return f"a cycle of {_number(one.period)} steps: {change} at its peak on {peak}"
     window = _window_in_words(one, calendar) + (f", {one.repeats}" if one.repeats else "")
     change = {"ramp": f"gradually {change}", "fade": f"{change}, fading"}.get(one.shape, change)

@@ -25,6 +25,7 @@ class History:
     unit: str = ""
     caption: str = ""
     covariates: Covariates = field(default_factory=Covariates)
+    numbering: tuple[float, float] = (1, 1)  # with no index: the number of the first step, and from one to the next
 
 
 @dataclass(frozen=True, eq=False)

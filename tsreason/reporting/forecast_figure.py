@@ -49,8 +49,7 @@ def draw_forecasts(
     table: Table, quantiles: Floats, frame: pd.DataFrame, readings: Sequence[Reading], path: Path
 ) -> None:
     shown, horizon = table.histories[:PLOTTED], quantiles.shape[1]
-    numberings = [table.numbering.get(history.id, (1, 1)) for history in shown]
-    keys = [_key(readings[at], Calendar(history, horizon, numberings[at])) for at, history in enumerate(shown)]
+    keys = [_key(readings[at], Calendar(history, horizon)) for at, history in enumerate(shown)]
     # Fixed margins: a layout engine would draw everything twice.
     heights = [ABOVE + PLOT + BELOW + LINE * len(key) for key in keys]
     figure, whole = Figure(figsize=(WIDTH, sum(heights))), sum(heights)
@@ -59,7 +58,7 @@ def draw_forecasts(
         ax = figure.add_axes((0.1, bottom / whole, 0.88, PLOT / whole))
         future = pd.Index(frame["ds"].iloc[at * horizon : (at + 1) * horizon])
         if history.index is None:
-            first, size = numberings[at]
+            first, size = history.numbering
             past = pd.Index(first + size * np.arange(len(history.values)))
         else:
             past, future = history.index.tz_localize(None), future.tz_localize(None)

@@ -53,7 +53,9 @@ def test_no_bundled_note_has_six_words_in_a_row_of_the_generators_test_wording(b
     def runs(text):
         return {tuple(found[at : at + 6]) for found in [words(text)] for at in range(len(found) - 5)}
 
-    wordings = yaml.safe_load((ROOT / "generators/wording/forecasts.yaml").read_text("utf-8"))
+    wordings = {}
+    for name in ("forecasts", "stories"):
+        wordings |= yaml.safe_load((ROOT / f"generators/wording/{name}.yaml").read_text("utf-8"))
     unseen = set().union(*(runs(text) for splits in wordings.values() for text in splits["test"]))
     assert len(unseen) > 50 and not unseen & set().union(*(runs(note.text) for note in bundled))
 

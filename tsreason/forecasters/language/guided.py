@@ -22,6 +22,7 @@ from tsreason.records import Floats, History
 MAX_SIZE = 1e30
 # A line such as 'Otherwise it would be {"adjustments": []}' is not the model's answer.
 _SUPPOSED = re.compile(r"^\W*(?:otherwise|if|had)\b.*\bwould\b.*\"adjustments\".*$", re.I | re.M)
+_ZONE = re.compile(r"(:\d\d)(?:Z|[-+]\d\d:?\d\d)$")
 
 
 class _Stated(BaseModel):
@@ -47,8 +48,9 @@ def _core() -> BaseForecaster:
 
 def _window(label: str, calendar: Calendar) -> tuple[float, float]:
     if not calendar.dated:
-        return int(label) - 1, int(label)
-    moment = np.datetime64(label.strip().removesuffix("Z"))  # as precise as it was written: a date is a whole day
+        return (step := calendar.numbered(float(label))), step + 1
+    # The prompt shows the local clock, so a zone is the model's own addition.
+    moment = np.datetime64(_ZONE.sub(r"\1", label.strip()))  # as precise as it was written: a date is a whole day
     begin, end = (edge.astype("datetime64[us]").item() for edge in (moment, moment + 1))
     return calendar.window(begin, end)
 

@@ -23,10 +23,11 @@ def fallback(history: History, horizon: int, show_values: bool) -> Floats:
 
 
 def step_labels(history: History, horizon: int) -> list[str]:
-    """The timestamps of the history and the horizon on the local clock, or step numbers from 1."""
+    """The timestamps of the history and the horizon on the local clock, or their step numbers."""
     steps = len(history.values) + horizon
     if history.index is None:
-        return [str(step + 1) for step in range(steps)]
+        first, size = history.numbering
+        return [f"{first + size * step:.15g}" for step in range(steps)]
     import pandas as pd
 
     times = pd.date_range(history.index[0], periods=steps, freq=history.index.freq, unit="us").tz_localize(None)

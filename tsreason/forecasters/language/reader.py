@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from tsreason.errors import RunError
 from tsreason.forecasters.adjustments import Adjustment
 from tsreason.forecasters.calendar import Calendar
 from tsreason.forecasters.language.guided import Guided, parse
 from tsreason.forecasters.language.method import texts
 from tsreason.forecasters.reader.passages import sentences_of
-from tsreason.forecasters.readings import Reading, Unused
+from tsreason.forecasters.readings import NO_CHANGE, OUTSIDE, Reading, Unused, in_words
 from tsreason.llm.protocol import Model, Reply, Request
 from tsreason.progress import progress
 from tsreason.records import History
@@ -18,12 +20,21 @@ MAX_TOKENS = 768  # for a local model that does not think first
 
 
 def _reading(found: Sequence[Adjustment], history: History, horizon: int) -> Reading:
-    steps = len(history.values) + horizon
-    kept = tuple(one for one in found if one.weights(steps).any())
-    said = [one.source for one in kept]
+    """An adjustment that is given twice counts once."""
+    calendar = Calendar(history, horizon)
+    # A ramp or a fade with no end takes the whole forecast.
+    ended = [
+        replace(one, end=calendar.steps) if one.shape in ("ramp", "fade") and one.end == np.inf else one
+        for one in found
+    ]
+    kept = {in_words(one, calendar): one for one in ended if one.weights(calendar.steps).any()}.values()
     # A model that does not say where an adjustment came from may have used any sentence.
-    unused = [one for one in sentences_of(history.caption) if all(source and one not in source for source in said)]
-    return Reading(kept, tuple(map(Unused, unused)))
+    unused = [
+        Unused(sentence, OUTSIDE if any(sentence in one.source for one in found) else NO_CHANGE)
+        for sentence in sentences_of(history.caption)
+        if all(one.source and sentence not in one.source for one in kept)
+    ]
+    return Reading(tuple(kept), tuple(unused))
 
 
 class LanguageReader:

@@ -1,5 +1,6 @@
 """An event as the network reads it, and the windows that its times mark out on a series' calendar."""
 
+import math
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
@@ -133,7 +134,11 @@ def _window(event: Event, pair: list[Stretch], has_start: bool, calendar: Calend
     if event.start_role == "after":
         return Window(after, after + (length.steps(calendar) if length else np.inf))
     if length:
-        return Window(begin, calendar.position(length.after(pair[0][0], calendar)))
+        return Window(begin, calendar.position(length.after(calendar.moment(begin), calendar)))
+    if event.start_role == "on" and pair[0][1] - pair[0][0] <= timedelta(seconds=1) and after - begin < 1:
+        if calendar.step > 3600:
+            raise Unusable("it names a time of day, and not how long the change lasts")
+        return Window(math.floor(begin), math.floor(begin) + 1)
     return Window(begin, after if event.start_role == "on" else np.inf)
 
 

@@ -40,7 +40,7 @@ def _within(inner: Adjustment, outer: Adjustment) -> bool:
 
 def _add(kept: list[Adjustment], one: Adjustment) -> None:
     """A thing that is said twice changes the series once, and the later size holds. A guess yields to any other."""
-    if one.doubt and any(other.begin == one.begin for other in kept):
+    if one.doubt and not one.like and any(other.begin == one.begin for other in kept):
         return
     if not any(_within(one, other) for other in kept):
         kept[:] = [other for other in kept if not (_same_steps(one, other) or _within(other, one))]

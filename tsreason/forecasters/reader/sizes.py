@@ -12,6 +12,7 @@ from tsreason.forecasters.calendar import DAY, Calendar
 from tsreason.forecasters.reader.events import WEEKDAYS, Event, Unusable, Window, placeable, window_of
 from tsreason.forecasters.reader.patterns import Mention
 from tsreason.forecasters.reader.times import MONTHS
+from tsreason.forecasters.readings import OUTSIDE
 from tsreason.records import Floats, History
 
 # A change with no stated size is the smaller of a share of the level and a number of recent standard deviations.
@@ -19,7 +20,7 @@ GUESSES = {"slight": (0.1, 0.6), "plain": (0.25, 1.5), "strong": (0.5, 3.0)}
 DOUBT = 0.6  # of a guess, as a share of it
 JUMP = 3  # usual changes between readings, for a short past event to count as one
 LEAST_READINGS = 3  # to measure a size from
-RECENT_WEEKS = 8  # that show what a weekday is like
+RECENT_WEEKS = 5  # that show what a weekday is like
 
 
 def _in_own_unit(size: Mention | None, history: History) -> Mention | None:
@@ -165,23 +166,19 @@ def _cycle(event: Event, peak: float, history: History, calendar: Calendar) -> A
 
 
 def _resembling(span: Adjustment, weekday: int, history: History, calendar: Calendar) -> Adjustment:
-    """Each step goes from what is usual at its time of the week to what is usual at that hour of `weekday`."""
+    """Each step takes the median of the latest readings at its time of day on `weekday`, and their spread."""
     days, clock = np.divmod(calendar.starts, DAY)
-    weekdays, recent = (days + 3) % 7, calendar.starts >= calendar.starts[calendar.origin] - RECENT_WEEKS * 7 * DAY
-    values = np.pad(history.values, (0, calendar.steps - calendar.origin), constant_values=np.nan)
-
-    def usual(day: float, time: float) -> float:
-        readings = values[recent & (weekdays == day) & (clock == time) & ~np.isnan(values)]
+    on_that_day = ((days + 3) % 7 == weekday)[: calendar.origin] & ~np.isnan(history.values)
+    steps = np.flatnonzero(span.weights(calendar.steps))
+    levels, spreads = np.zeros(calendar.steps), [0.0]
+    for time in np.unique(clock[steps]):
+        readings = history.values[on_that_day & (clock[: calendar.origin] == time)][-RECENT_WEEKS:]
         if calendar.step > DAY or not len(readings):
             raise Unusable(f"the history does not show what a {WEEKDAYS[weekday]} is like")
-        return float(np.median(readings))
-
-    steps = np.flatnonzero(span.weights(calendar.steps))
-    own, wanted = (np.array([usual(day[at], clock[at]) for at in steps]) for day in (weekdays, 0 * weekdays + weekday))
-    share, span = np.zeros(calendar.steps), replace(span, like=WEEKDAYS[weekday], shape="step")
-    in_proportion = bool((own > 0).all() and (wanted >= 0).all())
-    share[steps] = wanted / own - 1 if in_proportion else wanted - own
-    return replace(span, change="multiply" if in_proportion else "add", size=2.0 if in_proportion else 1.0, share=share)
+        levels[clock == time] = np.median(readings)
+        spreads.append(float(readings.std()))
+    doubt = float(np.mean(spreads[1:] or spreads))
+    return replace(span, change="set", shape="step", levels=levels, doubt=doubt, like=WEEKDAYS[weekday])
 
 
 def _per_step(size: Mention | None, event: Event, calendar: Calendar) -> Mention | None:
@@ -211,7 +208,7 @@ def _placed(event: Event, history: History, calendar: Calendar) -> tuple[Event, 
     except (OverflowError, ValueError):  # a time beyond the years 1 to 9999
         window = None
     if window is None:
-        raise Unusable("its dates do not exist, or are out of order")
+        raise Unusable("its dates do not exist, fall between two steps, or are out of order")
     if event.shape != "step" and not np.isfinite(window.end):
         raise Unusable("it does not say how long the gradual change takes")
     begin = calendar.present if window.begin is None else window.begin
@@ -226,12 +223,13 @@ def _sized(event: Event, span: Adjustment, history: History, calendar: Calendar)
     return [replace(span, change=change, size=size) for change, size in _stated(event, history)]
 
 
-def as_stated(event: Event, history: History, calendar: Calendar) -> list[Adjustment]:
-    """Just what the event says, with nothing filled in or checked against the readings."""
+def as_stated(event: Event, history: History, calendar: Calendar) -> tuple[Adjustment, list[Adjustment]]:
+    """Its window, and just what it says, with nothing filled in or checked against the readings."""
     event, window, span = _placed(event, history, calendar)
-    if window.begin is None and event.shape == "step":
+    undoes = event.change == "none" and event.start is None
+    if undoes or (window.begin is None and (event.change == "ignore" or window.end <= calendar.origin)):
         span = replace(span, begin=-np.inf)
-    return [span] if event.change == "none" else _sized(event, span, history, calendar)
+    return span, [span] if event.change == "none" else _sized(event, span, history, calendar)
 
 
 def _timeless(event: Event, span: Adjustment, calendar: Calendar) -> Adjustment:
@@ -268,7 +266,7 @@ def adjustments_of(event: Event, history: History, calendar: Calendar) -> list[A
     if event.shape == "ramp":  # what has built up stays
         found += [replace(one, shape="step", begin=one.end, end=np.inf) for one in found]
     if not (found := [one for one in found if one.weights(calendar.steps).any()]):
-        raise Unusable("its time lies outside the history and the forecast")
+        raise Unusable(OUTSIDE)
     if any(_refuted(one, history) for one in found):
         raise Unusable("the readings so far contradict it")
     return found

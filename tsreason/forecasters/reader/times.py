@@ -154,7 +154,7 @@ class Moment:
         elif self.relative == "number":  # of the horizon if it can be, and otherwise of the whole series
             ahead = not past and count * one.steps(calendar) <= calendar.steps - calendar.origin
             begin = one.after(now if ahead else calendar.first, calendar, count - 1)
-            step = round((count - calendar.first_step) / calendar.step_size)
+            step = calendar.numbered(count)
             if not calendar.dated and (not ahead or calendar.origin <= step < calendar.steps):
                 begin = calendar.start(step)
         elif not calendar.dated:

@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+import numpy as np
+
 from tsreason.errors import InputError
 from tsreason.forecasters.adjustments import Adjustment
 from tsreason.forecasters.calendar import Calendar
@@ -10,9 +12,12 @@ from tsreason.forecasters.reader.events import Event, Unusable
 from tsreason.forecasters.reader.mentions import mentions, tidy
 from tsreason.forecasters.reader.patterns import Mention
 from tsreason.forecasters.reader.sizes import as_stated
+from tsreason.forecasters.readings import OUTSIDE
 from tsreason.records import History
 
 EXAMPLE = 'Write WHEN: WHAT, such as "3 to 5 July: up 20%" or "from 8 July: at most 60".'
+# "14:00-05:00" after a full date may be a zone or a range.
+_ZONE = re.compile(r":\d\d(?:Z\b| ?UTC\b|\+\d\d)|\d{4}-\d\d-\d\d[ T][\d:]+-\d\d:?\d\d(?![-\d])", re.IGNORECASE)
 # The words around the mentions, where @ stands for one of them, and the parts of an event that those are.
 _WINDOWS = {
     r"throughout|always|": (),
@@ -61,7 +66,9 @@ def _with_change(text: str) -> Event:
         )
     if change == "share" and size and size.kind.startswith("number"):
         size = replace(size, kind="multiple")
-    return Event(str(change), shape=shape, size=size)
+    if change in ("set", "cap", "floor") and size and not size.kind.startswith("number"):
+        raise Unusable(f"{text!r} may be a level or a share of the usual one. Give a plain number, or write times 0.5")
+    return Event(str(change), shape=shape, size=size and replace(size, scale=1.0))  # "2k" is 2,000 at any level
 
 
 def _with_window(event: Event, text: str) -> Event:
@@ -81,19 +88,41 @@ def _with_window(event: Event, text: str) -> Event:
     return event
 
 
-def typed_adjustments(text: str, history: History, calendar: Calendar) -> list[Adjustment]:
+def _placed(event: Event, history: History, calendar: Calendar) -> list[Adjustment]:
+    """A partial date is in the forecast if it can be, and otherwise the nearest that fits."""
+    moments = [part.moment for part in (event.start, event.end) if part and part.moment]
+    numbered = any(one.relative == "number" and not (calendar.dated and one.length.unit == "week") for one in moments)
+    if numbered and calendar.dated:
+        raise Unusable("the series has timestamps, so give dates")
+    if event.change == "ignore" and not moments:
+        raise Unusable("it does not say which readings to ignore")
+    (ahead, future), (before, past) = (
+        as_stated(replace(event, past=past), history, calendar) for past in (False, True)
+    )
+    if not moments or (
+        ahead.weights(calendar.steps)[calendar.origin :].any() and not numbered and event.change != "ignore"
+    ):
+        return future
+    if numbered or abs(before.begin - calendar.origin) <= abs(ahead.begin - calendar.origin) or before.begin == -np.inf:
+        return past
+    if event.change == "ignore" and moments[0].precision:
+        raise Unusable("only past readings can be ignored. If they are past, give the year")
+    return past if event.change == "ignore" else future
+
+
+def typed_adjustments(text: str, history: History, horizon: int) -> list[Adjustment]:
     """A remark in brackets is passed over, so that a printed reading can be pasted."""
-    plain = re.sub(r" \(.*\)$", "", tidy(text).strip(" ."))
+    plain, calendar = re.sub(r" \(.*\)$", "", tidy(text).strip(" .")), Calendar(history, horizon)
     parts = re.fullmatch(r"(.*)(?:(?<!\d):|:(?!\d\d))(.*)", plain)
     try:
         if parts is None:
             raise Unusable("it has no colon")
-        event = _with_window(_with_change(parts[2].strip()), parts[1].strip())
-        found = [as_stated(replace(event, past=past), history, calendar) for past in (False, True)]
-        ahead, before = ([one for one in some if one.weights(calendar.steps).any()] for some in found)
-        chosen = (before or ahead) if event.change == "ignore" else (ahead or before)
-        if not chosen:
-            raise Unusable("its time lies outside the history and the forecast")
+        if _ZONE.search(parts[1]):
+            raise Unusable("times are on the table's own clock, so leave out the zone")
+        found = _placed(_with_window(_with_change(parts[2].strip()), parts[1].strip()), history, calendar)
+        if not any(one.weights(calendar.steps).any() for one in found):
+            raise Unusable(OUTSIDE)
     except Unusable as error:
-        raise InputError(f"Cannot use the adjustment {text!r}: {error}. {EXAMPLE}") from None
-    return chosen
+        series = f" for series {history.id!r}" * bool(history.id)
+        raise InputError(f"Cannot use the adjustment {text!r}{series}: {error}. {EXAMPLE}") from None
+    return found
