@@ -18,10 +18,10 @@ scenarios:
     notices: {up: a drying-out programme, down: a boiler service}
     influences:
       site: in the heated archive room
-      elsewhere: [in the town hall's ballroom, in the museum's boathouse]
+      elsewhere: [in the heated lecture hall, in the heated sports hall]
       aside: the fee for photocopies
       effort: {event: a drying-out programme, sources: portable heaters, each: 400, unit: W of extra heat, lever: setting, change: 1.4}
-      rule: {event: a forced airing, gauge: the humidity in the basement, limit: 65, unit: "%", lever: loss, change: 1.5}
+      rule: {event: a forced airing, gauge: the humidity under the floor, limit: 65, unit: "%", lever: loss, change: 1.5}
     causes:
       - title: Thermostat turned up
         text: the thermostat is turned up and left there
@@ -149,7 +149,7 @@ scenarios:
     notices: {up: an all-staff training event, down: a company retreat}
     influences:
       site: in the open-plan office
-      elsewhere: [in the out-of-town depot, in the branch library]
+      elsewhere: [in the school sports hall, in the branch library]
       aside: the order for printer paper
       effort: {event: a training event, sources: trainers, each: 12, unit: visitors an hour, lever: source, change: 1.9}
       rule: {event: a boost of the ventilation, gauge: the temperature in the roof space, limit: 30, unit: °C, lever: flush, change: 2.4}
@@ -190,9 +190,9 @@ scenarios:
     input: {name: the seepage of soil gas, lever: source, change: 1.7}
     notices: {up: a spell with the vents sealed, down: an airing programme}
     influences:
-      site: in the surveyed basement
-      elsewhere: [in a cellar across town, in a seaside guest house]
-      aside: the building's insurance premium
+      site: in the house's basement
+      elsewhere: [in the school's classroom, in the chapel's vestry]
+      aside: the cost of insurance
       effort: {event: an airing programme, sources: fans, each: 40, unit: m³ of air an hour, lever: flush, change: 2.8}
       rule: {event: a sealing of the vents, gauge: the level of the stream outside, limit: 1.5, unit: m, lever: flush, change: 0.35}
     causes:

@@ -255,7 +255,7 @@ scenarios:
     notices: {up: a television campaign, down: a pause in marketing}
     influences:
       site: for the meal-kit service
-      elsewhere: [for a music video service, for a foreign newspaper]
+      elsewhere: [for the flower-box service, for the pet-food service]
       aside: the rent of the head office
       effort: {event: a television campaign, sources: channels, each: 20, unit: adverts a week, lever: advertising, change: 3.0}
       rule: {event: a delivery surcharge, gauge: the price of diesel, limit: 180, unit: cents a litre, lever: churn, change: 1.6}
@@ -440,7 +440,7 @@ scenarios:
       elsewhere: [at the insurer's call centre, at the airline's call centre]
       aside: the canteen's budget
       effort: {event: a mailing of payment reminders, sources: mailing houses, each: 400, unit: letters a day, lever: arrivals, change: 1.3}
-      rule: {event: a loan of extra agents from the stores, gauge: the number of spare store staff, limit: 30, unit: people, lever: service, change: 1.3}
+      rule: {event: a loan of agents from the back office, gauge: the back office's spare time, limit: 30, unit: hours a day, lever: service, change: 1.3}
     causes:
       - title: Billing error
         text: wrong bills go out to every customer, and the complaints slowly die down
@@ -481,10 +481,10 @@ scenarios:
     notices: {up: a holiday baking rush, down: a clearance of cold stores}
     influences:
       site: in the wholesale egg market
-      elsewhere: [in the Nordic timber market, in the overseas wool market]
-      aside: the market's fee for a parking permit
-      effort: {event: a sale from cold stores, sources: cold stores, each: 400, unit: crates a week, lever: supply, change: 1.4}
-      rule: {event: a ban on moving poultry, gauge: the count of infected wild birds, limit: 50, unit: birds, lever: supply, change: 0.75}
+      elsewhere: [in the wholesale pear market, in the wholesale leek market]
+      aside: the fee for a parking permit
+      effort: {event: a sale of chilled stock, sources: cold stores, each: 400, unit: crates a week, lever: supply, change: 1.4}
+      rule: {event: a halt to collections from farms, gauge: the depth of snow on farm roads, limit: 50, unit: cm, lever: supply, change: 0.75}
     causes:
       - title: Bird flu cull
         text: millions of hens are culled for bird flu, and flocks are slowly rebuilt

@@ -13,7 +13,7 @@ scenarios:
     notices: {up: a load test, down: a pause in batch traffic}
     influences:
       site: on the web service
-      elsewhere: [on the mail server, on the payroll host]
+      elsewhere: [on the mail service, on the print service]
       aside: the licence fee for the dashboard
       effort: {event: a load test, sources: load generators, each: 20, unit: requests a second, lever: arrivals, change: 1.3}
       rule: {event: a start-up of standby servers, gauge: the surplus of solar power, limit: 40, unit: kW, lever: service, change: 1.3}
@@ -95,7 +95,7 @@ scenarios:
     input: {name: the processor load, lever: load, change: 1.17}
     notices: {up: a stress test, down: an idle period}
     influences:
-      site: on the monitored server
+      site: on the data-centre server
       elsewhere: [on the workshop laptop, on the reception desktop]
       aside: the disk quota for logs
       effort: {event: a stress test, sources: worker processes, each: 40, unit: jobs a second, lever: load, change: 1.25}
@@ -353,9 +353,9 @@ scenarios:
     input: {name: the advertising budget, lever: advertising, change: 2.3}
     notices: {up: a free trial offer, down: a holiday shutdown, stop: a planned outage}
     influences:
-      site: for the chat app
-      elsewhere: [for a fitness app, for a recipe app]
-      aside: the office's coffee budget
+      site: in the chat app's home market
+      elsewhere: [in the recipe app's home market, in the golf app's home market]
+      aside: the fee for a trademark
       effort: {event: an advertising push, sources: agencies, each: 400, unit: adverts a day, lever: advertising, change: 3.0}
       rule: {event: a suspension of the free tier, gauge: the price of cloud storage, limit: 30, unit: dollars a terabyte, lever: churn, change: 1.6}
     causes:

@@ -292,10 +292,10 @@ scenarios:
     notices: {up: a cold snap, down: a works holiday, stop: a planned blackout}
     influences:
       site: in the industrial town
-      elsewhere: [in an off-grid village, in an alpine ski resort]
+      elsewhere: [in the capital city, in the mining village]
       aside: the fee for reading a meter
       effort: {event: a run of extra smelting, sources: furnaces, each: 20, unit: tonnes a day, lever: customers, change: 1.45}
-      rule: {event: a pause at the paper mill, gauge: the wholesale price of power, limit: 150, unit: euros per MWh, lever: customers, change: 0.78}
+      rule: {event: a pause in factory work, gauge: the wholesale price of power, limit: 150, unit: euros per MWh, lever: customers, change: 0.78}
     causes:
       - title: Smelter closes
         text: the town's foundry closes for good
@@ -337,11 +337,11 @@ scenarios:
     input: {name: the cost of gas, lever: cost, change: 1.7}
     notices: {up: a reactor refuelling outage, down: a spell of strong wind}
     influences:
-      site: in this electricity market
-      elsewhere: [in a remote island's market, in an overseas gas market]
-      aside: the exchange's printing budget
-      effort: {event: a run of standby generation, sources: standby plants, each: 40, unit: MW, lever: supply, change: 1.4}
-      rule: {event: a shutdown of the offshore wind farms, gauge: the wind speed at sea, limit: 90, unit: km/h, lever: supply, change: 0.75}
+      site: in the electricity market
+      elsewhere: [in the district heat market, in the process steam market]
+      aside: the fee for a paper invoice
+      effort: {event: a run of standby production, sources: standby plants, each: 40, unit: MW, lever: supply, change: 1.4}
+      rule: {event: a shutdown of the coastal plants, gauge: the wind speed at sea, limit: 90, unit: km/h, lever: supply, change: 0.75}
     causes:
       - title: Reactor offline
         text: a nuclear plant is offline until its repairs are finished

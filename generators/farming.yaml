@@ -246,8 +246,8 @@ scenarios:
     input: {name: the amount of soft new growth, lever: habitat, change: 2.4}
     notices: {up: a pause in ladybird releases, down: a release of extra ladybirds}
     influences:
-      site: in the sampled glasshouse
-      elsewhere: [in a rival's polytunnel, in an orchard up the valley]
+      site: in the nursery glasshouse
+      elsewhere: [in the hillside orchard, in the riverside hop garden]
       aside: the price of plant labels
       effort: {event: a release of extra ladybirds, sources: suppliers, each: 200, unit: ladybirds a week, lever: predators, change: 2.2}
       rule: {event: a round of extra feeding for the plants, gauge: the weekly sunshine, limit: 40, unit: hours, lever: habitat, change: 2.4}

@@ -307,11 +307,11 @@ scenarios:
     input: {name: the rate of contact between people, lever: contact, change: 1.36}
     notices: {up: a season of large festivals, down: a closure of schools}
     influences:
-      site: in the reporting region
-      elsewhere: [in an overseas province, in a faraway territory]
-      aside: the health office's printing budget
+      site: among the region's residents
+      elsewhere: [among the oil rigs' crews, among the navy's sailors]
+      aside: spending on postage
       effort: {event: a hand-washing campaign, sources: outreach teams, each: 40, unit: visits a week, lever: contact, change: 0.72}
-      rule: {event: a round of extra testing, gauge: the count of bacteria at the beaches, limit: 200, unit: per 100 ml, lever: reporting, change: 1.6}
+      rule: {event: a round of extra testing, gauge: the count of bacteria in the bathing water, limit: 200, unit: per 100 ml, lever: reporting, change: 1.6}
     causes:
       - title: Lockdown
         text: a lockdown is imposed for another disease, and later lifted

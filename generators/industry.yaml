@@ -224,8 +224,8 @@ scenarios:
     input: {name: the load on the belt, lever: load, change: 1.17}
     notices: {up: a high-tonnage run, down: a run with the belt empty}
     influences:
-      site: on the conveyor
-      elsewhere: [on the crusher, on the tower crane]
+      site: on the belt conveyor
+      elsewhere: [on the rock crusher, on the bucket dredger]
       aside: the budget for floor paint
       effort: {event: a high-tonnage run, sources: loaders, each: 40, unit: tonnes an hour, lever: load, change: 1.25}
       rule: {event: a water spray on the drive, gauge: the dust level, limit: 80, unit: mg/m³, lever: cooling, change: 1.35}
@@ -340,10 +340,10 @@ scenarios:
     notices: {up: a high-throughput trial, down: a run on diluted feed}
     influences:
       site: in the stirred reactor
-      elsewhere: [in the pilot fermenter, in a rival's blender]
+      elsewhere: [in the packed column, in the pilot fermenter]
       aside: the order for safety gloves
       effort: {event: a dosing of extra catalyst, sources: dosing pumps, each: 20, unit: grams a minute, lever: removal, change: 3.0}
-      rule: {event: a diversion of extra feed into the vessel, gauge: the level in the feed tank, limit: 70, unit: "%", lever: source, change: 1.6}
+      rule: {event: a spell of extra feed, gauge: the level in the feed tank, limit: 70, unit: "%", lever: source, change: 1.6}
     causes:
       - title: Catalyst poisoned
         text: a trace of sulphur begins to poison the catalyst
@@ -523,11 +523,11 @@ scenarios:
     input: {name: the rate of the assembly line, lever: arrivals, change: 1.17}
     notices: {up: a rush order, down: a slowdown of the line, stop: a stocktaking shutdown}
     influences:
-      site: at the paint booth
-      elsewhere: [at a rival's plant, at a nearby sawmill]
+      site: at the factory's paint booth
+      elsewhere: [at the pottery's glazing line, at the joinery's varnish shop]
       aside: the price of overalls
       effort: {event: a rush order, sources: extra presses, each: 4, unit: parts an hour, lever: arrivals, change: 1.25}
-      rule: {event: a fast-drying mode, gauge: the temperature of the drying air, limit: 35, unit: °C, lever: service, change: 1.25}
+      rule: {event: a spell of fast drying, gauge: the temperature of the drying air, limit: 35, unit: °C, lever: service, change: 1.25}
     causes:
       - title: Faster paint
         text: the booth changes for good to a quick-drying paint

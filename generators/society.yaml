@@ -15,9 +15,9 @@ scenarios:
     input: {name: the rate of layoffs, lever: arrivals, change: 1.42}
     notices: {up: a shipyard's temporary closure, down: a public works scheme}
     influences:
-      site: in the town in question
-      elsewhere: [in a faraway mining town, in an overseas seaport]
-      aside: the job centre's cleaning budget
+      site: in the town
+      elsewhere: [in the capital, in the isles]
+      aside: the fee for a fishing licence
       effort: {event: a public works scheme, sources: contractors, each: 20, unit: hires a quarter, lever: stay, change: 0.6}
       rule: {event: a round of lay-offs at the shipyard, gauge: the price of steel, limit: 800, unit: dollars a tonne, lever: arrivals, change: 1.5}
     causes:
@@ -129,11 +129,11 @@ scenarios:
     input: {name: the number of dogs brought in, lever: arrivals, change: 1.42}
     notices: {up: a round-up of strays, down: an adoption drive}
     influences:
-      site: at the county's shelters
-      elsewhere: [at a rural donkey refuge, at an overseas sanctuary]
+      site: at the county's dog shelters
+      elsewhere: [at the county's cat shelters, at the county's pony refuges]
       aside: the budget for stationery
       effort: {event: an adoption drive, sources: volunteer groups, each: 4, unit: events a week, lever: stay, change: 0.6}
-      rule: {event: a round-up of strays, gauge: the weekly count of complaints, limit: 40, unit: complaints, lever: arrivals, change: 1.5}
+      rule: {event: a round-up of strays, gauge: the rate of complaints, limit: 40, unit: a week, lever: arrivals, change: 1.5}
     causes:
       - title: Adoption fees waived
         text: adoption fees are waived for a campaign
@@ -392,7 +392,7 @@ scenarios:
     notices: {up: a touring exhibition, down: a closure of the main gallery, stop: a staff strike}
     influences:
       site: at the science museum
-      elsewhere: [at a rural art gallery, at a seaside castle]
+      elsewhere: [at the portrait gallery, at the botanic garden]
       aside: the insurance premium
       effort: {event: a radio campaign, sources: radio stations, each: 12, unit: adverts a day, lever: customers, change: 1.7}
       rule: {event: a closure of the glass-roofed hall, gauge: the midday temperature, limit: 28, unit: °C, lever: customers, change: 0.65}
@@ -439,7 +439,7 @@ scenarios:
       stop: a closure of all branches
     influences:
       site: at the city's libraries
-      elsewhere: [at an overseas college, at an island's libraries]
+      elsewhere: [at the college's libraries, at the village's library]
       aside: the budget for window cleaning
       effort: {event: a reading campaign, sources: outreach teams, each: 20, unit: school visits a month, lever: customers, change: 1.6}
       rule: {event: a cut in opening hours, gauge: the price of heating gas, limit: 60, unit: euros per MWh, lever: customers, change: 0.7}

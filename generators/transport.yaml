@@ -53,7 +53,7 @@ scenarios:
     notices: {up: a period of metered entry, down: a convoy of wide loads, stop: a fire drill}
     influences:
       site: in the road tunnel
-      elsewhere: [on a faraway bridge, on an island road]
+      elsewhere: [in the ferry terminal, in the freight yard]
       aside: the price of a season ticket for the staff car park
       effort: {event: a convoy of lorries, sources: depots, each: 4, unit: lorries a minute, lever: demand, change: 1.25}
       rule: {event: a lowering of the speed limit, gauge: the carbon monoxide level, limit: 50, unit: ppm, lever: limit, change: 0.78}
@@ -366,8 +366,8 @@ scenarios:
     input: {name: the hire charge, lever: price, change: 1.44}
     notices: {up: a metro strike, down: a recall of part of the fleet, stop: a suspension of the scheme}
     influences:
-      site: in the city in question
-      elsewhere: [in a faraway seaside town, in an overseas resort]
+      site: in the city
+      elsewhere: [in the village, in the holiday park]
       aside: the fee for a library card
       effort: {event: a voucher campaign, sources: street teams, each: 100, unit: vouchers a day, lever: customers, change: 1.7}
       rule: {event: a closure of the seafront cycle path, gauge: the wind speed, limit: 45, unit: km/h, lever: customers, change: 0.65}
@@ -412,11 +412,11 @@ scenarios:
     input: {name: the number of containers landed, lever: arrivals, change: 1.42}
     notices: {up: a pre-holiday import rush, down: a run of cancelled sailings}
     influences:
-      site: in the port's yard
-      elsewhere: [at a foreign airport, at a grain depot]
+      site: at the port's container yard
+      elsewhere: [at the quarry's stone wharf, at the sawmill's timber wharf]
       aside: the fee for a visitor's pass
-      effort: {event: a run of extra freight trains, sources: rail operators, each: 40, unit: containers a day, lever: stay, change: 0.6}
-      rule: {event: a diversion of ships from the outer harbour, gauge: the wave height, limit: 3.0, unit: m, lever: arrivals, change: 1.5}
+      effort: {event: a run of extra freight trains, sources: rail operators, each: 40, unit: wagonloads a day, lever: stay, change: 0.6}
+      rule: {event: a diversion of ships from the outer berths, gauge: the wave height, limit: 3.0, unit: m, lever: arrivals, change: 1.5}
     causes:
       - title: Hauliers' strike
         text: lorry drivers strike until they win a pay deal

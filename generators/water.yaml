@@ -249,7 +249,7 @@ scenarios:
       stop: a shutdown of the dosing plant
     influences:
       site: at the treatment works
-      elsewhere: [at the municipal lido, at a brewery's own well]
+      elsewhere: [at the municipal lido, at the paper mill]
       aside: the budget for grass cutting
       effort: {event: a spell of booster dosing, sources: standby pumps, each: 20, unit: litres of hypochlorite an hour, lever: source, change: 1.7}
       rule: {event: a cut in the chlorine dose, gauge: the pressure in the dosing line, limit: 4.0, unit: bar, lever: source, change: 0.6}
@@ -394,10 +394,10 @@ scenarios:
     notices: {up: a closure of the upstream dam, down: a release from the upstream dam}
     influences:
       site: in the tidal estuary
-      elsewhere: [in a faraway lagoon, in an inland salt lake]
+      elsewhere: [in the inland lake, in the ship canal]
       aside: the harbour office's mooring fee
       effort: {event: a release of fresh water, sources: sluice gates, each: 12, unit: m³/s, lever: flush, change: 1.8}
-      rule: {event: a closure of the upstream weir, gauge: the level of the upstream reservoir, limit: 12, unit: m, lever: flush, change: 0.65}
+      rule: {event: a closure of the feeder weir, gauge: the level of the upstream reservoir, limit: 12, unit: m, lever: flush, change: 0.65}
     causes:
       - title: River flood
         text: a flood comes down the river and slowly recedes
@@ -552,8 +552,8 @@ scenarios:
     input: {name: the strength of the incoming sewage, lever: source, change: 1.7}
     notices: {up: a delivery of septic waste, down: a trial of extra aeration}
     influences:
-      site: in the aeration tank
-      elsewhere: [in a fish farm's pond, in a dairy's lagoon]
+      site: in the works' aeration tank
+      elsewhere: [in the dairy's waste lagoon, in the campsite's reed bed]
       aside: the budget for fencing
       effort: {event: a delivery of septic waste, sources: tankers, each: 8, unit: m³ an hour, lever: source, change: 1.9}
       rule: {event: a boost of the blowers, gauge: the surplus of biogas power, limit: 60, unit: kW, lever: removal, change: 2.6}

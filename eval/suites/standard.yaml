@@ -1,6 +1,6 @@
 # The suite to publish: two families from every test scenario.
 version: 2
-fingerprint: "0b7ea18591d7858a"
+fingerprint: "a8454bc6a4022ff3"
 seed: 102
 series: 288
 length: [96, 128, 192, 256]

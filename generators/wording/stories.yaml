@@ -21,51 +21,53 @@ precedent-past:
   test:
     - "{site}, the period on record saw {events}."
     - "Four things out of the ordinary have taken place {site}: {events}."
+# It matches an earlier event in strength, and may be longer or shorter.
 precedent:
   train:
-    - "Next comes {event} {window}, just as big as the one that started {at_earlier}."
+    - "Next comes {event} {window}, just as intense as the one that started {at_earlier}."
     - "{event} is planned {window}, with the same intensity as the one that started {at_earlier}."
-  validation: ["There will be {event} {window}, no stronger or weaker than the one which opened {at_earlier}."]
+  validation: ["There will be {event} {window}, no stronger or weaker than the one which set in {at_earlier}."]
   test:
-    - "{event} is now due {window}, on the same scale as the one that began {at_earlier}."
-    - "What began {at_earlier} is to be repeated, at the same strength, {window}."
+    - "{event} is now due {window}, at the same strength as the one that began {at_earlier}."
+    - "The event that began {at_earlier} will be matched in kind and intensity by another {window}."
 
 holiday:
   train:
     - "There is {event} {site} {window}, so expect each of those days to be like a {weekday}."
-    - "{site}, every day {window} will run like a {weekday}, because of {event}."
-  validation: ["Owing to {event} {site}, the days {window} count as {weekday}s."]
+    - "{site}, {event} is coming {window}. Every one of those days will run like a {weekday}."
+  validation: ["There will be {event} {site} {window}, and those days will count as {weekday}s."]
   test:
     - "{site}, there is to be {event} {window}. People will treat each of those days as an ordinary {weekday}."
     - "With {event} {site} {window}, each of those days should pass for a {weekday}."
+# It lasts two to five days.
 holiday-name:
-  train: ["a public holiday", "a bank holiday"]
-  validation: ["an official holiday"]
-  test: ["a local holiday", "a civic holiday"]
+  train: ["a holiday period", "a run of holidays"]
+  validation: ["an official holiday period"]
+  test: ["a local holiday period", "a string of local holidays"]
 working-weekend-name:
   train: ["a working weekend"]
   validation: ["a weekend of normal work"]
   test: ["a weekend of make-up working days"]
 first-weekday:
   train: ["Note that {first} was a Monday."]
-  validation: ["The weekday of {first} was Monday."]
+  validation: ["As a guide to the weekdays, {first} was a Monday."]
   test: ["For reference, {first} fell on a Monday."]
 
 efforts-past:
   train:
     - "{site}, there has been {event} three times: {efforts}."
     - "{event} has been tried three times {site}, with {efforts}."
-  validation: ["The three earlier cases of {event} {site} had {efforts}."]
+  validation: ["On three earlier occasions there was {event} {site}, with {efforts}."]
   test:
     - "{event} has taken place {site} on three occasions, at {efforts}."
     - "{site}, the log lists {event} three times over: {efforts}."
 effort:
   train: ["The next is planned {window}, with {amount}.", "There will be another, of {amount}, {window}."]
-  validation: ["A fourth, with {amount}, follows {window}."]
+  validation: ["A fourth, with {amount}, is set to run {window}."]
   test: ["One more is booked {window}, at {amount}.", "The coming one will run at {amount} {window}."]
 next-effort:
   train: ["The next is planned {window}.", "There will be another {window}."]
-  validation: ["A fourth follows {window}."]
+  validation: ["A fourth is set to run {window}."]
   test: ["One more is booked {window}.", "The coming one will run {window}."]
 dropouts:
   train:
@@ -86,14 +88,14 @@ rule:
   train:
     - "{site}, there is {event} whenever {gauge} is above {limit}."
     - "The rule {site} is to have {event} for as long as {gauge} is over {limit}."
-  validation: ["{event} applies {site} while {gauge} is higher than {limit}."]
+  validation: ["{event} takes place {site} while {gauge} is higher than {limit}."]
   test:
     - "{site}, there is always {event} while {gauge} exceeds {limit}, and never otherwise."
     - "Standing orders {site} call for {event} during any time that {gauge} stands above {limit}."
 gauge-past:
-  train: ["So far {gauge} there has been {log}."]
-  validation: ["The past values of {gauge} there, each lasting until the next, are {log}."]
-  test: ["With each figure holding until the next, {gauge} there has stood at {log}."]
+  train: ["So far {gauge} has been {log}."]
+  validation: ["The past values of {gauge}, each lasting until the next, are {log}."]
+  test: ["With each figure holding until the next, {gauge} has stood at {log}."]
 gauge-outlook:
   train: ["It will be {log}."]
   validation: ["Its coming values are {log}."]
@@ -101,19 +103,19 @@ gauge-outlook:
 
 # A thread of notes. `date` is that of the note which made the plan.
 note-held:
-  train: ["There was {event} {site} {window}, with {amount}.", "{event} {site} is over. It had {amount} {window}."]
-  validation: ["We had {event} of {amount} {site} {window}."]
+  train: ["There was {event} {site} {window}, with {amount}.", "{event} {site} is over. It ran {window}, with {amount}."]
+  validation: ["We had {event} {site} {window}, with {amount}."]
   test: ["{event} ran {site} {window}, at {amount}.", "Just finished {site}: {event}, at {amount} {window}."]
 note-planned:
-  train: ["{event} is planned {site} {window}, with {amount}.", "{site}, expect {event} of {amount} {window}."]
-  validation: ["We will have {event} of {amount} {site} {window}."]
+  train: ["{event} is planned {site} {window}, with {amount}.", "{site}, expect {event} {window}, with {amount}."]
+  validation: ["We will have {event} {site} {window}, with {amount}."]
   test: ["{event} is booked {site} {window}, at {amount}.", "Agreed: {event} {site}, to run at {amount} {window}."]
 note-aside:
   train: ["{site}, {aside} goes up by {percent}% from {first}.", "{site}, {aside} falls by {percent}% from {first}."]
-  validation: ["From {first}, {aside} {site} is {percent}% higher."]
+  validation: ["From {first}, {aside} {site} will be {percent}% higher."]
   test: ["As of {first}, {aside} {site} will rise by {percent}%.", "{site}, {aside} is to drop {percent}% as of {first}."]
 note-postponed:
-  train: ["The plan in the note of {date} is postponed by {span}.", "Move both dates in the note of {date} {span} later."]
+  train: ["The plan in the note of {date} is postponed by {span}.", "Put the whole plan in the note of {date} back by {span}."]
   validation: ["What the note of {date} announced will start and end {span} later."]
   test:
     - "The booking in the note of {date} has slipped by {span}. Its length is unchanged."

@@ -20,6 +20,7 @@ MIN_CYCLES = 7  # with fewer, an event cannot be told from the cycle
 LOOKALIKE_CYCLES = 32  # four stretches of four cycles, with time to settle before and after each
 OFFSET = "offset"  # a lever of lookalikes alone: it adds a fixed amount to the readings
 PERIOD_RANGE = 2.0  # the longest of a family's four periods over the shortest, at least
+_WEAKEST_FALL, _WEAKEST_RISE = 0.9, 1.1  # an influence nearer to 1 is lost in noise and rounding
 _SUFFIXES = (".yaml", ".yml")
 _LONGEST = {"YS": 128, "QS": 256, "MS": 512, "W": 1024}
 
@@ -102,8 +103,8 @@ class Influence(Entry):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.change == 1:
-            raise ValueError("an influence needs a change other than 1")
+        if _WEAKEST_FALL < self.change < _WEAKEST_RISE:
+            raise ValueError(f"to be seen, a change must be at most {_WEAKEST_FALL} or at least {_WEAKEST_RISE}")
         return self
 
 
@@ -138,10 +139,16 @@ class Influences(Entry):
     """The words and levers of the forecast captions whose effect has to be inferred."""
 
     site: Text  # with its preposition: "at the station café"
-    elsewhere: tuple[Text, Text]  # sites with no bearing on this one. Placebos use them, so keep the lengths alike.
+    elsewhere: tuple[Text, Text]  # its peers, with no bearing on it. Placebos use them, so word them alike.
     aside: Text  # a quantity that has none either: "the price of dishwasher tablets"
     effort: Effort
     rule: Rule
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if len({" ".join(site.casefold().split()) for site in (self.site, *self.elsewhere)}) < 3:
+            raise ValueError("the site and the two under elsewhere must all differ")
+        return self
 
 
 class Lookalike(Entry):

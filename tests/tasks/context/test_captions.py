@@ -2,13 +2,16 @@
 
 import json
 import re
+from collections import Counter
 from functools import cache
+from math import log
 from statistics import mean
 
 import pytest
 
 from tsreason import timeline
 from tsreason.synth.catalogue import bundled_catalogue
+from tsreason.synth.wording import wordings
 from tsreason.tasks.context.announcements import STATED, Announcer
 from tsreason.tasks.context.items import draw
 from tsreason.tasks.context.kinds import CONTEXTS, INFERRED
@@ -162,3 +165,49 @@ def test_a_placebo_is_about_as_long_as_its_caption(kind):
     targets = [item.target for _, item in drawn(kind)]
     assert mean(abs(len(one.placebos["numbers"]) / len(one.captions["numbers"]) - 1) for one in targets) < 0.2
     assert 0.1 < mean(len(one.placebos["numbers"]) > len(one.captions["numbers"]) for one in targets) < 0.9
+
+
+def test_a_site_and_its_peers_are_worded_alike():
+    for own in filter(None, INFLUENCES.values()):
+        sites = (own.site, *own.elsewhere)
+        assert {tuple(site.split()[:2]) for site in sites} == {(own.site.split()[0], "the")}
+        assert not re.search(r"rival|other|faraway|distant|foreign|overseas|remote|nearby|question", " ".join(sites))
+        assert not any(own.site in site for site in own.elsewhere)
+
+
+def bags_of_words(split):
+    """Those of the captions, and those of their placebos."""
+    targets = [item.target for _, item in draw(240, 3, split, (64, 96), list(INFERRED))]
+    texts = [one.captions["numbers"] for one in targets], [one.placebos["numbers"] for one in targets]
+    return [[set(re.findall(r"[^\W\d]+", text.lower())) for text in own] for own in texts]
+
+
+def test_naive_bayes_cannot_tell_a_placebo_by_its_words():
+    real, placebo = (Counter(word for bag in bags for word in bag) for bags in bags_of_words("train"))
+    captions, placebos = (
+        [sum(log((placebo[word] + 1) / (real[word] + 1)) for word in bag) for bag in bags]
+        for bags in bags_of_words("test")
+    )
+    assert mean([*(odds <= 0 for odds in captions), *(odds > 0 for odds in placebos)]) < 0.6
+
+
+def test_a_gauge_does_not_repeat_its_unit():
+    for own in filter(None, INFLUENCES.values()):
+        assert own.rule.unit not in own.rule.gauge.split()
+
+
+@pytest.mark.parametrize("split", ["train", "validation", "test"])
+@pytest.mark.parametrize(
+    ("slot", "misfit"),
+    [
+        ("holiday", r"days? \{window\}"),  # "every day for 5 days"
+        ("holiday-name", r"holiday$"),  # it lasts several days
+        ("precedent", r"repeat|as big|same scale"),  # its length is its own
+        ("note-planned", r"\{event\} of"),  # "a dosing of extra catalyst of 40 grams"
+        ("note-held", r"\{event\} of"),
+        ("gauge-past", r"\{gauge\} there"),  # "the wind speed at sea there"
+        ("note-postponed", r"both dates|\{date\} \{span\}"),  # a note may give one date and a length
+    ],
+)
+def test_a_wording_suits_whatever_fills_it(slot, misfit, split):
+    assert not [text for text in wordings(slot, split) if re.search(misfit, text)]

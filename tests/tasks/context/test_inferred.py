@@ -140,6 +140,15 @@ def test_the_oracle_gives_the_mechanisms_deciles_under_caption_and_patchs_under_
         assert found["oracle", "history", item.id] == pytest.approx(found["patch", "history", item.id])
 
 
+def test_the_oracle_is_left_out_under_swapped_since_it_is_not_told_the_siblings_plan(tmp_path):
+    series, items = zip(*drawn("planned-input")[:4], strict=True)
+    tsreason.evaluate(
+        ["naive", "oracle"], make_dataset("d", series, items), tmp_path, conditions=["caption", "swapped"]
+    )
+    asked = {(one.model, one.condition) for one in load_run(tmp_path).answers}
+    assert {("naive", "swapped"), ("oracle", "caption")} <= asked and ("oracle", "swapped") not in asked
+
+
 def test_the_quick_suite_has_every_inferred_kind():
     kinds = [item.kind for item in load_suite("quick").items if item.task == "forecast"]
     assert len(kinds) == 40 and set(INFERRED) < set(kinds)

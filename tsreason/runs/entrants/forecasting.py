@@ -77,7 +77,10 @@ class ForecasterEntrant(Entrant):
         """A forecaster that ignores text has one key for all conditions, so its gain from a caption is exactly zero."""
         if condition in WITHOUT_VALUES:
             return None
-        told = self._takes_effects and condition == "caption" and item.target.effect is not None
+        can_be_told = self._takes_effects and item.target.effect is not None
+        if can_be_told and condition == "swapped" and not self._model.can.reads_captions:
+            return None  # an item holds no sibling's effect, and a gain of zero would say that a wrong plan is free
+        told = can_be_told and condition == "caption"
         text = item.target.text(condition, self._detail) if self._model.can.reads_captions else ""
         return ForecastJob(item, condition, key_of(item.id, text, told))
 

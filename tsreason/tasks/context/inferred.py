@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
+from tsreason.errors import InputError
 from tsreason.records import Floats, ForecastTarget, SimulatedEffect
 from tsreason.synth.captions import HISTORY_SHARE
 from tsreason.synth.futures import draw_futures
@@ -37,6 +38,11 @@ def inferred_siblings(plan: Plan, kind: str, voice: Announcer) -> Iterator[tuple
 
     spells = [story.past, (), *([*story.past, telling.planned] for telling in story.tellings)]
     unplanned, uneventful, *outcomes = draw_futures(plan, origin, [story.course(own, length) for own in spells])
+    if all(np.array_equal(outcome.calm, unplanned.calm) for outcome in outcomes):
+        raise InputError(
+            f"No plan of the kind {kind} moves the readings of the scenario {scenario.name}. "
+            "Give it more decimals, or give its influences a larger change or another lever."
+        )
     for telling, placebo, outcome in zip(story.tellings, far_story.tellings, outcomes, strict=True):
         moved = np.abs(outcome.calm - unplanned.calm)[origin:]
         shift = (outcome.calm - uneventful.calm).round(scenario.decimals) + 0.0

@@ -1,4 +1,4 @@
-"""The size is in the history: a planned event is on the same scale as one of four earlier ones."""
+"""The size is in the history: a planned event is as strong as one of four earlier ones."""
 
 from dataclasses import replace
 
