@@ -45,6 +45,7 @@ class Event:
         None  # the weekdays that it keeps to, the one that it is like, or the other bound of "between"
     )
     hours: tuple[Mention, Mention] | None = None  # of those weekdays, where the start and end are dates
+    loose_hours: bool = False  # its sentence has a time of day that plays no part in it
     date: Moment | None = None  # the nearest date in the caption, for a time of day that has none
     written: datetime | None = None  # of a dated note
     sentences: tuple[str, ...] = ()  # that it was read from
@@ -54,6 +55,8 @@ class Event:
         event = self
         if event.end and event.end == event.start:  # as "Monday to Friday" is one mention
             event = replace(event, end=None, start_role="on")
+        if event.start and event.end and event.end.stand_in == "" and event.end.moment == Moment(relative="horizon"):
+            event = replace(event, end=None, start_role="from")  # "until further notice"
         if event.end or event.length:  # "on Monday for three days" is from Monday
             event = replace(event, start_role="from") if event.start_role == "on" else event
         if event.change in ("zero", "ignore", "like"):
@@ -71,6 +74,14 @@ class Event:
     @property
     def guessed(self) -> bool:
         return self.change in ("up", "down") and self.size is None
+
+    @property
+    def has_an_end(self) -> bool:
+        return bool(self.start_role == "on" or self.end or self.length)
+
+    @property
+    def has_hours(self) -> bool:
+        return any(part and part.moment and part.moment.clock for part in (self.start, self.end))
 
     @property
     def duration(self) -> Length | None:
@@ -200,6 +211,8 @@ def window_of(event: Event, calendar: Calendar) -> Window | None:
         steps = event.duration.steps(calendar) if event.duration else np.inf
         low, high = sorted((calendar.present, calendar.present + (-steps if event.past else steps)))
         return Window(low, high, share, repeats)
+    if start and end and start.clock_only and end.clock and not end.clock_only and (start.clock or ()) > end.clock:
+        start = Moment(clock=start.clock, base=replace(end, clock=None), side="before")  # "from 3 pm to 8 am on Friday"
     if start:
         start = _dated(start, end, event.date)
     elif end:
@@ -210,6 +223,9 @@ def window_of(event: Event, calendar: Calendar) -> Window | None:
         first, last = (moment.swapped() if moment and swap else moment for moment in (start, end))
         windows = [_window(event, pair, bool(start), calendar) for pair in _stretches(event, first, last, calendar)]
         lean = (start or end or Moment()).lean
+        if first and last and not (first.precision or event.past or lean < 0):  # "Monday to Thursday" has yet to begin
+            today = calendar.present - max(DAY / calendar.step - 1, 0)
+            windows = [window for window in windows if window.first >= today] or windows
         if window := _likeliest(windows, event.past, lean, calendar):
             found.append(replace(window, share=share, repeats=repeats))
     return _one_order(found, event, calendar)

@@ -118,7 +118,7 @@ def _joined(gap: str, left: Mention, right: Mention) -> Mention | None:
     if left.length and right.length and gap in (" ", " and ") and {left.length.unit, right.length.unit} <= {*SECONDS}:
         total = sum(one.count * SECONDS[one.unit] for one in (left.length, right.length))
         return replace(left, length=Length(total, "second"), moment=None, stand_in="3 days", stop=right.stop)
-    both_times = {left.kind, right.kind} <= {"time", "clock"}
+    both_times = {left.kind, right.kind} <= {"time", "clock", "days"}
     if both_times and left.moment and right.moment and (one := _one_time(gap, left.moment, right.moment)):
         return replace(time_mention(one), start=left.start, stop=right.stop)
     if {left.kind, right.kind} != {"time", "clock"}:
@@ -167,7 +167,7 @@ def mentions(text: str) -> list[Mention]:
     for at in linked:
         if not re.search(rf"{MONTH}(?:,? \d{{4}})?$|\d-\d\d$", text[found[at].start : found[at].stop], re.IGNORECASE):
             found[at + 1] = _borrowed(found[at + 1], found[at].moment, before=False)
-    return _with_bases(_in_one_order(found))
+    return _with_bases(text, _in_one_order(found))
 
 
 def _in_one_order(found: list[Mention]) -> list[Mention]:
@@ -182,9 +182,9 @@ def _in_one_order(found: list[Mention]) -> list[Mention]:
     return [replace(one, moment=settled(one.moment)) if one.moment and one.moment.swappable else one for one in found]
 
 
-def _with_bases(found: list[Mention]) -> list[Mention]:
+def _with_bases(text: str, found: list[Mention]) -> list[Mention]:
     """Times such as "the week after" count from the time before them. With none, few can be placed."""
-    based, base = [], None
+    based, base, base_stop = [], None, 0
     for mention in found:
         moment = mention.moment
         if moment and moment.side and not moment.base:
@@ -193,6 +193,10 @@ def _with_bases(found: list[Mention]) -> list[Mention]:
                 alone = Moment(relative="run", length=moment.length)
             mention = replace(mention, moment=replace(moment, base=base) if base else alone)
         elif moment and mention.kind == "time":
-            base = moment
+            is_weekday = moment.weekday is not None and not (moment.precision or moment.lean)
+            if is_weekday and base and (base.day or base.holiday) and ". " not in text[base_stop : mention.start]:
+                mention = replace(mention, moment=replace(moment, base=base, side="soon after"))
+            else:
+                base, base_stop = moment, mention.stop
         based.append(mention)
     return based

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 import torch
 from scipy.special import softmax
 
@@ -71,27 +70,32 @@ def _event(found: Sequence[Mention], at: int, scores: dict[str, Floats]) -> tupl
     return replace(event, **parts).simplified(), choose.probability  # type: ignore[arg-type]
 
 
+def _in_context(event: Event, anchor: Mention, passage: Passage) -> Event:
+    """With what the rest of its passage adds."""
+    parts = [anchor, *(part for name in ("start", *LINKS) if (part := getattr(event, name)))]
+    sentences = tuple(dict.fromkeys(map(passage.sentence_of, parts)))
+    dates = [one for one in passage.mentions if one.kind == "time"]
+    date = min(dates, key=lambda one: abs(one.start - anchor.start)).moment if dates else None
+    hours = [one for one in passage.mentions if one.moment and one.moment.clock and one not in parts]
+    loose_hours = any(passage.sentence_of(one) in sentences for one in hours)
+    return replace(event, date=date, written=passage.written, sentences=sentences, loose_hours=loose_hours)
+
+
 def _agreed(passage: Passage, views: Sequence[dict[str, Floats]], sure: float) -> Found:
     seen = passage.mentions[: min(len(scores["change"]) for scores in views)]
     events, doubted = [], []
     for at, anchor in enumerate(seen):
-        if anchor.start not in passage.own:
-            continue
         read, probabilities = zip(*(_event(seen, at, scores) for scores in views), strict=True)
-        if not any(read):
+        if anchor.start not in passage.own or not any(read):
             continue
         # The tense and the degree only tip the balance of a year or a guess, so views may differ in them.
         same = all(read) and len({replace(event, past=False, degree="") for event in read}) == 1
-        if same and np.mean(probabilities) > sure:
-            dates = [one for one in seen if one.kind == "time"]
-            date = min(dates, key=lambda one: abs(one.start - anchor.start)).moment if dates else None
-            event = max(read, key=read.count)
-            parts = [anchor, *(part for name in ("start", *LINKS) if (part := getattr(event, name)))]
-            sentences = tuple(dict.fromkeys(map(passage.sentence_of, parts)))
-            events.append(replace(event, date=date, written=passage.written, sentences=sentences))
+        if same and min(probabilities) > sure:
+            events.append(_in_context(max(read, key=read.count), anchor, passage))
         else:
             doubted.append(passage.sentence_of(anchor))
-    return Found(events, doubted)
+    # What it doubts in a sentence may be the end of a change that seems to have none.
+    return Found([one for one in events if one.has_an_end or set(one.sentences).isdisjoint(doubted)], doubted)
 
 
 def score(network: Network, texts: Sequence[Shown]) -> dict[Shown, dict[str, Floats]]:
@@ -112,7 +116,7 @@ class Reader:
     """Remembers what it has read, since a backtest shows the same notes in many windows."""
 
     def __init__(self, network: Network, views: Sequence[str], sure: float) -> None:
-        """It acts on an event whose probability, with all its parts, is above `sure`."""
+        """It acts on an event whose probability, with all its parts, is above `sure` in every view."""
         self.network, self.views, self.sure = network, [VIEWS[name] for name in views], sure
         self._scored: dict[Shown, dict[str, Floats]] = {}
 

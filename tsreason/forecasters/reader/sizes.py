@@ -250,6 +250,10 @@ def adjustments_of(event: Event, history: History, calendar: Calendar) -> list[A
     event, window, span = _placed(event, history, calendar)
     if event.change in ("cycle", "swing"):
         return [_cycle(event, window.begin or 0.0, history, calendar)]
+    if calendar.step < DAY and event.loose_hours and not event.has_hours:
+        raise Unusable("not sure which hours it means")
+    if calendar.step >= DAY and event.has_hours and span.weights(calendar.steps).max() * calendar.step < DAY:
+        raise Unusable("it is about some hours of a day, and the series does not show what those hold")
     if not (event.start or event.end or event.length or event.weekdays):
         span = _timeless(event, span, calendar)
     if event.change in ("up", "down", "set") and _is_news(span, history.values):

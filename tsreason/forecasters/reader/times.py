@@ -71,7 +71,7 @@ class Moment:
     holiday: str = ""  # one that moves from year to year
     # A time that is named by another: "the week of 8 July", "the day after", "that Thursday".
     base: "Moment | None" = None
-    side: Literal["", "from", "until", "around", "after", "before"] = ""
+    side: Literal["", "from", "until", "around", "after", "before", "soon after"] = ""
     swappable: bool = False  # 3/5/2024, held with the day first
 
     @property
@@ -81,14 +81,14 @@ class Moment:
     @property
     def precision(self) -> int:
         """How seldom it recurs: 0 for each week, then each month, each year and never."""
-        if self.base:
+        if self.base and self.side != "soon after":
             return self.base.precision
         return 3 if self.fixed else 2 if self.month or self.holiday else 1 if self.day else 0
 
     @property
     def fixed(self) -> bool:
         """Whether it stands for one stretch, whatever else the caption says."""
-        return self.base.fixed if self.base else self.year is not None or bool(self.relative)
+        return self.year is not None or bool(self.relative)
 
     def swapped(self) -> "Moment":
         if self.base:
@@ -97,6 +97,8 @@ class Moment:
 
     def stretches(self, near: datetime, calendar: Calendar, past: bool) -> list[Stretch]:
         """In order, those within about a cycle of `near`."""
+        if self.base and self.side == "soon after":
+            return self._soon_after(self.base, near, calendar, past)
         if self.base:
             whole = [self._beside(*stretch, calendar) for stretch in self.base.stretches(near, calendar, past)]
         elif self.relative:
@@ -104,6 +106,15 @@ class Moment:
         else:
             whole = [(day, self.length.after(day, calendar)) for day in self._days(near)]
         return [self._narrowed(*stretch, calendar) for stretch in whole]
+
+    def _soon_after(self, base: "Moment", near: datetime, calendar: Calendar, past: bool) -> list[Stretch]:
+        """A weekday goes with the date before it in its sentence, if that is to come and at most three days earlier."""
+        bases = base.stretches(calendar.now, calendar, past=False)
+        for begin, end in [stretch for stretch in bases if stretch[1] > calendar.now][:1]:
+            day = replace(self, side="after")._beside(begin, end, calendar)
+            if day[0] - end < timedelta(days=3) and begin - calendar.now < timedelta(days=120) and not past:
+                return [self._narrowed(*day, calendar)]
+        return replace(self, base=None, side="").stretches(near, calendar, past)
 
     def _beside(self, begin: datetime, end: datetime, calendar: Calendar) -> Stretch:
         """From the stretch of its base."""

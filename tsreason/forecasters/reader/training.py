@@ -27,7 +27,7 @@ from tsreason.training.trainer import Schedule, is_main_process
 
 SIZES = {"rank": 24, "hidden": 256}
 TRAINED_VIEWS = ("as written", "stand-ins", "in a message")
-SURE = 0.7  # chosen on the development notes of benchmarks/reader.py
+SURE = 0.6  # chosen on the development notes of benchmarks/reader.py
 HELD_OUT = 20  # one series in so many, with its notes, is for validation
 OWN_SHARE = 0.3  # of a batch, for a user's notes. The bundled ones fill the rest, so that they are not forgotten.
 JOINED_SHARE = 0.12  # of the examples are two notes on one series, run together
