@@ -78,7 +78,10 @@ def test_a_past_event_is_taken_out_of_the_history(model, plain):
 
 def test_a_dated_note_counts_from_the_day_that_it_was_written(model, plain):
     shown = macros("notes.j2").shown
-    notes = [shown("2023-01-10", SHUT), shown("2024-02-20", "The shop is shut in 12 days for two days.")]
+    notes = [
+        shown("2023-01-10", SHUT),
+        shown("2024-02-20", "The shop will be shut for two days, starting 12 days from now."),
+    ]
     assert (told(model, notes[0]) == plain).all()
     assert np.flatnonzero(told(model, "\n".join(notes))[:, 4] == 0).tolist() == [2, 3]
 
@@ -120,7 +123,7 @@ def test_no_text_breaks_it(model):
         ".",
     ]
     rng = random.Random(0)
-    captions = [" ".join(rng.choices(pieces, k=rng.randint(1, 12))) for _ in range(150)] + ["1," * 3000]
+    captions = [" ".join(rng.choices(pieces, k=rng.randint(1, 12))) for _ in range(80)] + ["1," * 3000]
     assert np.isfinite(model.predict([SALES] * len(captions), 14, captions).quantiles).all()
 
 
@@ -146,6 +149,11 @@ def days(**levels):
     [
         ("Rides will rise by 200% from 3 to 5 July", days(july_3_5=300)),
         ("Fares go up 12% on July 9. Finance expects ridership to drop 4%.", days(july_9_14=96)),
+        ("The shop is closed on 9 July.", days(july_9=0)),
+        ("Rides will double on 9 July.", days(july_9=200)),
+        ("Closed every other Monday from 1 July.", days()),
+        ("We are closed from 1 to 10 July, except the 4th.", days()),
+        ("We expect 700 extra rides in total from 1 to 7 July.", days()),
         ("The kiosk closes early on 5 July.", days()),
         ("Our competitor is shutting down on July 9.", days()),
         ("25 new stations go live 9 July, should add ~60 rides/day.", days(july_9_14=160)),

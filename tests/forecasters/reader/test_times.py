@@ -53,6 +53,7 @@ def touched(one, past, horizon=60):
         ("4-18 months", 18),
         ("two thirds", 2 / 3),
         ("one in five", 0.2),
+        ("50p", 0.5),
         ("5 percentage points", 5),
         ("two and a half times", 2.5),
     ],
@@ -120,6 +121,8 @@ def test_relative_and_partial_times_count_from_the_origin(text, first, last):
     ("later", "first", "last"),
     [
         ("the Monday", "2024-03-18", "2024-03-18"),
+        ("Tuesday", "2024-03-19", "2024-03-19"),
+        ("the 20th", "2024-03-20", "2024-03-20"),
         ("the day after", "2024-03-18", "2024-03-18"),
         ("the Friday before", "2024-03-15", "2024-03-15"),
         ("the following week", "2024-03-18", "2024-03-24"),

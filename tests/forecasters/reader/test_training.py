@@ -19,7 +19,8 @@ SMALL = "sentence-transformers/all-MiniLM-L6-v2"
 
 @pytest.fixture(scope="module")
 def bundled():
-    return read_notes(checkpoints.bundled("patch-text") / "notes")
+    folder = checkpoints.bundled("patch-text") / "notes"
+    return read_notes(folder) + read_notes(folder / "plainest")
 
 
 def words(text):

@@ -13,24 +13,25 @@ from tsreason.training.trainer import Schedule
 ENCODER = "FacebookAI/roberta-base"
 
 
+def _schedule(plan: ReaderTraining, steps: int, rate: float, seed: int) -> Schedule:
+    shape = {"warmup": steps // 25, "decay": 0.7, "weight_decay": 0.02, "validate_every": min(steps, 1000)}
+    return Schedule(steps, rate, precision=plan.precision, seed=seed, **shape)  # type: ignore[arg-type]
+
+
 def train_text(out: str | Path, **options: Any) -> Log:
     """Train on labelled notes, and write a checkpoint folder. The same call resumes.
 
     `options` are those of `tsreason train patch-text --help`.
     """
-    plan = ReaderTraining.checked(**options)
-    steps = plan.steps or (200 if plan.init else 4000)
-    schedule = Schedule(
-        steps,
-        plan.learning_rate or (3e-4 if plan.init else 1e-3),
-        warmup=steps // 25,
-        decay=0.7,
-        weight_decay=0.02,
-        validate_every=500,
-        precision=plan.precision,
-        seed=plan.seed,
-    )
-    start: Path | str = plan.encoder or ENCODER
+    plan, out, bundled = ReaderTraining.checked(**options), Path(out), checkpoints.bundled(KIND)
+    own = [Path(plan.notes)] if plan.notes else []
     if plan.init:
-        start = checkpoints.bundled(KIND) if plan.init == KIND else Path(plan.init)
-    return train(Path(out), Path(plan.notes) if plan.notes else None, schedule, plan.batch, start)
+        start = bundled if plan.init == KIND else Path(plan.init)
+        return train(
+            out, own, _schedule(plan, plan.steps or 200, plan.learning_rate or 3e-4, plan.seed), plan.batch, start
+        )
+    # Most notes are hard on purpose, which leaves it unsure of the plainest. A second round stresses those.
+    steps, rate, first = plan.steps or 4000, plan.learning_rate or 1e-3, out / "first-round"
+    train(first, own, _schedule(plan, steps, rate, plan.seed), plan.batch, plan.encoder or ENCODER)
+    second = _schedule(plan, max(steps // 4, 1), 0.4 * rate, plan.seed + 1)
+    return train(out, [*own, bundled / "notes" / "plainest"], second, plan.batch, first)

@@ -34,7 +34,7 @@ def _is_early(config: dict[str, Any]) -> bool:
 
 
 def read_design(folder: Path) -> dict[str, Any]:
-    """The arguments of its `network`, the `views` of a passage that it was trained on, and how `sure` it must be."""
+    """The arguments of its `network`, and of its `reader`."""
     config = checkpoints.read_config(folder, KIND)
     try:
         network = config["network"]
@@ -43,7 +43,9 @@ def read_design(folder: Path) -> dict[str, Any]:
         sizes = {"encoder": str(network["encoder"]), "rank": int(network["rank"]), "hidden": int(network["hidden"])}
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"{folder / checkpoints.CONFIG} does not describe a patch-text network.") from error
-    return {"network": sizes, "views": config.get("views", ["text alone"]), "sure": config.get("sure", 0.0)}
+    if _is_early(config):
+        return {"network": sizes, "reader": {"views": ["text alone"], "sure": 0.8, "of_whole": False}}
+    return {"network": sizes, "reader": {"views": config["views"], "sure": config.get("sure", 0.5)}}
 
 
 def _migrated(early: dict[str, Tensor]) -> dict[str, Tensor]:

@@ -45,7 +45,7 @@ class Event:
         None  # the weekdays that it keeps to, the one that it is like, or the other bound of "between"
     )
     hours: tuple[Mention, Mention] | None = None  # of those weekdays, where the start and end are dates
-    loose_hours: bool = False  # its sentence has a time of day that plays no part in it
+    loose_hours: bool = False  # its sentence has times of day, and none plays a part in it
     date: Moment | None = None  # the nearest date in the caption, for a time of day that has none
     written: datetime | None = None  # of a dated note
     sentences: tuple[str, ...] = ()  # that it was read from

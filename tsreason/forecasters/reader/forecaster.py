@@ -35,8 +35,7 @@ class PatchText(BaseForecaster):
     def reader(self) -> Reader:
         from tsreason.forecasters.reader.reading import Reader
 
-        design = read_design(self.folder)
-        return Reader(load_network(self.folder), design["views"], design["sure"])
+        return Reader(load_network(self.folder).for_reading(), **read_design(self.folder)["reader"])
 
     def read(self, histories: Sequence[History], horizon: int) -> list[Reading]:
         cut = {caption: list(passages(caption)) for caption in {history.caption for history in histories}}

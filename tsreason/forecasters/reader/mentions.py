@@ -83,10 +83,6 @@ def _widened(text: str, mention: Mention) -> Mention:
     return mention
 
 
-def _is_an_instant(moment: Moment) -> bool:
-    return moment.clock is not None and moment.clock[1] - moment.clock[0] <= 1
-
-
 def _in_part_of_day(hour: Moment, part: Moment) -> Moment:
     """The "10:00" of "10:00 tonight" is 22:00, and "2 am tonight" is tomorrow's."""
     assert hour.clock and part.clock
@@ -104,7 +100,7 @@ def _one_time(gap: str, left: Moment, right: Moment) -> Moment | None:
     if right.day and right.month and (left.holiday or left.relative == "shift") and gap in (" ", ", ", " ("):
         return right if left.holiday or left.length.unit == "day" else None
     for hour, part in ((left, right), (right, left)):
-        if hour.clock_only and _is_an_instant(hour) and part.clock and not _is_an_instant(part):
+        if hour.clock_only and hour.is_an_instant and part.clock and not part.is_an_instant:
             return _in_part_of_day(hour, part) if gap in (" ", " at ", " in ", " on ", ", ") else None
     for day, week in ((left, right), (right, left)):
         is_week = week.relative == "shift" and week.length.unit == "week" and not week.part
@@ -193,8 +189,8 @@ def _with_bases(text: str, found: list[Mention]) -> list[Mention]:
                 alone = Moment(relative="run", length=moment.length)
             mention = replace(mention, moment=replace(moment, base=base) if base else alone)
         elif moment and mention.kind == "time":
-            is_weekday = moment.weekday is not None and not (moment.precision or moment.lean)
-            if is_weekday and base and (base.day or base.holiday) and ". " not in text[base_stop : mention.start]:
+            is_bare_day = (moment.day or moment.weekday is not None) and moment.precision < 2 and not moment.lean
+            if is_bare_day and base and (base.month or base.holiday) and ". " not in text[base_stop : mention.start]:
                 mention = replace(mention, moment=replace(moment, base=base, side="soon after"))
             else:
                 base, base_stop = moment, mention.stop

@@ -14,6 +14,7 @@ from transformers import AutoModel, AutoTokenizer
 from tsreason.forecasters.reader.events import CHANGES, DEGREES, LINKS, ROLES, SHAPES
 from tsreason.forecasters.reader.patterns import KINDS
 from tsreason.forecasters.reader.views import Shown
+from tsreason.llm.local import onednn
 from tsreason.llm.local.source import find
 
 MAX_TOKENS = 512
@@ -79,6 +80,11 @@ class Network(nn.Module):
         self.distance = nn.Embedding(2 * REACH + 1, len(LINKS))
         self.distance.weight.data.zero_()
         self.event = nn.Sequential(nn.Linear(2 * hidden, hidden), nn.GELU(), nn.Linear(hidden, sum(EVENT_CHOICES)))
+
+    def for_reading(self) -> "Network":
+        """With faster products, after which it cannot be trained."""
+        onednn.speed_up(self.encoder)
+        return self
 
     def batch_of(self, texts: Sequence[Shown]) -> Batch:
         """A mention past the token limit has no first token."""

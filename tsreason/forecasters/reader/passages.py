@@ -1,6 +1,7 @@
 """Cutting a caption into sentences, and into the passages that the network reads at once."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -52,8 +53,16 @@ class Passage:
     written: datetime | None
     sentences: list[tuple[int, str]]  # where each begins
 
+    def _around(self, mention: Mention) -> tuple[int, str]:
+        return next(placed for placed in reversed(self.sentences) if placed[0] <= mention.start)
+
     def sentence_of(self, mention: Mention) -> str:
-        return next(sentence for start, sentence in reversed(self.sentences) if start <= mention.start)
+        return self._around(mention)[1]
+
+    def only_sentence_of(self, mention: Mention) -> tuple["Passage", int]:
+        """That sentence as a passage, and where it begins in this one."""
+        start, sentence = self._around(mention)
+        return _passage([sentence], range(1), self.written), start
 
 
 @dataclass(frozen=True)
@@ -62,6 +71,10 @@ class Found:
 
     events: list[Event]
     doubted: list[str]  # sentences in which it saw an event, but not surely
+
+
+def may_revise(text: str) -> bool:
+    return bool(_REVISES.search(text))
 
 
 def notes_of(caption: str) -> list[Note]:
@@ -105,7 +118,7 @@ def _with_revisions(notes: Sequence[Note], own: int) -> Parts:
         return set(re.findall(r"\w{4,}|\d+", notes[at].text.lower()))
 
     near = range(max(own - NEIGHBOURS, 0), min(own + NEIGHBOURS + 1, len(notes)))
-    related = [at for at in near if at != own and _REVISES.search(notes[max(at, own)].text)]
+    related = [at for at in near if at != own and may_revise(notes[max(at, own)].text)]
     chosen, size = [own], len(notes[own].text)
     for at in sorted(related, key=lambda at: (-len(words(at) & words(own)), abs(at - own))):
         if size + len(notes[at].text) <= PASSAGE:
@@ -117,17 +130,16 @@ def _with_revisions(notes: Sequence[Note], own: int) -> Parts:
 
 
 def _stretches(note: Note) -> Iterator[Parts]:
-    """Each sentence of a long note, with up to three on either side while they fit."""
+    """A long note, some sentences at a time, with those on either side while they fit."""
     sentences = note.sentences()
-    starts = [0, *accumulate(map(len, sentences))]
-    owners: dict[tuple[int, int], list[int]] = {}
-    for own in range(len(sentences)):
-        low, high = own, own + 1
+    starts, first = [0, *accumulate(map(len, sentences))], 0
+    while first < len(sentences):
+        stop = max(bisect_right(starts, starts[first] + PASSAGE // 2) - 1, first + 1)
+        low, high = first, stop
         for _ in range(3):
             if high < len(sentences) and starts[high + 1] - starts[low] <= PASSAGE:
                 high += 1
             if low > 0 and starts[high] - starts[low - 1] <= PASSAGE:
                 low -= 1
-        owners.setdefault((low, high), []).append(own)
-    for (low, high), owned in owners.items():
-        yield sentences[low : owned[0]], sentences[owned[0] : owned[-1] + 1], sentences[owned[-1] + 1 : high]
+        yield sentences[low:first], sentences[first:stop], sentences[stop:high]
+        first = stop

@@ -197,6 +197,8 @@ def _lasting(match: Match) -> Mention:
 def _plain(match: Match) -> Mention:
     scale = _SCALES.get((match["scale"] or "").strip().lower(), 1)
     value = number_of(match["value"]) * scale
+    if re.match(r"p\b| ?(?:pence|cents?)\b", match.string[match.end() : match.end() + 7], re.IGNORECASE):
+        value /= 100
     if re.fullmatch(YEAR, match[0]):
         return Mention("number or time", "2015", value, Moment(int(value), length=Length(1, "year")))
     currency = "$" * bool(re.search("[$£€]", match[0]))

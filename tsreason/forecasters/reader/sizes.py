@@ -1,5 +1,6 @@
 """From an event to typed adjustments. A size or a start that the caption leaves open comes from the history."""
 
+import re
 from dataclasses import replace
 from typing import cast
 
@@ -20,7 +21,16 @@ GUESSES = {"slight": (0.1, 0.6), "plain": (0.25, 1.5), "strong": (0.5, 3.0)}
 DOUBT = 0.6  # of a guess, as a share of it
 JUMP = 3  # usual changes between readings, for a short past event to count as one
 LEAST_READINGS = 3  # to measure a size from
+REFUTED = "the readings so far contradict it"
 RECENT_WEEKS = 5  # that show what a weekday is like
+
+# An event has no part for an exception, or for a rhythm other than the week's.
+_INEXPRESSIBLE = re.compile(
+    r"\b(except|apart from|other than|excluding|(all|every|each)( \w+)? but|every (other|second|third)|alternate"
+    r"|fortnightly)\b|% (every|each|per) (week|month)\b|(?<=day) after next\b",
+    re.IGNORECASE,
+)
+_TOTAL = re.compile(r"\b(in total|a total of|altogether|in all|spread (over|across))\b", re.IGNORECASE)
 
 
 def _in_own_unit(size: Mention | None, history: History) -> Mention | None:
@@ -156,13 +166,15 @@ def _cycle(event: Event, peak: float, history: History, calendar: Calendar) -> A
     if period < 2 or event.start is None:
         raise Unusable("a cycle needs a length and the time of a peak or trough")
     one = Adjustment("add", 1.0, peak + period / 2 * (event.start_role == "trough"), shape="cycle", period=period)
+    present = ~np.isnan(history.values)
+    wave = one.weights(calendar.origin)[present]
+    seen = float(np.cov(wave, history.values[present])[0, 1] / wave.var(ddof=1)) if wave.std() > 0.1 else 0.0
     if event.size is None or event.size.value is None:
-        present = ~np.isnan(history.values)
-        wave = one.weights(calendar.origin)[present]
-        slope = np.cov(wave, history.values[present])[0, 1] / wave.var(ddof=1) if wave.std() > 0.1 else 0.0
-        return replace(one, size=max(float(slope), 0.0), remark="size measured from the readings")
-    size = abs(event.size.value) / (2 if event.change == "swing" else 1)
-    return replace(one, change="multiply", size=1 + size) if event.size.kind == "share" else replace(one, size=size)
+        return replace(one, size=max(seen, 0.0), remark="size measured from the readings")
+    size, is_share = abs(event.size.value) / (2 if event.change == "swing" else 1), event.size.kind == "share"
+    if 2 * period <= calendar.origin and seen < 0.3 * size * (abs(np.nanmean(history.values)) if is_share else 1):
+        raise Unusable(REFUTED)
+    return replace(one, change="multiply", size=1 + size) if is_share else replace(one, size=size)
 
 
 def _resembling(span: Adjustment, weekday: int, history: History, calendar: Calendar) -> Adjustment:
@@ -247,10 +259,12 @@ def _timeless(event: Event, span: Adjustment, calendar: Calendar) -> Adjustment:
 def adjustments_of(event: Event, history: History, calendar: Calendar) -> list[Adjustment]:
     """Raises `Unusable` if there are none."""
     calendar = calendar.as_of(event.written)
+    if words := _INEXPRESSIBLE.search(" ".join(event.sentences)):
+        raise Unusable(f"it cannot follow {words[0].lower()!r}")
     event, window, span = _placed(event, history, calendar)
     if event.change in ("cycle", "swing"):
         return [_cycle(event, window.begin or 0.0, history, calendar)]
-    if calendar.step < DAY and event.loose_hours and not event.has_hours:
+    if calendar.step < DAY and event.loose_hours:
         raise Unusable("not sure which hours it means")
     if calendar.step >= DAY and event.has_hours and span.weights(calendar.steps).max() * calendar.step < DAY:
         raise Unusable("it is about some hours of a day, and the series does not show what those hold")
@@ -263,6 +277,9 @@ def adjustments_of(event: Event, history: History, calendar: Calendar) -> list[A
         found = [_unsized(event, span, history, calendar.steps - calendar.origin)]
     if not found:
         raise Unusable("it gives no size")
+    is_amount = event.size is not None and event.size.kind.startswith("number") and event.size.per is None
+    if is_amount and span.end - span.begin > 1 and _TOTAL.search(" ".join(event.sentences)):
+        raise Unusable("its amount is a total, and not one for each step")
     # "Stays shut for the next 3 days" gives the end of a state, and not its start.
     open_start = window.begin is None or (event.past and window.begin == calendar.present < window.end)
     if open_start and event.shape == "step" and event.change != "like":
@@ -272,5 +289,5 @@ def adjustments_of(event: Event, history: History, calendar: Calendar) -> list[A
     if not (found := [one for one in found if one.weights(calendar.steps).any()]):
         raise Unusable(OUTSIDE)
     if any(_refuted(one, history) for one in found):
-        raise Unusable("the readings so far contradict it")
+        raise Unusable(REFUTED)
     return found

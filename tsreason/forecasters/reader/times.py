@@ -79,6 +79,11 @@ class Moment:
         return self.clock is not None and replace(self, clock=None) == Moment()
 
     @property
+    def is_an_instant(self) -> bool:
+        """As "9 am" is, and "the morning" is not."""
+        return self.clock is not None and self.clock[1] - self.clock[0] <= 1
+
+    @property
     def precision(self) -> int:
         """How seldom it recurs: 0 for each week, then each month, each year and never."""
         if self.base and self.side != "soon after":
@@ -108,13 +113,16 @@ class Moment:
         return [self._narrowed(*stretch, calendar) for stretch in whole]
 
     def _soon_after(self, base: "Moment", near: datetime, calendar: Calendar, past: bool) -> list[Stretch]:
-        """A weekday goes with the date before it in its sentence, if that is to come and at most three days earlier."""
-        bases = base.stretches(calendar.now, calendar, past=False)
-        for begin, end in [stretch for stretch in bases if stretch[1] > calendar.now][:1]:
-            day = replace(self, side="after")._beside(begin, end, calendar)
-            if day[0] - end < timedelta(days=3) and begin - calendar.now < timedelta(days=120) and not past:
-                return [self._narrowed(*day, calendar)]
-        return replace(self, base=None, side="").stretches(near, calendar, past)
+        """A bare day goes with a coming date before it in its sentence: in its month, or within three days."""
+        alone = replace(self, base=None, side="")
+        coming = [stretch for stretch in base.stretches(calendar.now, calendar, False) if stretch[1] > calendar.now]
+        if coming and not past and coming[0][0] - calendar.now < timedelta(days=120):
+            begin, end = coming[0]
+            for day in alone.stretches(begin, calendar, past):
+                in_month = day[0] >= begin and (day[0].year, day[0].month) == (begin.year, begin.month)
+                if in_month if self.day else timedelta(0) <= day[0] - end < timedelta(days=3):
+                    return [day]
+        return alone.stretches(near, calendar, past)
 
     def _beside(self, begin: datetime, end: datetime, calendar: Calendar) -> Stretch:
         """From the stretch of its base."""

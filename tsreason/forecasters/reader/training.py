@@ -27,9 +27,9 @@ from tsreason.training.trainer import Schedule, is_main_process
 
 SIZES = {"rank": 24, "hidden": 256}
 TRAINED_VIEWS = ("as written", "stand-ins", "in a message")
-SURE = 0.6  # chosen on the development notes of benchmarks/reader.py
+SURE = 0.65  # chosen on the development notes of benchmarks/reader.py
 HELD_OUT = 20  # one series in so many, with its notes, is for validation
-OWN_SHARE = 0.3  # of a batch, for a user's notes. The bundled ones fill the rest, so that they are not forgotten.
+STRESSED_SHARE = 0.3  # of a batch. The bundled notes fill the rest, so that they are not forgotten.
 JOINED_SHARE = 0.12  # of the examples are two notes on one series, run together
 POOL = 6  # a batch is one of so many that are drawn and sorted by length, which spares padding
 IGNORED = -100
@@ -119,13 +119,14 @@ class _Notes:
         return show(text, example.mentions, subject, view), _labels(example)
 
 
-def _own_notes(source: Path) -> _Notes:
+def _stressed_notes(source: Path) -> list[Example]:
     examples = read_notes(source)
-    if unplaced := [words for example in examples for words in example.unplaced]:
+    unplaced = [words for example in examples for words in example.unplaced]
+    if unplaced and not source.is_relative_to(checkpoints.bundled(KIND)):
         tell([f"Notes with these marks teach it not to act, as it knows no such time or number: {listing(unplaced)}."])
     if not (usable := [example for example in examples if _can_be_learnt(example)]):
         raise InputError(f"{source} holds no note with a time or a number.")
-    return _Notes.of(usable)
+    return usable
 
 
 def _held_out(example: Example) -> bool:
@@ -142,10 +143,14 @@ def _fingerprint(source: Path) -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in note_files(source))).hexdigest()[:16]
 
 
-def train(out: Path, own: Path | None, schedule: Schedule, batch_size: int, start: Path | str) -> Log:
-    """Write a checkpoint to `out`. `start` is a checkpoint folder, or the name of a pretrained encoder."""
+def train(out: Path, stressed: Sequence[Path], schedule: Schedule, batch_size: int, start: Path | str) -> Log:
+    """One round, which writes a checkpoint to `out`.
+
+    `stressed` are files or folders of notes that get a share of each batch. `start` is a checkpoint folder, or
+    the name of a pretrained encoder.
+    """
     folder = checkpoints.bundled(KIND) / "notes"
-    extra = _own_notes(own) if own else None
+    extras = [_Notes.of(_stressed_notes(source)) for source in stressed]
     examples = [example for example in read_notes(folder) if _can_be_learnt(example)]
     bundled = _Notes.of([example for example in examples if not _held_out(example)])
     design: dict[str, Any] = read_design(start)["network"] if isinstance(start, Path) else {"encoder": start, **SIZES}
@@ -154,14 +159,17 @@ def train(out: Path, own: Path | None, schedule: Schedule, batch_size: int, star
         network = load_network(start) if isinstance(start, Path) else Network(**design)
     validation = _validation(network, [example for example in examples if _held_out(example)])
 
+    def source_of(rng: np.random.Generator) -> _Notes:
+        return extras[rng.integers(len(extras))] if extras and rng.random() < STRESSED_SHARE else bundled
+
     def draw(rng: np.random.Generator) -> Labelled:
-        sources = [extra if extra and rng.random() < OWN_SHARE else bundled for _ in range(POOL * batch_size)]
+        sources = [source_of(rng) for _ in range(POOL * batch_size)]
         pool = sorted((source.draw(rng) for source in sources), key=lambda row: len(row[0].text))
         first = batch_size * int(rng.integers(POOL))
         return _batch(network, pool[first : first + batch_size])
 
     identity = {
-        "notes": [_fingerprint(source) for source in (folder, own) if source],
+        "notes": [_fingerprint(source) for source in (folder, *stressed)],
         "batch_size": batch_size,
         "start": checkpoints.digest(start) if isinstance(start, Path) else start,
     }
