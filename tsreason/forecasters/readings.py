@@ -10,11 +10,11 @@ import numpy as np
 from tsreason.forecasters.adjustments import Adjustment
 from tsreason.forecasters.calendar import DAY, Calendar
 from tsreason.records import History
+from tsreason.records.targets.number import MONTH_NAMES
 
 NO_CHANGE = "found no change to this series"
 OUTSIDE = "its time lies outside the history and the forecast"
 NEAR = timedelta(days=150)  # a date that is nearer than this to the origin needs no year
-MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def _change_in_words(one: Adjustment) -> str:
 def _time_in_words(moment: datetime, calendar: Calendar, with_clock: bool, with_year: bool) -> str:
     if not calendar.dated:
         return f"step {calendar.step_number(moment)}"
-    month = MONTHS[moment.month - 1]
+    month = MONTH_NAMES[moment.month - 1]
     year = f" {moment.year}" * with_year
     return f"{moment.day} {month}{year}" + f" {moment:%H:%M:%S}".removesuffix(":00") * with_clock
 

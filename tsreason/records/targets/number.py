@@ -120,8 +120,8 @@ _AFTER = {
     r"(?<=\d) ?(?:[x\u00d7*·]|\\times|\\cdot) ?10\^|(?<=\d)E(?=[-+]?\d)": "e",
     r"(?<![\d.])10\^": "1e",
 }
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
-_MONTH = f"(?:{'|'.join([*_MONTHS, *(name[:3] for name in _MONTHS)])})"
+MONTH_NAMES = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_MONTH = f"(?:{'|'.join([*MONTH_NAMES, *(name[:3] for name in MONTH_NAMES)])})"
 _SOME = r"-?\d[\d.,]{0,20}(?: ?[^\s\d,.;]{1,8})??"  # a number, with its unit if it has one
 # What holds digits and is never the answer.
 _BESIDE = re.compile(

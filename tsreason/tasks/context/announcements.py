@@ -7,6 +7,7 @@ from datetime import datetime
 import numpy as np
 
 from tsreason.records import Effect, Floats
+from tsreason.records.targets.number import MONTH_NAMES
 from tsreason.synth.catalogue import Scenario
 from tsreason.synth.wording import Voice, wordings
 
@@ -23,14 +24,11 @@ class Announcer(Voice):
         if not self.style or len(label) == 4:
             return label
         date = datetime.fromisoformat(label if len(label) > 7 else f"{label}-01")
-        month = _MONTHS[date.month - 1]
+        month = MONTH_NAMES[date.month - 1]
         if len(label) == 7:
             return f"{month} {date.year}"
         day = f"{date.day} {month} {date.year}" if self.style == 1 else f"{month} {date.day}, {date.year}"
         return f"{label[11:]} on {day}" if len(label) > 10 else day
-
-
-_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True, eq=False)
