@@ -16,6 +16,7 @@ from tsreason.forecasters.reader.spellings import (
 from tsreason.forecasters.reader.times import ONE_DAY, ONE_STEP, SECONDS, Length, Moment, Part
 
 _SPELLING = str.maketrans(dict.fromkeys(map(chr, [*range(0x2010, 0x2016), 0x2212]), "-") | {0x2019: "'", 0xD7: "x"})
+_STRUCK_OUT = re.compile(r"~~[^~]+~~")
 _PART = re.compile(
     r"\b(?:(?P<vague>early |mid[ -]|late |the middle of )|(?:the )?(?P<edge>start|beginning|end) of "
     r"|(?:the )?(?P<rest>rest|remainder) of |(?:the )?(?P<half>first|second|1st|2nd) half of "
@@ -29,14 +30,14 @@ _NAMED_BY = re.compile(
 )
 _RATE = re.compile(
     r"(?: ?[a-z²³']+\.?){0,3}?(?: ?/ ?| (?:a|an|per|each|every) )"
-    r"(?P<unit>second|minute|hour|hr|day|d|night|week|wk|month|mo)\b",
+    r"(?P<unit>second|minute|hour|hr|day|d|night|week|wk|month|mo|quarter|year|yr)\b",
     re.IGNORECASE,
 )
 
 
 def tidy(text: str) -> str:
-    """One kind of dash, apostrophe and space. A line break ends a sentence."""
-    lines = [" ".join(line.split()) for line in text.translate(_SPELLING).splitlines()]
+    """One kind of dash, apostrophe and space. A line break ends a sentence, and what is struck out is gone."""
+    lines = [" ".join(_STRUCK_OUT.sub(" ", line).split()) for line in text.translate(_SPELLING).splitlines()]
     return re.sub(r"(?<=[\w%)}])\n", ". ", "\n".join(filter(None, lines))).replace("\n", " ")
 
 
