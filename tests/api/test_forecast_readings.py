@@ -187,3 +187,23 @@ def test_a_reader_that_gives_no_reading_gives_no_forecast():
 def test_options_that_would_do_nothing_are_refused(options, message):
     with pytest.raises(InputError, match=message):
         tsreason.forecast(FLAT, 7, **options)
+
+
+def test_a_caption_on_one_shop_leaves_the_others_alone():
+    shops = pd.concat([FLAT.assign(store=name) for name in ("Leeds", "York", "Bath")])
+    frame = tsreason.forecast(shops, 7, caption="Leeds: closed 3 July")
+    assert frame.loc[frame["median"] == 0, "unique_id"].tolist() == ["Leeds"]
+
+
+def test_a_typed_bound_goes_on_top_of_a_rise_in_the_caption():
+    frame = tsreason.forecast(FLAT, 5, caption=CAPTION, adjust="from 4 July: at most 250")
+    assert frame["median"].tolist() == pytest.approx([100, 100, 300, 250, 250], rel=1e-3)
+
+
+def test_part_of_a_week_gets_its_part_of_a_share_and_an_amount_for_it_is_refused():
+    weekly = spaced("W-MON", "2024-06-24")
+    for typed, first in {"3 July: up 70%": 110, "week of 1 July: up 50": 150}.items():
+        assert adjusted(typed, weekly, 2)["median"].tolist() == pytest.approx([first, 100])
+    assert texts(adjusted("3 July: up 70%", weekly)) == ["3 July: up 70% (for that part of the step)"]
+    with pytest.raises(InputError, match="whole week or month"):
+        adjusted("3 July: up 50", weekly)

@@ -63,7 +63,9 @@ def _captioned(table: Table, caption: str | Mapping[str, str] | None) -> Sequenc
     if caption is None:
         return table.histories
     texts = _by_series(table, caption)
-    return [replace(history, caption="\n".join(own)) for history, own in zip(table.histories, texts, strict=True)]
+    # A text that is given for one series is about that one, whichever others it names.
+    peers = frozenset(() if isinstance(caption, Mapping) else (history.id for history in table.histories))
+    return [replace(one, caption="\n".join(own), peers=peers) for one, own in zip(table.histories, texts, strict=True)]
 
 
 def _ended_early(table: Table) -> list[str]:

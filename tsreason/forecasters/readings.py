@@ -33,13 +33,19 @@ class CaptionReader(Protocol):
     def read(self, histories: Sequence[History], horizon: int) -> list[Reading]: ...
 
 
+def _displaces(own: Adjustment, read: Adjustment) -> bool:
+    """A bound goes on top of a rise, a fall or a stop."""
+    return own.change not in ("at_most", "at_least") or read.change not in ("multiply", "add")
+
+
 def corrected(reading: Reading, given: Sequence[Adjustment], steps: int) -> Reading:
     """With a user's own adjustments, which take the place of the caption's at the steps that they cover."""
     if not given:
         return reading
-    free = np.prod([replace(one, shape="step").weights(steps) == 0 for one in given], axis=0)
+    uncovered = [(own, replace(own, shape="step").weights(steps) == 0) for own in given]
     kept, unused = [], list(reading.unused)
     for one in reading.adjustments:
+        free = np.prod([outside for own, outside in uncovered if _displaces(own, one)], axis=0)
         left = one.weights(steps) * free
         if not left.any():
             unused.append(Unused(one.source, "your adjustment takes its place"))

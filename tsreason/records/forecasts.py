@@ -26,6 +26,7 @@ class History:
     caption: str = ""
     covariates: Covariates = field(default_factory=Covariates)
     numbering: tuple[float, float] = (1, 1)  # with no index: the number of the first step, and from one to the next
+    peers: frozenset[str] = frozenset()  # the ids of its table, which a caption may name
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """The picture that `forecast` saves: its first series, each with the adjustments that were made to it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from textwrap import shorten
@@ -16,6 +17,7 @@ from tsreason.records import Floats
 from tsreason.reporting.plots import forecast_plot, save_figure
 
 PLOTTED = 6
+NEAR = 0.03  # of the width: marks that are closer share a label
 MOST_MARKS = 8
 MARK = "#b4560a"
 WIDTH, PLOT, ABOVE, BELOW, LINE = 8, 2.0, 0.42, 0.45, 0.15  # inches
@@ -26,13 +28,18 @@ def _shade(ax: Axes, reading: Reading, times: pd.Index) -> None:
     limits, at = ax.get_xlim(), np.asarray(ax.xaxis.convert_units(times.to_numpy()), dtype=float)
     edges = np.concatenate([[1.5 * at[0] - at[1] / 2], (at[:-1] + at[1:]) / 2, [1.5 * at[-1] - at[-2] / 2]])
     edges, full_height = np.clip(edges, *limits), ax.get_xaxis_transform()
+    labels: dict[float, list[str]] = defaultdict(list)
     for number, one in enumerate(reading.adjustments[:MOST_MARKS], 1):
         touched = (one.weights(len(at)) != 0) & (np.diff(edges) > 0)
         runs = np.flatnonzero(np.diff(touched, prepend=False, append=False)).reshape(-1, 2)
         bars = [(edges[first], edges[stop] - edges[first]) for first, stop in runs]
         ax.broken_barh(bars, (0, 1), transform=full_height, color=MARK, alpha=0.13, linewidth=0)
         for left, width in bars[:1]:
-            ax.text(left + width / 2, 1.01, str(number), transform=full_height, color=MARK, fontsize=8, ha="center")
+            middle = left + width / 2
+            near = next((place for place in labels if abs(place - middle) < NEAR * np.ptp(limits)), middle)
+            labels[near].append(str(number))
+    for place, numbers in labels.items():
+        ax.text(place, 1.01, ", ".join(numbers), transform=full_height, color=MARK, fontsize=8, ha="center")
     ax.set_xlim(limits)
 
 

@@ -227,3 +227,20 @@ def test_a_series_with_no_timestamps_counts_steps_and_says_why_a_date_is_not_use
 @pytest.mark.parametrize("text", ["31 February", "0000-01-01", "3 March for 999999999999 years", "9999-12-31"])
 def test_impossible_times_change_nothing(text):
     assert adjust([event(text)], history(), 7) == []
+
+
+def test_what_is_struck_out_is_not_read():
+    assert only("~~Closed 18 June~~ Closed 25 June").moment.day == 25
+
+
+def test_an_amount_a_year_is_spread_over_its_months():
+    size, _, start = mentions("120k a year from September")
+    (one,) = adjust([Event("up", start=start, size=size)], history("2024-06-01", "MS", [80_000] * 36), 12)
+    assert one.size == pytest.approx(10_000)
+
+
+def test_hours_after_a_weekday_belong_to_it():
+    day, first, _ = mentions("Friday 8-10am")
+    assert day.moment.day is None and first.moment.clock[0] == 8 * 3600
+    text = "Monday 1pm-4pm, Wednesday 2pm-5pm"
+    assert [text[one.start : one.stop] for one in mentions(text)] == ["Monday 1pm", "4pm", "Wednesday 2pm", "5pm"]

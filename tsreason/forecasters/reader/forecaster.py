@@ -41,7 +41,7 @@ class PatchText(BaseForecaster):
         cut = {caption: list(passages(caption)) for caption in {history.caption for history in histories}}
         asked = [(passage, subject_of(history)) for history in histories for passage in cut[history.caption]]
         found = iter(self.reader.read(asked) if asked else ())
-        return [settle([next(found) for _ in cut[one.caption]], one, horizon) for one in histories]
+        return [settle({passage: next(found) for passage in cut[one.caption]}, one, horizon) for one in histories]
 
     def parts(self) -> tuple[CaptionReader, BaseForecaster]:
         return self, self.core

@@ -6,6 +6,7 @@ from typing import Any
 
 from tsreason.forecasters.reader.patterns import Mention, atoms, time_mention
 from tsreason.forecasters.reader.spellings import (
+    CLOCK,
     COUNT,
     MONTH,
     TO,
@@ -17,6 +18,7 @@ from tsreason.forecasters.reader.times import ONE_DAY, ONE_STEP, SECONDS, Length
 
 _SPELLING = str.maketrans(dict.fromkeys(map(chr, [*range(0x2010, 0x2016), 0x2212]), "-") | {0x2019: "'", 0xD7: "x"})
 _STRUCK_OUT = re.compile(r"~~[^~]+~~")
+_OWN_HOUR = re.compile(rf" (?:at )?{CLOCK}", re.IGNORECASE)
 _PART = re.compile(
     r"\b(?:(?P<vague>early |mid[ -]|late |the middle of )|(?:the )?(?P<edge>start|beginning|end) of "
     r"|(?:the )?(?P<rest>rest|remainder) of |(?:the )?(?P<half>first|second|1st|2nd) half of "
@@ -110,8 +112,11 @@ def _one_time(gap: str, left: Moment, right: Moment) -> Moment | None:
     return None
 
 
-def _joined(gap: str, left: Mention, right: Mention) -> Mention | None:
+def _joined(text: str, left: Mention, right: Mention) -> Mention | None:
     """A date with its time of day, in either order, and "2 hours" with "30 minutes"."""
+    gap = text[left.stop : right.start].lower()
+    if left.kind == "clock" and gap == ", " and _OWN_HOUR.match(text, right.stop):  # "until 4pm, Friday 1pm"
+        return None
     if left.length and right.length and gap in (" ", " and ") and {left.length.unit, right.length.unit} <= {*SECONDS}:
         total = sum(one.count * SECONDS[one.unit] for one in (left.length, right.length))
         return replace(left, length=Length(total, "second"), moment=None, stand_in="3 days", stop=right.stop)
@@ -153,7 +158,7 @@ def mentions(text: str) -> list[Mention]:
         mention = _widened(text, mention)
         while found and found[-1].stop > mention.start:
             found.pop()
-        while found and (joined := _joined(text[found[-1].stop : mention.start].lower(), found[-1], mention)):
+        while found and (joined := _joined(text, found[-1], mention)):
             mention = joined
             found.pop()
         found.append(mention)

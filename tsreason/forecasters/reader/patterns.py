@@ -9,6 +9,7 @@ from typing import Any
 from tsreason.forecasters.reader.holidays import FIXED, MOVABLE
 from tsreason.forecasters.reader.spellings import (
     AND_YEAR,
+    CLOCK,
     COUNT,
     DAY,
     DIGITS,
@@ -237,7 +238,7 @@ _PATTERNS: list[tuple[str, Callable[[Match], Mention | None]]] = [
     (rf"the (?P<quarter>first|second|third|fourth|[1-4](?:st|nd|rd|th)) quarter\b{AND_YEAR}", _date),
     (rf"(?:(?P<lean>next|last|this) )?(?P<month>{LONE_MONTH}){AND_YEAR}", _date),
     (rf"{LEAD}(?P<day>(?:3[01]|[12]\d|[1-9])(?:st|nd|rd|th))\b", _date),
-    (rf"(?P<weekday>{WEEKDAY}),? (?P<day>{DAY})(?={TO})", _date),
+    (rf"(?P<weekday>{WEEKDAY}),? (?P<day>{DAY})(?={TO})(?!{TO}{CLOCK})", _date),
     (rf"(?:(?:every|each) (?:{_REPEATED}|day|night)|{_REPEATED}s|weekday|weeknights"
      r"|(?<!\d )working days|daily|nightly)\b"
      rf"(?:(?:,| and| or) {_REPEATED}s?\b)*", _weekdays),

@@ -1,7 +1,7 @@
 """From the events of a caption to one reading for a series, which accounts for every sentence."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +9,8 @@ import numpy as np
 from tsreason.forecasters.adjustments import Adjustment
 from tsreason.forecasters.calendar import Calendar
 from tsreason.forecasters.reader.events import Event, Unusable
-from tsreason.forecasters.reader.passages import Found, sentences_of
+from tsreason.forecasters.reader.passages import Found, Passage, sentences_of
+from tsreason.forecasters.reader.sites import why_not_for
 from tsreason.forecasters.reader.sizes import adjustments_of
 from tsreason.forecasters.readings import NO_CHANGE, Reading, Unused
 from tsreason.io.tables.columns import TARGET_NAMES
@@ -61,12 +62,18 @@ def adjust(events: Sequence[Event], history: History, horizon: int) -> tuple[lis
     return kept, reasons
 
 
-def settle(found: Sequence[Found], history: History, horizon: int) -> Reading:
-    events = [event for some in found for event in some.events]
+def settle(found: Mapping[Passage, Found], history: History, horizon: int) -> Reading:
+    refusals = {
+        event: why_not_for(history.id, history.peers, event, passage)
+        for passage, some in found.items()
+        for event in some.events
+    }
+    events = [event for event, reason in refusals.items() if reason is None]
     adjustments, reasons = adjust(events, history, horizon) if events else ([], {})
+    reasons |= {event: reason for event, reason in refusals.items() if reason}
     used = {sentence for event in events if event not in reasons for sentence in event.sentences}
     why = {sentence: reason for event, reason in reasons.items() for sentence in event.sentences[:1]}
-    why |= {sentence: UNSURE for some in found for sentence in some.doubted if sentence not in why}
+    why |= {sentence: UNSURE for some in found.values() for sentence in some.doubted if sentence not in why}
     unused = [
         Unused(sentence, f"in part, {why[sentence]}" if sentence in used else why.get(sentence, NO_CHANGE))
         for sentence in dict.fromkeys(sentences_of(history.caption))

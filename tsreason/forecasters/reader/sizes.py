@@ -27,7 +27,7 @@ RECENT_WEEKS = 5  # that show what a weekday is like
 # An event has no part for an exception, or for a rhythm other than the week's.
 _INEXPRESSIBLE = re.compile(
     r"\b(except|apart from|other than|excluding|(all|every|each)( \w+)? but|every (other|second|third)|alternate"
-    r"|fortnightly)\b|% (every|each|per) (week|month)\b|(?<=day) after next\b",
+    r"|fortnightly|respectively)\b|% (every|each|per) (week|month)\b|(?<=day) after next\b",
     re.IGNORECASE,
 )
 _TOTAL = re.compile(r"\b(in total|a total of|altogether|in all|spread (over|across))\b", re.IGNORECASE)
@@ -235,6 +235,16 @@ def _sized(event: Event, span: Adjustment, history: History, calendar: Calendar)
     return [replace(span, change=change, size=size) for change, size in _stated(event, history)]
 
 
+def in_proportion(one: Adjustment, event: Event, calendar: Calendar) -> Adjustment:
+    """Some days of a week or a month get their part of a change, which an amount with no rate does not have."""
+    covered = replace(one, shape="step", share=1.0).weights(calendar.steps).max()
+    if calendar.step <= DAY or covered > 0.99 or one.change not in ("multiply", "add"):
+        return one
+    if one.change == "add" and event.size and event.size.per is None:
+        raise Unusable("its amount is for part of a step, which may be a total or a mean. Name the whole week or month")
+    return replace(one, remark=", ".join(filter(None, [one.remark, "for that part of the step"])))
+
+
 def as_stated(event: Event, history: History, calendar: Calendar) -> tuple[Adjustment, list[Adjustment]]:
     """Its window, and just what it says, with nothing filled in or checked against the readings."""
     event, window, span = _placed(event, history, calendar)
@@ -290,4 +300,4 @@ def adjustments_of(event: Event, history: History, calendar: Calendar) -> list[A
         raise Unusable(OUTSIDE)
     if any(_refuted(one, history) for one in found):
         raise Unusable(REFUTED)
-    return found
+    return [in_proportion(one, event, calendar) for one in found]

@@ -29,6 +29,7 @@ ORDINAL = (
     r"|(?:thir|four|fif|six|seven|eigh|nine)teen)th)"
 )
 DAY = rf"(?:(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?|{ORDINAL})\b(?![:.,]?\d| ?(?:%|[ap]\.?m\b))"
+CLOCK = r"\d\d?(?::\d\d| ?[ap]\.?m\b)"
 YEAR = r"(?:1[6-9]|2[01])\d\d\b(?![.,]\d| ?%)"
 UNIT = (
     r"(?:(?:more|further|full|whole|straight|consecutive|working|business|calendar|forecast|time) )?"

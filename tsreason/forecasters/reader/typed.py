@@ -11,7 +11,7 @@ from tsreason.forecasters.calendar import Calendar
 from tsreason.forecasters.reader.events import Event, Unusable
 from tsreason.forecasters.reader.mentions import mentions, tidy
 from tsreason.forecasters.reader.patterns import Mention
-from tsreason.forecasters.reader.sizes import as_stated
+from tsreason.forecasters.reader.sizes import as_stated, in_proportion
 from tsreason.forecasters.readings import OUTSIDE
 from tsreason.records import History
 
@@ -119,10 +119,11 @@ def typed_adjustments(text: str, history: History, horizon: int) -> list[Adjustm
             raise Unusable("it has no colon")
         if _ZONE.search(parts[1]):
             raise Unusable("times are on the table's own clock, so leave out the zone")
-        found = _placed(_with_window(_with_change(parts[2].strip()), parts[1].strip()), history, calendar)
+        event = _with_window(_with_change(parts[2].strip()), parts[1].strip())
+        found = _placed(event, history, calendar)
         if not any(one.weights(calendar.steps).any() for one in found):
             raise Unusable(OUTSIDE)
+        return [in_proportion(one, event, calendar) for one in found]
     except Unusable as error:
         series = f" for series {history.id!r}" * bool(history.id)
         raise InputError(f"Cannot use the adjustment {text!r}{series}: {error}. {EXAMPLE}") from None
-    return found

@@ -62,6 +62,10 @@ class ForecasterEntrant(Entrant):
         return as_forecaster(self._source)
 
     @cached_property
+    def _ids(self) -> frozenset[str]:
+        return frozenset(self._data.series)
+
+    @cached_property
     def _trains_on_events(self) -> bool:
         has_effects = any(item.target.effect for item in self._data.having(ForecastTarget).values())
         return self._model.can.learns_effects and not self._model.fitted and has_effects
@@ -99,7 +103,9 @@ class ForecasterEntrant(Entrant):
 
     def _predict(self, jobs: Sequence[Job], horizon: int) -> Floats:
         histories = [history_of(self._data, job.item, job.condition, self._detail) for job in jobs]
-        if not self._model.can.reads_captions:
+        if self._model.can.reads_captions:
+            histories = [replace(history, peers=self._ids) for history in histories]
+        else:
             histories = [replace(history, caption="") for history in histories]
         if not self._takes_effects:
             return self._model.predict(histories, horizon).quantiles
