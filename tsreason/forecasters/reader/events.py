@@ -72,6 +72,10 @@ class Event:
         return event
 
     @property
+    def parts(self) -> list[Mention]:
+        return [part for part in (self.start, self.end, self.length, self.size, self.extra) if part]
+
+    @property
     def guessed(self) -> bool:
         return self.change in ("up", "down") and self.size is None
 

@@ -7,6 +7,7 @@ import torch
 from scipy.special import softmax
 
 from tsreason.forecasters.reader.events import CHANGES, DEGREES, ENDS, LINKS, ROLES, SHAPES, STARTS, Event
+from tsreason.forecasters.reader.leftovers import drops_a_time, leftovers, with_middle_of_range
 from tsreason.forecasters.reader.network import Network, Scores
 from tsreason.forecasters.reader.passages import Found, Passage, may_revise
 from tsreason.forecasters.reader.patterns import Mention
@@ -78,7 +79,7 @@ def _candidate(found: Sequence[Mention], at: int, scores: dict[str, Floats]) -> 
 
 def _in_context(event: Event, anchor: Mention, passage: Passage) -> Event:
     """With what the rest of its passage adds."""
-    parts = [anchor, *(part for name in ("start", *LINKS) if (part := getattr(event, name)))]
+    parts = [anchor, *event.parts]
     sentences = tuple(dict.fromkeys(map(passage.sentence_of, parts)))
     dates = [one for one in passage.mentions if one.kind == "time"]
     date = min(dates, key=lambda one: abs(one.start - anchor.start)).moment if dates else None
@@ -181,8 +182,12 @@ class Reader:
                 events.append(_in_context(event, anchor, passage))
             elif any(one.any_change > 0.5 for one in candidates):
                 doubted.append(passage.sentence_of(anchor))
+        left = leftovers(events, passage)
+        partial = [one for one in events if drops_a_time(one, left, passage)]
         # What it doubts in a sentence may be the end of a change that seems to have none.
-        return Found([one for one in events if one.has_an_end or set(one.sentences).isdisjoint(doubted)], doubted)
+        partial += [one for one in events if not (one.has_an_end or set(one.sentences).isdisjoint(doubted))]
+        whole = [with_middle_of_range(one, left, passage) for one in events if one not in partial]
+        return Found(whole, [*doubted, *(one.sentences[0] for one in partial)])
 
     def read(self, passages: Sequence[tuple[Passage, str]]) -> list[Found]:
         """Each passage comes with what its series measures."""

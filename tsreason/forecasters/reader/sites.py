@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise, zip_longest
 
-from tsreason.forecasters.reader.events import LINKS, Event
+from tsreason.forecasters.reader.events import Event
 from tsreason.forecasters.reader.passages import Passage
 
 LONGEST_NAME = 5  # words
@@ -76,7 +76,7 @@ def _around(places: list[int], edges: list[int], end: int) -> range:
 
 def _subjects(event: Event, passage: Passage, named: list[_Named]) -> list[_Named]:
     """The names in the event's own clauses, or else in the nearest clause that has any. Empty if it is about all."""
-    places = [part.start for name in ("start", *LINKS) if (part := getattr(event, name))]
+    places = [part.start for part in event.parts]
     edges, end = _clause_edges(passage, named), len(passage.text)
     clauses, sentences = _around(places, edges, end), _around(places, [at for at, _ in passage.sentences], end)
     if _REACHES_FURTHER.search(passage.text, sentences.start, sentences.stop):
