@@ -50,7 +50,7 @@ class ReaderTraining(Training):
     init: str | Path | None = text("Start from 'patch-text' (the bundled weights) or a checkpoint folder.")
     encoder: str | None = text("The pretrained encoder's hub id or folder. Default: the bundled reader's.", "NAME")
     notes: str | Path | None = path("A file or folder of your own labelled notes, to mix with the bundled ones.")
-    steps: int | None = whole("Default: 4,000, with a quarter as many in a second round, or 200 with --init.")
+    steps: int | None = whole("Default: 4,000, with three quarters as many in a second round, or 200 with --init.")
     batch: int = whole("Notes in a step, on each device.", 16, 1, 4096)
     learning_rate: float | None = amount("Default: 0.001, or 0.0003 with --init.")
 

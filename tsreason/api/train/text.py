@@ -1,5 +1,6 @@
 """`tsreason.train("patch-text", ...)`: teach the caption reader, from a pretrained encoder or from a checkpoint."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from tsreason.training.state import Log
 from tsreason.training.trainer import Schedule
 
 ENCODER = "FacebookAI/roberta-base"
+OWN_SHARE, PLAINEST_SHARE = 0.3, 0.15  # of a batch
 
 
 def _schedule(plan: ReaderTraining, steps: int, rate: float, seed: int) -> Schedule:
@@ -24,7 +26,7 @@ def train_text(out: str | Path, **options: Any) -> Log:
     `options` are those of `tsreason train patch-text --help`.
     """
     plan, out, bundled = ReaderTraining.checked(**options), Path(out), checkpoints.bundled(KIND)
-    own = [Path(plan.notes)] if plan.notes else []
+    own = {Path(plan.notes): OWN_SHARE} if plan.notes else {}
     if plan.init:
         start = bundled if plan.init == KIND else Path(plan.init)
         return train(
@@ -33,5 +35,5 @@ def train_text(out: str | Path, **options: Any) -> Log:
     # Most notes are hard on purpose, which leaves it unsure of the plainest. A second round stresses those.
     steps, rate, first = plan.steps or 4000, plan.learning_rate or 1e-3, out / "first-round"
     train(first, own, _schedule(plan, steps, rate, plan.seed), plan.batch, plan.encoder or ENCODER)
-    second = _schedule(plan, max(steps // 4, 1), 0.4 * rate, plan.seed + 1)
-    return train(out, [*own, bundled / "notes" / "plainest"], second, plan.batch, first)
+    second = replace(_schedule(plan, max(3 * steps // 4, 1), 0.4 * rate, plan.seed + 1), average=0.998)
+    return train(out, own | {bundled / "notes" / "plainest": PLAINEST_SHARE}, second, plan.batch, first)

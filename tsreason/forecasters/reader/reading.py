@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 import torch
 from scipy.special import softmax
@@ -89,10 +90,24 @@ def _in_context(event: Event, anchor: Mention, passage: Passage) -> Event:
     return replace(event, date=date, written=passage.written, sentences=sentences, loose_hours=loose_hours)
 
 
+def _without_repeats(by_anchor: dict[Mention, list[_Candidate]]) -> dict[Mention, list[_Candidate]]:
+    """In "6 July: up 25% that day" a view may anchor the one event at either time, so its surer choice counts."""
+    merged = dict(by_anchor)
+    for date, again in combinations(by_anchor, 2):
+        if not (again in merged and again.moment and again.moment.repeats(date.moment)):
+            continue
+        moved = [replace(one, event=replace(one.event, start=date)) for one in by_anchor[again]]
+        pairs = list(zip(by_anchor[date], moved, strict=True))
+        if any(one.event == other.event and one.any_change > NOT_RULED_OUT for one, other in pairs):
+            merged[date] = [max(pair, key=lambda one: one.whole) for pair in pairs]
+            del merged[again]
+    return merged
+
+
 def _by_anchor(passage: Passage, views: Sequence[dict[str, Floats]]) -> dict[Mention, list[_Candidate]]:
     seen = passage.mentions[: min(len(scores["change"]) for scores in views)]
     own = [at for at, mention in enumerate(seen) if mention.start in passage.own]
-    return {seen[at]: [_candidate(seen, at, scores) for scores in views] for at in own}
+    return _without_repeats({seen[at]: [_candidate(seen, at, scores) for scores in views] for at in own})
 
 
 def _agreed(candidates: Sequence[_Candidate]) -> Event | None:

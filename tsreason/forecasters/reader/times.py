@@ -95,6 +95,10 @@ class Moment:
         """Whether it stands for one stretch, whatever else the caption says."""
         return self.year is not None or bool(self.relative)
 
+    def repeats(self, other: "Moment | None") -> bool:
+        """As "that day" repeats the date before it."""
+        return other is not None and self == Moment(length=other.length, base=other, side="around")
+
     def swapped(self) -> "Moment":
         if self.base:
             return replace(self, base=self.base.swapped())

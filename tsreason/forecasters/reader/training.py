@@ -3,7 +3,7 @@
 import hashlib
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -27,9 +27,8 @@ from tsreason.training.trainer import Schedule, is_main_process
 
 SIZES = {"rank": 24, "hidden": 256}
 TRAINED_VIEWS = ("as written", "stand-ins", "in a message")
-SURE = 0.65  # chosen on the development notes of benchmarks/reader.py
+SURE = 0.8  # the lowest at which under 2% of the development notes of benchmarks/reader.py are misread
 HELD_OUT = 20  # one series in so many, with its notes, is for validation
-STRESSED_SHARE = 0.3  # of a batch. The bundled notes fill the rest, so that they are not forgotten.
 JOINED_SHARE = 0.12  # of the examples are two notes on one series, run together
 POOL = 6  # a batch is one of so many that are drawn and sorted by length, which spares padding
 IGNORED = -100
@@ -143,11 +142,11 @@ def _fingerprint(source: Path) -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in note_files(source))).hexdigest()[:16]
 
 
-def train(out: Path, stressed: Sequence[Path], schedule: Schedule, batch_size: int, start: Path | str) -> Log:
+def train(out: Path, stressed: Mapping[Path, float], schedule: Schedule, batch_size: int, start: Path | str) -> Log:
     """One round, which writes a checkpoint to `out`.
 
-    `stressed` are files or folders of notes that get a share of each batch. `start` is a checkpoint folder, or
-    the name of a pretrained encoder.
+    `stressed` are files or folders of notes, with the share of a batch that each gets. The bundled notes fill the
+    rest, so that they are not forgotten. `start` is a checkpoint folder, or the name of a pretrained encoder.
     """
     folder = checkpoints.bundled(KIND) / "notes"
     extras = [_Notes.of(_stressed_notes(source)) for source in stressed]
@@ -160,7 +159,10 @@ def train(out: Path, stressed: Sequence[Path], schedule: Schedule, batch_size: i
     validation = _validation(network, [example for example in examples if _held_out(example)])
 
     def source_of(rng: np.random.Generator) -> _Notes:
-        return extras[rng.integers(len(extras))] if extras and rng.random() < STRESSED_SHARE else bundled
+        if not extras:
+            return bundled
+        shares = list(stressed.values())
+        return [*extras, bundled][rng.choice(len(extras) + 1, p=[*shares, 1 - sum(shares)])]
 
     def draw(rng: np.random.Generator) -> Labelled:
         sources = [source_of(rng) for _ in range(POOL * batch_size)]
