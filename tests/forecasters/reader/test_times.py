@@ -244,3 +244,7 @@ def test_hours_after_a_weekday_belong_to_it():
     assert day.moment.day is None and first.moment.clock[0] == 8 * 3600
     text = "Monday 1pm-4pm, Wednesday 2pm-5pm"
     assert [text[one.start : one.stop] for one in mentions(text)] == ["Monday 1pm", "4pm", "Wednesday 2pm", "5pm"]
+
+
+def test_a_space_before_a_comma_changes_nothing():
+    assert tidy("Shut on 3 , 4  and 5 Oct") == "Shut on 3, 4 and 5 Oct"

@@ -40,7 +40,7 @@ _RATE = re.compile(
 def tidy(text: str) -> str:
     """One kind of dash, apostrophe and space. A line break ends a sentence, and what is struck out is gone."""
     lines = [" ".join(_STRUCK_OUT.sub(" ", line).split()) for line in text.translate(_SPELLING).splitlines()]
-    return re.sub(r"(?<=[\w%)}])\n", ". ", "\n".join(filter(None, lines))).replace("\n", " ")
+    return re.sub(r"(?<=[\w%)}])\n", ". ", "\n".join(filter(None, lines))).replace("\n", " ").replace(" ,", ",")
 
 
 def _part(match: Match, whole: Moment) -> Part:
