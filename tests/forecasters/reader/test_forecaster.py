@@ -155,6 +155,8 @@ def days(**levels):
         ("We are closed from 1 to 10 July, except the 4th.", days()),
         ("We expect 700 extra rides in total from 1 to 7 July.", days()),
         ("The kiosk closes early on 5 July.", days()),
+        ("We expect 400 extra rides on 9 July.", days(july_9=500)),
+        ("We expect 4,000 extra rides on 9 July.", days()),
         ("Our competitor is shutting down on July 9.", days()),
         ("25 new stations go live 9 July, should add ~60 rides/day.", days(july_9_14=160)),
         ("Can't do more than 70 a day w/c 1 July due to staffing.", days(july_1_7=70)),

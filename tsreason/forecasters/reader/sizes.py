@@ -22,6 +22,7 @@ DOUBT = 0.6  # of a guess, as a share of it
 JUMP = 3  # usual changes between readings, for a short past event to count as one
 LEAST_READINGS = 3  # to measure a size from
 REFUTED = "the readings so far contradict it"
+OUT_OF_SCALE = 10  # times the largest reading, for an amount to be taken as one of something else
 RECENT_WEEKS = 5  # that show what a weekday is like
 
 # An event has no part for an exception, or for a rhythm other than the week's.
@@ -287,6 +288,9 @@ def adjustments_of(event: Event, history: History, calendar: Calendar) -> list[A
         found = [_unsized(event, span, history, calendar.steps - calendar.origin)]
     if not found:
         raise Unusable("it gives no size")
+    largest = np.nanmax(np.abs(history.values))
+    if any(one.change in ("add", "set") and abs(one.size) > OUT_OF_SCALE * largest > 0 for one in found):
+        raise Unusable(f"its amount is over {OUT_OF_SCALE} times any reading, so it may count something else")
     is_amount = event.size is not None and event.size.kind.startswith("number") and event.size.per is None
     if is_amount and span.end - span.begin > 1 and _TOTAL.search(" ".join(event.sentences)):
         raise Unusable("its amount is a total, and not one for each step")
